@@ -1,0 +1,8 @@
+export {
+  type Environment,
+  readDatabaseSettings,
+  readSettings,
+  type Settings,
+  SettingsError,
+  settingNames,
+} from './settings/settings.ts';
