@@ -1,0 +1,67 @@
+import { hostname } from 'node:os';
+import { setTimeout } from 'node:timers/promises';
+import type { FastifyInstance, onRequestHookHandler } from 'fastify';
+import type { CacheClient } from '../../cache/index.ts';
+import { BOUNDS_MS, type Metrics, REQUEST_TIERS } from '../metrics/index.ts';
+import { assetRoutes, serveFiles } from '../pages/serve-files.ts';
+import type { Snapshot } from './snapshot.ts';
+
+export interface DashboardOptions {
+  cache: CacheClient;
+  metrics: Metrics;
+  /** Answers a request that lacks a valid token. */
+  requireToken: onRequestHookHandler;
+}
+
+const HOT_KEYS_SHOWN = 10;
+const MEMBERS_WAIT_MS = 750;
+
+/** A link that opens the dashboard signed in. Browsers never send a fragment, so no log sees it. */
+export function dashboardLink(origin: string, token: string): string {
+  return new URL(`/dashboard#${new URLSearchParams({ token })}`, origin).href;
+}
+
+/** The charts matter most in an outage, so they never wait long for MySQL. */
+function readMembers(cache: CacheClient): Promise<Snapshot['members']> {
+  const members = cache.status().then(
+    (status) => status.members,
+    () => null,
+  );
+  return Promise.race([members, setTimeout(MEMBERS_WAIT_MS, null, { ref: false })]);
+}
+
+async function takeSnapshot({ cache, metrics }: DashboardOptions): Promise<Snapshot> {
+  const members = cache.stats().log.reachable ? await readMembers(cache) : null;
+  const { requests, mysql, cache: stats } = metrics.read();
+  return {
+    instance: `${hostname()}:${process.pid}`,
+    uptimeMs: performance.now(),
+    boundsMs: BOUNDS_MS,
+    requests: Object.fromEntries(
+      REQUEST_TIERS.map((tier) => [tier, Array.from(requests[tier].counts)]),
+    ) as Snapshot['requests'],
+    queries: { read: mysql.read.queries, write: mysql.write.queries },
+    lru: stats.lru,
+    health: {
+      mysql: stats.log.reachable,
+      redis: stats.redis.breaker === 'closed',
+      lease: stats.log.sure,
+    },
+    hotKeys: stats.hotKeys.slice(0, HOT_KEYS_SHOWN),
+    members,
+  };
+}
+
+export async function dashboardRoutes(
+  app: FastifyInstance,
+  options: DashboardOptions,
+): Promise<void> {
+  serveFiles(app, {
+    '/dashboard': 'dashboard.html',
+    ...assetRoutes('dashboard.css', 'dashboard.js', 'uPlot.min.css'),
+  });
+  app.get('/dashboard/data', { onRequest: options.requireToken }, (_request, reply) => {
+    reply.header('cache-control', 'private, no-store');
+    return takeSnapshot(options);
+  });
+}

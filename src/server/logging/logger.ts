@@ -1,0 +1,53 @@
+import { type DestinationStream, type Logger, pino } from 'pino';
+import pretty from 'pino-pretty';
+
+export type { Logger };
+
+export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
+export type LogLevel = (typeof LOG_LEVELS)[number];
+
+export interface LoggerOptions {
+  level: LogLevel;
+  /** Default: standard output. A terminal gets lines for people, and anything else gets JSON. */
+  output?: (DestinationStream & { isTTY?: boolean }) | undefined;
+}
+
+const MAX_CAUSES = 4;
+
+/**
+ * Keeps named fields only. Drivers hang what they sent on their errors, and what ioredis sent may
+ * be an AUTH command with the password.
+ */
+function describeError(error: unknown, causesLeft = MAX_CAUSES): object {
+  if (!(error instanceof Error)) return { message: String(error) };
+  const { name, message, stack, cause, code } = error as NodeJS.ErrnoException;
+  return {
+    type: name,
+    message,
+    code,
+    stack,
+    cause:
+      cause === undefined || causesLeft === 0 ? undefined : describeError(cause, causesLeft - 1),
+  };
+}
+
+function forPeople(output: DestinationStream): DestinationStream {
+  const format = pretty.prettyFactory({
+    translateTime: 'SYS:HH:MM:ss.l',
+    ignore: 'pid,hostname',
+    singleLine: true,
+  });
+  return { write: (line) => output.write(format(line)) };
+}
+
+export function createLogger({ level, output = process.stdout }: LoggerOptions): Logger {
+  return pino(
+    {
+      level,
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (label) => ({ level: label }) },
+      serializers: { err: (error) => describeError(error) },
+    },
+    output.isTTY ? forPeople(output) : output,
+  );
+}

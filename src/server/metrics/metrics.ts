@@ -1,0 +1,88 @@
+import { Counter, Histogram, type Metric, Registry } from 'prom-client';
+import type { CacheClient } from '../../cache/index.ts';
+import { type RequestTier, RequestTimes } from './request-times.ts';
+import { type Readings, SERIES } from './series.ts';
+
+export interface MetricsSources {
+  cache: CacheClient;
+  mysql(): Readings['mysql'];
+}
+
+export interface Metrics {
+  /** Call it once for each GraphQL request, on every path. It takes a few nanoseconds. */
+  observeRequest(tier: RequestTier, durationMs: number): void;
+  /** Call it for each top-level error of a response, with its `extensions.code`. */
+  observeError(code: unknown): void;
+  read(): Readings;
+  /** Every series, in Prometheus's text format. */
+  render(): Promise<string>;
+}
+
+const ERROR_CODES: readonly unknown[] = [
+  'BAD_USER_INPUT',
+  'UNAUTHENTICATED',
+  'FORBIDDEN',
+  'BUSY',
+  'UNAVAILABLE',
+  'INTERNAL_SERVER_ERROR',
+];
+
+const WAIT_BOUNDS_SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5];
+
+/** Times come from events, which fire once a batch. Nothing here listens for single hits. */
+function timeCacheWork(cache: CacheClient, registry: Registry): void {
+  const histogram = (name: string, help: string, labelNames: string[]): Histogram =>
+    new Histogram({
+      name: `shopgraph_${name}_duration_seconds`,
+      help,
+      labelNames,
+      buckets: WAIT_BOUNDS_SECONDS,
+      registers: [registry],
+    });
+  const loads = histogram('cache_load', 'Time to load a batch from MySQL.', ['cache']);
+  const waits = histogram('cache_lock_wait', "Time waiting for another's load.", ['cache']);
+  const barriers = histogram('barrier', 'Time for every instance to confirm a write.', []);
+
+  cache.on('load', ({ cache, durationMs }) => loads.observe({ cache }, durationMs / 1000));
+  cache.on('lockWait', ({ cache, durationMs }) => waits.observe({ cache }, durationMs / 1000));
+  cache.on('barrier', ({ durationMs }) => barriers.observe(durationMs / 1000));
+}
+
+export function createMetrics({ cache, mysql }: MetricsSources): Metrics {
+  const requests: Record<RequestTier, RequestTimes> = {
+    memo: new RequestTimes(),
+    lru: new RequestTimes(),
+    redis: new RequestTimes(),
+    mysql: new RequestTimes(),
+    none: new RequestTimes(),
+  };
+  const read = (): Readings => ({ requests, cache: cache.stats(), mysql: mysql() });
+
+  const observed = new Registry();
+  timeCacheWork(cache, observed);
+  const errors = new Counter({
+    name: 'shopgraph_request_errors_total',
+    help: 'Top-level errors in GraphQL responses.',
+    labelNames: ['code'],
+    registers: [observed],
+  });
+  // A series that first appears with its first error would hide that error from `rate`.
+  for (const code of [...ERROR_CODES, 'OTHER']) errors.inc({ code: String(code) }, 0);
+
+  return {
+    observeRequest: (tier, durationMs) => requests[tier].observe(durationMs),
+    observeError: (code) =>
+      errors.inc({ code: ERROR_CODES.includes(code) ? String(code) : 'OTHER' }),
+    read,
+    render(): Promise<string> {
+      const readings = read();
+      const scraped = new Registry();
+      for (const series of SERIES) {
+        // A registry asks no more of a metric than a name and `get`.
+        const get = (): object => ({ ...series, values: series.read(readings) });
+        scraped.registerMetric({ name: series.name, get } as unknown as Metric);
+      }
+      return Registry.merge([scraped, observed]).metrics();
+    },
+  };
+}
