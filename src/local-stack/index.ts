@@ -1,0 +1,9 @@
+/** Private MySQL and Redis servers on loopback, for `dev`, the drills, tests and benchmarks. */
+export { findOrInstall } from './install.ts';
+export { type LocalMysql, type MysqlOptions, pingMysql, startMysql } from './mysql.ts';
+export { freePort } from './ports.ts';
+export type { Program } from './programs.ts';
+export { type LocalRedis, type RedisOptions, startRedis } from './redis.ts';
+export { type LocalRedisCluster, startRedisCluster } from './redis-cluster.ts';
+export { type LocalRedisSentinel, startRedisSentinel } from './redis-sentinel.ts';
+export { allStarted, type LocalServer, randomSecret, type TlsFiles } from './server.ts';

@@ -1,0 +1,56 @@
+import { existsSync } from 'node:fs';
+import { readdir, rename, symlink } from 'node:fs/promises';
+import { join } from 'node:path';
+import { execa, type Options } from 'execa';
+import { inject } from 'vitest';
+import { packagePath } from '../../src/package-root.ts';
+import { scratchDirectory } from './servers.ts';
+
+let building: Promise<string> | undefined;
+
+/** The path of `dist/cli.js` in a build that is private to this run, made on first use. */
+export function cliPath(): Promise<string> {
+  building ??= build();
+  return building;
+}
+
+async function build() {
+  const root = join(inject('runDirectory'), 'package');
+  if (!existsSync(root)) {
+    const draft = await scratchDirectory();
+    for (const name of await readdir(packagePath())) {
+      if (name !== 'dist') await symlink(packagePath(name), join(draft, name));
+    }
+    const args = ['--out-dir', join(draft, 'dist'), '--no-dts'];
+    await execa('tsdown', args, { cwd: packagePath(), preferLocal: true });
+    // Of several test files that build at once, the first to finish is kept.
+    await rename(draft, root).catch((error) => {
+      if (!existsSync(root)) throw error;
+    });
+  }
+  return join(root, 'dist', 'cli.js');
+}
+
+export type CliOptions = Pick<Options, 'cwd' | 'env' | 'input' | 'detached'>;
+
+/**
+ * Starts `shopgraph ...args`, in an empty directory unless `cwd` is given. None of the developer's
+ * own settings reach it, so that it never finds their data.
+ */
+export async function spawnCli(args: string[], options: CliOptions = {}) {
+  const { PATH, HOME, TMPDIR, XDG_CACHE_HOME, SHOPGRAPH_SERVER_PATH } = process.env;
+  const child = execa(process.execPath, [await cliPath(), ...args], {
+    ...options,
+    cwd: options.cwd ?? (await scratchDirectory()),
+    env: { PATH, HOME, TMPDIR, XDG_CACHE_HOME, SHOPGRAPH_SERVER_PATH, ...options.env },
+    extendEnv: false,
+    reject: false,
+  });
+  // Wrapped, since awaiting the child itself would wait for its end.
+  return { child };
+}
+
+/** Runs `shopgraph ...args` to its end, and gives `exitCode`, `stdout` and `stderr`. */
+export async function runCli(args: string[], options: CliOptions = {}) {
+  return (await spawnCli(args, options)).child;
+}

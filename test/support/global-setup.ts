@@ -1,0 +1,33 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { TestProject } from 'vitest/node';
+import { allStarted, findOrInstall, startMysql, startRedis } from '../../src/local-stack/index.ts';
+import { chromium, openssl, promtool } from './programs.ts';
+
+declare module 'vitest' {
+  interface ProvidedContext {
+    mysqlUrl: string;
+    redisUrl: string;
+    runDirectory: string;
+  }
+}
+
+/** One MySQL, one Redis and one scratch directory, all private to this run. */
+export default async function setup(project: TestProject) {
+  // Installed here, where there is a terminal to ask at. Only the tests that need one fail without it.
+  for (const program of [chromium, openssl, promtool]) {
+    await findOrInstall(program).catch((error) => console.error(error.message));
+  }
+
+  const [mysql, redis] = await allStarted([startMysql({ durable: false }), startRedis()]);
+  const runDirectory = await mkdtemp(join(tmpdir(), 'shopgraph-test-'));
+  project.provide('mysqlUrl', mysql.url);
+  project.provide('redisUrl', redis.url);
+  project.provide('runDirectory', runDirectory);
+
+  return async () => {
+    await Promise.all([mysql.stop(), redis.stop()]);
+    await rm(runDirectory, { recursive: true, force: true });
+  };
+}
