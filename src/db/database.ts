@@ -1,0 +1,103 @@
+import { type ConnectionOptions, createConnection, type Pool } from 'mysql2/promise';
+import { BoundedPool, type PoolLimits, type PoolStats } from './bounded-pool.ts';
+import { connectionOptions, type DatabaseSettings } from './connection-options.ts';
+import { cannotConnect, classify } from './errors.ts';
+import { configure, createSession, type Db, type Session, sever } from './session.ts';
+import { inTransaction } from './transaction.ts';
+
+/** The server stops a read that runs for longer. */
+export const READ_LIMIT_MS = 2_000;
+
+const READS: PoolLimits = {
+  connections: 12,
+  queueLength: 500,
+  queueMs: 2_000,
+  // The cache bounds how many loads run, so a wait this long means that MySQL is not answering.
+  queueTimeoutCode: 'UNAVAILABLE',
+  workMs: 2_800,
+  statementMs: READ_LIMIT_MS,
+  lockWaitSeconds: 2,
+};
+
+/** Writes take turns on the log's clock row, so more connections would only wait there. */
+const WRITES: PoolLimits = {
+  connections: 6,
+  queueLength: 500,
+  queueMs: 2_000,
+  queueTimeoutCode: 'BUSY',
+  workMs: 4_500,
+  statementMs: 0,
+  lockWaitSeconds: 2,
+};
+const WRITE_STALL_SECONDS = 3;
+
+/** MySQL, through two pools, so that writes that wait for locks cannot starve the cache's loads. */
+export class Database {
+  readonly #options: ConnectionOptions;
+  readonly #reads: BoundedPool;
+  readonly #writes: BoundedPool;
+
+  constructor(settings: DatabaseSettings) {
+    const options = connectionOptions(settings);
+    this.#options = { ...options, multipleStatements: true };
+    this.#reads = new BoundedPool(options, READS);
+    this.#writes = new BoundedPool(this.#options, WRITES);
+  }
+
+  /** For `mysqlChangeLog`. It sets no time limits: write through `transaction`. */
+  get writePool(): Pool {
+    return this.#writes.pool;
+  }
+
+  /** Runs SELECTs in autocommit. Fails with a `DatabaseError` rather than wait for long. */
+  read<T>(query: (db: Db) => Promise<T>): Promise<T> {
+    return this.#reads.use(({ db }) => query(db));
+  }
+
+  /** A short transaction, retried after a deadlock. It is rolled back unless `work` commits it. */
+  transaction<T>(work: (session: Session) => Promise<T>): Promise<T> {
+    return this.#writes.use((session) =>
+      inTransaction(session, WRITE_STALL_SECONDS, () => work(session)),
+    );
+  }
+
+  /**
+   * For long jobs: a connection outside the pools, in autocommit, whose statements have no time
+   * limit. It is closed when `work` ends or `signal` aborts, which rolls back what is uncommitted.
+   */
+  async session<T>(work: (session: Session) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    const connection = await createConnection(this.#options).catch((error: unknown) => {
+      throw cannotConnect(error);
+    });
+    // A connection lost between two statements fails the next one.
+    connection.on('error', () => {});
+    const abort = (): void => sever(connection);
+    signal?.addEventListener('abort', abort);
+    try {
+      signal?.throwIfAborted();
+      const session = createSession(connection, () => {});
+      await configure(session, { lockWaitSeconds: 50, statementMs: 0 });
+      const result = await work(session);
+      await connection.end().catch(() => {});
+      return result;
+    } catch (error) {
+      throw classify(error);
+    } finally {
+      signal?.removeEventListener('abort', abort);
+      sever(connection);
+    }
+  }
+
+  stats(): Record<'read' | 'write', PoolStats> {
+    return { read: this.#reads.stats(), write: this.#writes.stats() };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#reads.close(), this.#writes.close()]);
+  }
+}
+
+/** Checks the settings, and connects when it is first used. */
+export function openDatabase(settings: DatabaseSettings): Database {
+  return new Database(settings);
+}

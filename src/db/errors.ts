@@ -1,0 +1,79 @@
+/** Sorts the driver's errors into those worth another try, and the rest. */
+import { DrizzleQueryError } from 'drizzle-orm';
+
+export type DatabaseErrorCode =
+  /** MySQL works, but others hold the rows or the connections. Nothing was changed. */
+  | 'BUSY'
+  /** MySQL cannot be reached, does not answer, or takes no writes. */
+  | 'UNAVAILABLE'
+  /** A statement ran into its time limit. */
+  | 'TOO_SLOW';
+
+/** Its message is for operators: it may name a host or an account, but holds no SQL. */
+export class DatabaseError extends Error {
+  override readonly name = 'DatabaseError';
+  readonly code: DatabaseErrorCode;
+
+  constructor(code: DatabaseErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+/** The server's error numbers. Unlike the driver's names for them, they suit MariaDB too. */
+export const ERRNO = {
+  duplicateKey: 1062,
+  noSuchTable: 1146,
+  lockWaitTimeout: 1205,
+  deadlock: 1213,
+  rowIsReferenced: 1451,
+  noReferencedRow: 1452,
+} as const;
+
+const CODE_BY_ERRNO: Readonly<Record<number, DatabaseErrorCode>> = {
+  [ERRNO.lockWaitTimeout]: 'BUSY',
+  [ERRNO.deadlock]: 'BUSY',
+  1053: 'UNAVAILABLE', // Shutting down.
+  1290: 'UNAVAILABLE', // Read-only, as a primary is after a failover.
+  1317: 'UNAVAILABLE', // The statement was killed.
+  1792: 'UNAVAILABLE', // Read-only transactions only.
+  1836: 'UNAVAILABLE', // Read-only mode.
+  1927: 'UNAVAILABLE', // MariaDB: the connection was killed.
+  4031: 'UNAVAILABLE', // MySQL: cut off for being idle.
+  1969: 'TOO_SLOW', // MariaDB's max_statement_time.
+  3024: 'TOO_SLOW', // MySQL's max_execution_time.
+};
+
+interface DriverError extends Error {
+  readonly errno?: number;
+  readonly code?: string;
+  /** The connection is of no more use. */
+  readonly fatal?: boolean;
+}
+
+/** Drizzle's wrapper spells out the statement and its values, which must not reach a log. */
+function unwrap(error: unknown): unknown {
+  return error instanceof DrizzleQueryError ? error.cause : error;
+}
+
+/** The server's number for an error, however deep it is wrapped. */
+export function errnoOf(error: unknown): number | undefined {
+  if (!(error instanceof Error)) return undefined;
+  return (error as DriverError).errno ?? errnoOf(error.cause);
+}
+
+/** A `DatabaseError` if the failure is one of its kinds. Otherwise the error, without its SQL. */
+export function classify(thrown: unknown): unknown {
+  const error = unwrap(thrown);
+  if (!(error instanceof Error) || error instanceof DatabaseError) return error;
+  const { errno = 0, fatal } = error as DriverError;
+  const code = CODE_BY_ERRNO[errno] ?? (fatal ? 'UNAVAILABLE' : undefined);
+  return code ? new DatabaseError(code, `MySQL: ${error.message}`, { cause: error }) : error;
+}
+
+export function cannotConnect(thrown: unknown): DatabaseError {
+  const cause = unwrap(thrown) as DriverError;
+  // When every address of a host refuses, Node's error has a code and no message.
+  const reason = cause.message || cause.code;
+  return new DatabaseError('UNAVAILABLE', `Cannot connect to MySQL: ${reason}`, { cause });
+}

@@ -1,0 +1,57 @@
+/** One connection, with the settings that the code relies on whatever the server's defaults are. */
+import type { Socket } from 'node:net';
+import { drizzle, type MySql2Database } from 'drizzle-orm/mysql2';
+import type { Connection } from 'mysql2/promise';
+
+export type Db = MySql2Database;
+
+/** Drizzle and the driver, on the same connection. */
+export interface Session {
+  readonly db: Db;
+  readonly connection: Connection;
+}
+
+export interface SessionLimits {
+  /** How long a statement waits for a row or a table. */
+  readonly lockWaitSeconds: number;
+  /** How long a SELECT may run; 0 for no limit. */
+  readonly statementMs: number;
+}
+
+/** How long the server keeps a connection that is idle outside a transaction. */
+export const IDLE_SECONDS = 8 * 60 * 60;
+
+export function createSession(connection: Connection, onQuery: () => void): Session {
+  return { db: drizzle({ client: connection, logger: { logQuery: onQuery } }), connection };
+}
+
+/**
+ * - Autocommit: a load inside a transaction could read a snapshot older than its stamp.
+ * - READ COMMITTED: a write sees what others committed while it waited, and locks no gaps.
+ * - The SQL mode: a value that does not fit is refused, and backslashes escape.
+ *
+ * Each server skips the comment that is meant for the other.
+ */
+export async function configure({ connection }: Session, limits: SessionLimits): Promise<void> {
+  const { lockWaitSeconds, statementMs } = limits;
+  await connection.query(
+    `SET SESSION autocommit = 1, time_zone = '+00:00', wait_timeout = ${IDLE_SECONDS},
+      sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION',
+      innodb_lock_wait_timeout = ${lockWaitSeconds}, lock_wait_timeout = ${lockWaitSeconds}
+      /*!80003 , transaction_isolation = 'READ-COMMITTED', max_execution_time = ${statementMs} */
+      /*M! , tx_isolation = 'READ-COMMITTED', max_statement_time = ${statementMs / 1000} */`,
+  );
+}
+
+export function socketOf(connection: Connection): Socket {
+  return (connection as unknown as { connection: { stream: Socket } }).connection.stream;
+}
+
+/**
+ * Breaks a connection at once, takes it out of its pool, and fails its statements. The driver's
+ * `destroy` alone half closes the socket, and leaves them waiting for a server that may be silent.
+ */
+export function sever(connection: Connection, reason = 'The connection was closed.'): void {
+  socketOf(connection).destroy(new Error(reason));
+  connection.destroy();
+}

@@ -1,0 +1,152 @@
+/** The tables. After a change, `npm run db:generate` writes the migration. */
+import { sql } from 'drizzle-orm';
+import {
+  bigint,
+  boolean,
+  char,
+  datetime,
+  decimal,
+  double,
+  index,
+  int,
+  json,
+  mysqlTable,
+  smallint,
+  tinyint,
+  uniqueIndex,
+} from 'drizzle-orm/mysql-core';
+import { exactText, longStrictText, looseText, strictText } from './columns.ts';
+
+/** The most characters that each text column holds. */
+export const MAX_LENGTH = {
+  name: 255,
+  externalId: 255,
+  area: 255,
+  address: 512,
+  openHours: 512,
+  url: 2048,
+  title: 255,
+  rules: 2048,
+} as const;
+
+/** Each band of latitude is about 2.2 km from south to north. */
+export const BANDS_PER_DEGREE = 50;
+
+const UNSIGNED = { mode: 'number', unsigned: true } as const;
+const MONEY = { precision: 12, scale: 2 } as const;
+const STORED = { mode: 'stored' } as const;
+
+export const shopTypes = mysqlTable(
+  'shop_types',
+  {
+    id: bigint('id', UNSIGNED).autoincrement().primaryKey(),
+    name: strictText('name', { length: MAX_LENGTH.name }).notNull(),
+    icon: looseText('icon', { length: MAX_LENGTH.url }),
+    sort: int('sort').notNull().default(0),
+  },
+  (table) => [uniqueIndex('by_name').on(table.name)],
+);
+
+export const shops = mysqlTable(
+  'shops',
+  {
+    id: bigint('id', UNSIGNED).autoincrement().primaryKey(),
+    externalId: exactText('external_id', { length: MAX_LENGTH.externalId }),
+    name: looseText('name', { length: MAX_LENGTH.name }).notNull(),
+    typeId: bigint('type_id', UNSIGNED).references(() => shopTypes.id),
+    images: json('images').$type<readonly string[]>().notNull().default([]),
+    area: strictText('area', { length: MAX_LENGTH.area }),
+    address: looseText('address', { length: MAX_LENGTH.address }),
+    latitude: double('latitude'),
+    longitude: double('longitude'),
+    avgPrice: decimal('avg_price', MONEY),
+    sold: int('sold').notNull().default(0),
+    commentCount: int('comment_count').notNull().default(0),
+    score: decimal('score', { precision: 2, scale: 1, mode: 'number' }),
+    openHours: looseText('open_hours', { length: MAX_LENGTH.openHours }),
+    featured: boolean('featured').notNull().default(false),
+    version: int('version').notNull().default(1),
+    createdAt: datetime('created_at', { fsp: 3 }).notNull().default(sql`(utc_timestamp(3))`),
+    updatedAt: datetime('updated_at', { fsp: 3 }).notNull().default(sql`(utc_timestamp(3))`),
+
+    // Each order has a rank: a whole number, never null, that rises along the order. So a page in
+    // any order is one ascending range of (rank, id), with no special case for nulls or direction.
+    newestRank: bigint('newest_rank', { mode: 'number' }).generatedAlwaysAs(
+      sql`timestampdiff(microsecond, created_at, '1970-01-01') div 1000`,
+      STORED,
+    ),
+    scoreRank: tinyint('score_rank').generatedAlwaysAs(sql`coalesce(score * -10, 1)`, STORED),
+    soldRank: int('sold_rank').generatedAlwaysAs(sql`-sold`, STORED),
+    commentsRank: int('comments_rank').generatedAlwaysAs(sql`-comment_count`, STORED),
+    priceRank: bigint('price_rank', { mode: 'number' }).generatedAlwaysAs(
+      sql`coalesce(avg_price * 100, 1000000000000)`,
+      STORED,
+    ),
+
+    // An area on the map is one range of longitude in each band that it touches. Unlike a spatial
+    // index, this allows shops without a location, and answers from the index alone.
+    latitudeBand: smallint('latitude_band').generatedAlwaysAs(
+      sql.raw(`floor(latitude * ${BANDS_PER_DEGREE})`),
+      STORED,
+    ),
+  },
+  // InnoDB ends every index with the id.
+  (table) => [
+    uniqueIndex('by_external_id').on(table.externalId),
+    index('by_newest').on(table.newestRank),
+    index('by_score').on(table.scoreRank),
+    index('by_sold').on(table.soldRank),
+    index('by_comments').on(table.commentsRank),
+    index('by_price').on(table.priceRank),
+    index('by_type').on(table.typeId),
+    index('by_type_newest').on(table.typeId, table.newestRank),
+    index('by_type_score').on(table.typeId, table.scoreRank),
+    index('by_type_sold').on(table.typeId, table.soldRank),
+    index('by_type_comments').on(table.typeId, table.commentsRank),
+    index('by_type_price').on(table.typeId, table.priceRank),
+    index('by_location').on(table.latitudeBand, table.longitude, table.latitude),
+    index('by_area').on(table.area),
+    index('by_featured').on(table.featured),
+  ],
+);
+
+export const vouchers = mysqlTable('vouchers', {
+  id: bigint('id', UNSIGNED).autoincrement().primaryKey(),
+  shopId: bigint('shop_id', UNSIGNED)
+    .notNull()
+    .references(() => shops.id, { onDelete: 'cascade' }),
+  title: looseText('title', { length: MAX_LENGTH.title }).notNull(),
+  subtitle: looseText('subtitle', { length: MAX_LENGTH.title }),
+  rules: looseText('rules', { length: MAX_LENGTH.rules }),
+  price: decimal('price', MONEY).notNull(),
+  value: decimal('value', MONEY).notNull(),
+  active: boolean('active').notNull().default(true),
+});
+
+// The cache's change log. Only the library reads and writes these; they are declared here so that
+// one command migrates everything.
+
+export const cacheClock = mysqlTable('cache_clock', {
+  id: tinyint('id', { unsigned: true }).primaryKey(),
+  logId: char('log_id', { length: 16 }).notNull(),
+  seq: bigint('seq', UNSIGNED).notNull(),
+  nonce: char('nonce', { length: 16 }).notNull(),
+  previousNonce: char('previous_nonce', { length: 16 }).notNull(),
+});
+
+export const cacheLog = mysqlTable('cache_log', {
+  seq: bigint('seq', UNSIGNED).primaryKey(),
+  logId: char('log_id', { length: 16 }).notNull(),
+  nonce: char('nonce', { length: 16 }).notNull(),
+  previousNonce: char('previous_nonce', { length: 16 }).notNull(),
+  names: longStrictText('names').notNull(),
+  createdAt: datetime('created_at', { fsp: 6 }).notNull(),
+});
+
+export const cacheMembers = mysqlTable('cache_members', {
+  id: char('id', { length: 16 }).primaryKey(),
+  label: strictText('label', { length: 255 }).notNull(),
+  logId: char('log_id', { length: 16 }).notNull(),
+  cursorSeq: bigint('cursor_seq', UNSIGNED).notNull(),
+  expiresAt: datetime('expires_at', { fsp: 6 }).notNull(),
+});
