@@ -70,8 +70,13 @@ export async function startMysql(options: MysqlOptions = {}): Promise<LocalMysql
 
 /** Rejects unless a server at `url` lets us in. */
 export async function pingMysql(url: string, tls = false): Promise<void> {
-  const ssl = tls ? { ssl: { rejectUnauthorized: false } } : {};
-  const connection = await createConnection({ uri: url, connectTimeout: 5_000, ...ssl });
+  const connection = await createConnection({
+    uri: url,
+    connectTimeout: 5_000,
+    // Without TLS, an account's first login to MySQL 8 sends the password under the server's key.
+    allowPublicKeyRetrieval: true,
+    ...(tls ? { ssl: { rejectUnauthorized: false } } : {}),
+  });
   await connection.end();
 }
 

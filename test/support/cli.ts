@@ -21,7 +21,7 @@ async function build() {
     for (const name of await readdir(packagePath())) {
       if (name !== 'dist') await symlink(packagePath(name), join(draft, name));
     }
-    const args = ['--out-dir', join(draft, 'dist'), '--no-dts'];
+    const args = ['--filter', 'cli', '--out-dir', join(draft, 'dist')];
     await execa('tsdown', args, { cwd: packagePath(), preferLocal: true });
     // Of several test files that build at once, the first to finish is kept.
     await rename(draft, root).catch((error) => {

@@ -1,0 +1,16 @@
+import { Presets, SingleBar } from 'cli-progress';
+
+export interface ProgressBar {
+  update(done: number): void;
+  stop(): void;
+}
+
+/** A bar on standard error, drawn only on a terminal, and gone once it stops. */
+export function progressBar(label: string, total: number): ProgressBar {
+  const bar = new SingleBar(
+    { format: `${label} {bar} {percentage}%`, clearOnComplete: true, linewrap: true },
+    Presets.shades_classic,
+  );
+  bar.start(total, 0);
+  return { update: (done) => bar.update(done), stop: () => bar.stop() };
+}
