@@ -1,0 +1,156 @@
+import UPlot from 'uplot';
+import { type Rates, sum } from '../rates.ts';
+import { byId } from './elements.ts';
+
+export interface Moment extends Rates {
+  epochSeconds: number;
+}
+
+interface Chart {
+  /** The page has `NAME-chart` for the plot, and `NAME-now` for the latest figure. */
+  name: string;
+  figure(rates: Rates): number | null;
+  format(value: number): string;
+  lines: { label: string; color: string; value(rates: Rates): number | null }[];
+  /** The top of the axis is never lower, or an idle server's chart would magnify nothing. */
+  leastMax: number;
+  stacked?: boolean;
+}
+
+const HEIGHT_PX = 170;
+const LEAST_SPAN_SECONDS = 60;
+const [GREEN, BLUE, VIOLET, AMBER, GREY] = ['#3ddc97', '#4cb3ff', '#b18cff', '#ffb454', '#6b788c'];
+const AXIS: UPlot.Axis = {
+  stroke: '#93a1b5',
+  font: '11px system-ui, sans-serif',
+  grid: { stroke: '#232c3b', width: 1 },
+  ticks: { show: false },
+};
+
+const round = (value: number): string =>
+  value.toLocaleString(
+    'en',
+    value < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 },
+  );
+
+const CHARTS: Chart[] = [
+  {
+    name: 'requests',
+    figure: (rates) => sum(Object.values(rates.requestsPerSecond)),
+    format: round,
+    leastMax: 4,
+    stacked: true,
+    lines: [
+      { label: 'memo', color: GREEN, value: (rates) => rates.requestsPerSecond.memo },
+      { label: 'LRU', color: BLUE, value: (rates) => rates.requestsPerSecond.lru },
+      { label: 'Redis', color: VIOLET, value: (rates) => rates.requestsPerSecond.redis },
+      { label: 'MySQL', color: AMBER, value: (rates) => rates.requestsPerSecond.mysql },
+      { label: 'nothing read', color: GREY, value: (rates) => rates.requestsPerSecond.none },
+    ],
+  },
+  {
+    name: 'hits',
+    figure: (rates) => rates.hitRatio,
+    // Rounded down, so that 100% means that there was no miss.
+    format: (ratio) => `${Math.floor(ratio * 1000 + 1e-9) / 10}%`,
+    leastMax: 1,
+    stacked: true,
+    lines: [{ label: 'hit ratio', color: GREEN, value: (rates) => rates.hitRatio }],
+  },
+  {
+    name: 'queries',
+    figure: (rates) => sum(Object.values(rates.queriesPerSecond)),
+    format: round,
+    leastMax: 4,
+    stacked: true,
+    lines: [
+      { label: 'read pool', color: AMBER, value: (rates) => rates.queriesPerSecond.read },
+      { label: 'write pool', color: VIOLET, value: (rates) => rates.queriesPerSecond.write },
+    ],
+  },
+  {
+    name: 'latency',
+    figure: (rates) => rates.p99Ms,
+    format: (ms) => `${round(ms)} ms`,
+    leastMax: 0.1,
+    lines: [
+      { label: 'p50', color: BLUE, value: (rates) => rates.p50Ms },
+      { label: 'p99', color: AMBER, value: (rates) => rates.p99Ms },
+    ],
+  },
+];
+
+/** One column for each line. In a stack, each stands on those before it. */
+function columns({ lines, stacked }: Chart, history: readonly Moment[]): (number | null)[][] {
+  return lines.map((line, index) =>
+    history.map((moment) => {
+      const value = line.value(moment);
+      if (value === null || !stacked) return value;
+      return value + sum(lines.slice(0, index).map((below) => below.value(moment) ?? 0));
+    }),
+  );
+}
+
+function plotOptions(chart: Chart, history: readonly Moment[]): UPlot.Options {
+  const { lines, stacked } = chart;
+  return {
+    width: 0,
+    height: HEIGHT_PX,
+    padding: [10, 4, 0, 0],
+    cursor: { y: false, drag: { x: false }, sync: { key: 'dashboard' } },
+    legend: { markers: { width: 0, fill: (_plot, series) => lines[series - 1]?.color ?? 'none' } },
+    scales: {
+      x: { range: (_plot, min, max) => [Math.min(min, max - LEAST_SPAN_SECONDS), max] },
+      y: { range: (_plot, _min, max) => [0, max > chart.leastMax ? max * 1.1 : chart.leastMax] },
+    },
+    axes: [
+      { ...AXIS, size: 26, space: 90, values: '{HH}:{mm}:{ss}' },
+      { ...AXIS, size: 56, values: (_plot, ticks) => ticks.map(chart.format) },
+    ],
+    bands: stacked
+      ? lines.slice(1).map((_line, below) => ({ series: [below + 2, below + 1] }))
+      : [],
+    series: [
+      { class: 'time' },
+      ...lines.map(
+        (line): UPlot.Series => ({
+          label: line.label,
+          stroke: line.color,
+          width: stacked ? 0 : 1.5,
+          fill: stacked ? `${line.color}b0` : undefined,
+          points: { show: false },
+          // The legend gives a line's own value: the one under the pointer, or else the latest.
+          value(_plot, _stackedValue, _series, index): string {
+            const moment = history.at(index ?? -1);
+            return describe(chart, moment && line.value(moment));
+          },
+        }),
+      ),
+    ],
+  };
+}
+
+function describe(chart: Chart, value: number | null | undefined): string {
+  return value === null || value === undefined ? '–' : chart.format(value);
+}
+
+/** Puts the charts on the page. Call the result whenever `history` has changed. */
+export function mountCharts(history: readonly Moment[]): () => void {
+  const mounted = CHARTS.map((chart) => {
+    const container = byId(`${chart.name}-chart`);
+    const plot = new UPlot(plotOptions(chart, history), undefined, container);
+    new ResizeObserver(() =>
+      plot.setSize({ width: container.clientWidth, height: HEIGHT_PX }),
+    ).observe(container);
+    return { chart, plot };
+  });
+
+  return () => {
+    const latest = history.at(-1);
+    const times = history.map((moment) => moment.epochSeconds);
+    for (const { chart, plot } of mounted) {
+      plot.setData([times, ...columns(chart, history)]);
+      byId(`${chart.name}-now`).textContent = describe(chart, latest && chart.figure(latest));
+    }
+  };
+}

@@ -1,0 +1,16 @@
+import type { GraphiQLProps } from 'graphiql';
+import type { ComponentType } from 'react';
+import { EXAMPLE_QUERY } from './example-query.ts';
+
+// The page loads these three as their makers bundled them.
+declare const React: typeof import('react');
+declare const ReactDOM: typeof import('react-dom/client');
+declare const GraphiQL: ComponentType<GraphiQLProps> & {
+  createFetcher(options: object): GraphiQLProps['fetcher'];
+};
+
+const fetcher = GraphiQL.createFetcher({ url: 'graphql', enableIncrementalDelivery: false });
+
+ReactDOM.createRoot(document.querySelector('#explorer') as HTMLElement).render(
+  React.createElement(GraphiQL, { fetcher, defaultQuery: EXAMPLE_QUERY }),
+);
