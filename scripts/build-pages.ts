@@ -1,9 +1,10 @@
 /**
  * Builds dist/pages: all that /dashboard, /graphiql and the Sandbox page load from the server.
  * GraphiQL, React and uPlot are development dependencies, so the package carries their files.
+ * An argument names another folder to build into.
  */
 import { copyFile, readdir, readFile, writeFile } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { build } from 'tsdown';
 import { packagePath } from '../src/package-root.ts';
 
@@ -44,7 +45,7 @@ async function licenseOf(name: string): Promise<string> {
   return `# ${name}\n\n${text}`;
 }
 
-const outDir = packagePath('dist', 'pages');
+const outDir = resolve(process.argv[2] ?? packagePath('dist', 'pages'));
 
 // One build each, or the code that two pages share would be split off into a file without a route.
 for (const script of SCRIPTS) {
