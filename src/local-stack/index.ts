@@ -7,3 +7,4 @@ export { type LocalRedis, type RedisOptions, startRedis } from './redis.ts';
 export { type LocalRedisCluster, startRedisCluster } from './redis-cluster.ts';
 export { type LocalRedisSentinel, startRedisSentinel } from './redis-sentinel.ts';
 export { allStarted, type LocalServer, randomSecret, type TlsFiles } from './server.ts';
+export { waitUntil } from './wait-until.ts';

@@ -74,9 +74,10 @@ function initialiseCommand(
   { executable, flavor }: MysqlInstallation,
   directory: string,
 ): [string, string[]] {
-  const common = ['--no-defaults', ...runAsArgs(), `--datadir=${directory}`];
-  if (flavor === 'mysql') return [executable, [...common, '--initialize-insecure']];
+  const common = ['--no-defaults', `--datadir=${directory}`];
+  if (flavor === 'mysql') return [executable, [...common, ...runAsArgs(), '--initialize-insecure']];
 
+  // MariaDB's script is given no user, or it would change the owner of the system's plugin files.
   const base = dirname(dirname(realpathSync(executable)));
   const script = ['bin', 'scripts']
     .map((folder) => join(base, folder, 'mariadb-install-db'))

@@ -6,7 +6,7 @@ import { spawn } from 'node:child_process';
  * Returns a function that calls it off.
  */
 export function whenOrphaned(script: string, argument: string): () => void {
-  const shell = spawn('/bin/sh', ['-c', `read _; ${script}`, 'shopgraph-tether', argument], {
+  const shell = spawn('/bin/sh', ['-c', `read _; ${script}`, 'sh', argument], {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   });

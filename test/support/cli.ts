@@ -21,8 +21,9 @@ async function build() {
     for (const name of await readdir(packagePath())) {
       if (name !== 'dist') await symlink(packagePath(name), join(draft, name));
     }
-    const args = ['--filter', 'cli', '--out-dir', join(draft, 'dist')];
-    await execa('tsdown', args, { cwd: packagePath(), preferLocal: true });
+    const here = { cwd: packagePath(), preferLocal: true };
+    await execa('tsdown', ['--filter', 'cli', '--out-dir', join(draft, 'dist')], here);
+    await execa('tsx', ['scripts/build-pages.ts', join(draft, 'dist', 'pages')], here);
     // Of several test files that build at once, the first to finish is kept.
     await rename(draft, root).catch((error) => {
       if (!existsSync(root)) throw error;

@@ -1,8 +1,10 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import type { TestProject } from 'vitest/node';
 import { allStarted, findOrInstall, startMysql, startRedis } from '../../src/local-stack/index.ts';
+import { packagePath } from '../../src/package-root.ts';
 import { chromium, openssl, promtool } from './programs.ts';
 
 declare module 'vitest' {
@@ -18,6 +20,11 @@ export default async function setup(project: TestProject) {
   // Installed here, where there is a terminal to ask at. Only the tests that need one fail without it.
   for (const program of [chromium, openssl, promtool]) {
     await findOrInstall(program).catch((error) => console.error(error.message));
+  }
+
+  // Servers that run from src/ read their pages from dist/pages.
+  if (project.vitest.state.getPaths().some((path) => /test\/(web|server)\//.test(path))) {
+    await execa('tsx', ['scripts/build-pages.ts'], { cwd: packagePath(), preferLocal: true });
   }
 
   const [mysql, redis] = await allStarted([startMysql({ durable: false }), startRedis()]);
