@@ -1,3 +1,4 @@
+export { openServices, type Services } from './services.ts';
 export {
   type Environment,
   readDatabaseSettings,
@@ -6,3 +7,4 @@ export {
   SettingsError,
   settingNames,
 } from './settings/settings.ts';
+export { type RunningServer, startServer } from './start.ts';

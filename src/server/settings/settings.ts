@@ -37,6 +37,7 @@ export interface Limits {
   readonly depth: number;
   readonly aliases: number;
   readonly fields: number;
+  readonly mergeCost: number;
   readonly cost: number;
   readonly timeMs: number;
 }
@@ -94,6 +95,7 @@ export function readSettings(env: Environment): Settings {
       depth: given.MAX_DEPTH,
       aliases: given.MAX_ALIASES,
       fields: given.MAX_FIELDS,
+      mergeCost: given.MAX_MERGE_COST,
       cost: given.MAX_COST,
       timeMs: given.REQUEST_TIMEOUT_MS,
     },

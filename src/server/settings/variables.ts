@@ -54,9 +54,10 @@ export const variables = databaseVariables.extend({
 
   MAX_BODY_BYTES: integer(1).prefault(`${100 * 1024}`),
   MAX_TOKENS: integer(1).prefault('3000'),
-  MAX_DEPTH: integer(1).prefault('20'),
+  MAX_DEPTH: integer(1, 500).prefault('30'),
   MAX_ALIASES: integer(0).prefault('100'),
-  MAX_FIELDS: integer(1).prefault('1000'),
+  MAX_FIELDS: integer(1).prefault('2000'),
+  MAX_MERGE_COST: integer(0).prefault('20000'),
   MAX_COST: integer(1).prefault('50000'),
   REQUEST_TIMEOUT_MS: integer(1, MAX_TIMER_MS).prefault('10000'),
   RATE_LIMIT: rate.prefault('off'),

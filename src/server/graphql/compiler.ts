@@ -1,0 +1,86 @@
+/** Compiles the queries that recur with graphql-jit, and keeps a bounded number of them. */
+import {
+  type DocumentNode,
+  type GraphQLSchema,
+  type OperationDefinitionNode,
+  separateOperations,
+} from 'graphql';
+import { type CompiledQuery, compileQuery, isCompiledQuery } from 'graphql-jit';
+import { LRUCache } from 'lru-cache';
+import type { Variables } from '../limits/cost.ts';
+import { measureShape } from '../limits/shape.ts';
+import { conditionVariables, settleConditions } from './conditions.ts';
+
+/** Counts a run, and gives the compiled query for these variables once there is one. */
+export type FindCompiled = (variables: Variables) => CompiledQuery | undefined;
+
+/** Compiling costs as much as dozens of runs. A query that the memo takes over never gets so far. */
+export const RUNS_BEFORE_COMPILING = 4;
+/** A larger query would hold up the event loop while it compiles. */
+const MAX_FIELDS = 300;
+const MAX_CONDITIONS = 32;
+/** The code for a field takes a few kilobytes. */
+const MAX_TOTAL_FIELDS = 10_000;
+const MAX_COMPILED = 500;
+/** After a compile, none for this many times as long: clients cannot keep the server compiling. */
+const REST_FACTOR = 9;
+
+export class Compiler {
+  readonly #schema: GraphQLSchema;
+  readonly #runs = new LRUCache<string, number>({ max: 10 * MAX_COMPILED });
+  /** False for a query that graphql-jit cannot compile. */
+  readonly #compiled = new LRUCache<string, CompiledQuery | false>({
+    max: MAX_COMPILED,
+    maxSize: MAX_TOTAL_FIELDS,
+  });
+  #operations = 0;
+  #restsUntilMs = 0;
+
+  constructor(schema: GraphQLSchema) {
+    this.#schema = schema;
+  }
+
+  watch(document: DocumentNode, definition: OperationDefinitionNode): FindCompiled {
+    const own = separateOperations(document)[definition.name?.value ?? ''] ?? document;
+    const { fields } = measureShape(own);
+    const conditions = conditionVariables(own);
+    const compilable =
+      definition.operation === 'query' &&
+      fields <= MAX_FIELDS &&
+      conditions.length <= MAX_CONDITIONS &&
+      // graphql-jit makes aliases and variables keys of object literals, where this one is special.
+      !document.loc?.source.body.includes('__proto__');
+    if (!compilable) return () => undefined;
+
+    const id = `${++this.#operations}:`;
+    return (variables) => {
+      let key = id;
+      for (const name of conditions) {
+        // A null condition is an error, and errors are for graphql-js.
+        if (typeof variables[name] !== 'boolean') return undefined;
+        key += variables[name] ? '1' : '0';
+      }
+      let compiled = this.#compiled.get(key);
+      if (compiled === undefined && this.#isDue(key)) {
+        compiled = this.#compile(settleConditions(own, variables));
+        this.#compiled.set(key, compiled, { size: fields });
+      }
+      return compiled || undefined;
+    };
+  }
+
+  #isDue(key: string): boolean {
+    const runs = (this.#runs.get(key) ?? 0) + 1;
+    const due = runs >= RUNS_BEFORE_COMPILING && performance.now() >= this.#restsUntilMs;
+    this.#runs.set(key, due ? 0 : runs);
+    return due;
+  }
+
+  #compile(document: DocumentNode): CompiledQuery | false {
+    const startMs = performance.now();
+    const compiled = compileQuery(this.#schema, document);
+    const endMs = performance.now();
+    this.#restsUntilMs = endMs + (endMs - startMs) * REST_FACTOR;
+    return isCompiledQuery(compiled) && compiled;
+  }
+}

@@ -1,0 +1,25 @@
+import { makeExecutableSchema } from '@graphql-tools/schema';
+import { type GraphQLSchema, getNullableType, isListType, isObjectType } from 'graphql';
+import { resolvers, typeDefs } from '../../catalog/index.ts';
+import { chargeForLongList } from '../limits/long-lists.ts';
+import { unlessTimedOut } from '../limits/time.ts';
+import type { Limits } from '../settings/settings.ts';
+import { settleItems } from './list-items.ts';
+
+/** The catalog's schema and resolvers, with the limits that act while an operation runs. */
+export function createSchema(limits: Limits): GraphQLSchema {
+  const schema = makeExecutableSchema({ typeDefs, resolvers });
+  for (const type of Object.values(schema.getTypeMap()).filter(isObjectType)) {
+    // The introspection types belong to graphql-js, and every schema in the process shares them.
+    if (type.name.startsWith('__')) continue;
+    for (const field of Object.values(type.getFields())) {
+      if (!field.resolve) continue;
+      field.resolve =
+        type === schema.getMutationType()
+          ? unlessTimedOut(field.resolve)
+          : chargeForLongList(`${type.name}.${field.name}`, field.resolve, limits.cost);
+      if (isListType(getNullableType(field.type))) field.resolve = settleItems(field.resolve);
+    }
+  }
+  return schema;
+}

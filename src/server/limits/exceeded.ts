@@ -1,0 +1,26 @@
+import { GraphQLError } from 'graphql';
+
+/** The setting behind a limit, so that whoever reads the error knows what to raise. */
+export type LimitName =
+  | 'MAX_BODY_BYTES'
+  | 'MAX_TOKENS'
+  | 'MAX_DEPTH'
+  | 'MAX_ALIASES'
+  | 'MAX_FIELDS'
+  | 'MAX_MERGE_COST'
+  | 'MAX_COST'
+  | 'REQUEST_TIMEOUT_MS'
+  | 'RATE_LIMIT';
+
+export interface Excess {
+  readonly name: LimitName;
+  readonly max: number;
+  readonly actual: number;
+}
+
+/** Every limit refuses in this one form. `finding` says what the request has, with its figure. */
+export function exceeded(finding: string, limit: Excess, extensions?: object): GraphQLError {
+  return new GraphQLError(`${finding}, and the limit is ${limit.max} (${limit.name}).`, {
+    extensions: { code: 'BAD_USER_INPUT', limit, ...extensions },
+  });
+}

@@ -1,0 +1,51 @@
+import type { ConnectionOptions } from 'node:tls';
+import { CacheClient, mysqlChangeLog } from '../cache/index.ts';
+import { type Catalog, openCatalog } from '../catalog/index.ts';
+import { type Database, openDatabase, pendingMigrations } from '../db/index.ts';
+import type { Settings } from './settings/settings.ts';
+
+/** What the server stands on, and what commands need without a server. */
+export interface Services {
+  readonly database: Database;
+  readonly cache: CacheClient;
+  readonly catalog: Catalog;
+  close(): Promise<void>;
+}
+
+export function redisTls({ redis }: Settings): ConnectionOptions | undefined {
+  return redis.ca === undefined ? undefined : { ca: redis.ca };
+}
+
+/** Needs MySQL, but not Redis. Writers wait for a `member`, so only a server should be one. */
+export async function openServices(settings: Settings, { member = false } = {}): Promise<Services> {
+  const database = openDatabase(settings.database);
+  let cache: CacheClient | undefined;
+  const close = async (): Promise<void> => {
+    try {
+      await cache?.close();
+    } finally {
+      await database.close();
+    }
+  };
+
+  try {
+    if ((await pendingMigrations(database)) > 0) {
+      throw new Error(
+        'The database lacks tables that this release needs. Run `shopgraph migrate`.',
+      );
+    }
+    cache = await CacheClient.connect({
+      redis: settings.redis.url,
+      redisTls: redisTls(settings),
+      prefix: settings.cache.prefix,
+      lruMaxBytes: settings.cache.lruMaxBytes,
+      log: mysqlChangeLog(database.writePool),
+      member,
+    });
+    const catalog = openCatalog({ database, cache, settings: settings.cache });
+    return { database, cache, catalog, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

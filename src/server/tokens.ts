@@ -1,0 +1,87 @@
+/** Decides whether an `Authorization` header carries a token: a static one, or a JWT. */
+import { createHash, timingSafeEqual } from 'node:crypto';
+import { createRemoteJWKSet, errors, type JWTPayload, jwtVerify } from 'jose';
+import type { RepeatLog } from './logging/index.ts';
+import type { AuthSettings } from './settings/settings.ts';
+
+export interface Refusal {
+  readonly code: 'UNAUTHENTICATED' | 'FORBIDDEN' | 'UNAVAILABLE';
+  readonly message: string;
+}
+
+/** It matters only where a token is needed: public data is served whatever the header says. */
+export type Verdict = 'granted' | Refusal;
+
+export type Authenticate = (authorization: string | undefined) => Promise<Verdict>;
+
+const SCOPE = 'shops:write';
+const KEY_SERVER_TIMEOUT_MS = 3_000;
+
+export const NO_TOKEN: Refusal = {
+  code: 'UNAUTHENTICATED',
+  message: 'This needs a token, sent as "Authorization: Bearer <token>".',
+};
+const BAD_TOKEN: Refusal = { code: 'UNAUTHENTICATED', message: 'The token is not valid.' };
+const EXPIRED: Refusal = { code: 'UNAUTHENTICATED', message: 'The token has expired.' };
+const NO_SCOPE: Refusal = { code: 'FORBIDDEN', message: `The token lacks the scope ${SCOPE}.` };
+const NO_KEYS: Refusal = {
+  code: 'UNAVAILABLE',
+  message: 'The token cannot be checked now, because the key server does not answer.',
+};
+
+export function createAuthenticator(settings: AuthSettings, warn: RepeatLog): Authenticate {
+  const adminDigests = settings.adminTokens.map(digest);
+  const verifyJwt = settings.jwt && createJwtVerifier(settings.jwt, warn);
+
+  return async (authorization) => {
+    const token = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1];
+    if (token === undefined) return NO_TOKEN;
+    // Digests have one length, and every one is compared, so the time taken tells nothing.
+    const presented = digest(token);
+    if (adminDigests.filter((known) => timingSafeEqual(known, presented)).length > 0) {
+      return 'granted';
+    }
+    return verifyJwt ? verifyJwt(token) : BAD_TOKEN;
+  };
+}
+
+function digest(token: string): Buffer {
+  return createHash('sha256').update(token).digest();
+}
+
+function createJwtVerifier(
+  { jwksUrl, issuer, audience }: NonNullable<AuthSettings['jwt']>,
+  warn: RepeatLog,
+): (token: string) => Promise<Verdict> {
+  const keys = createRemoteJWKSet(new URL(jwksUrl), { timeoutDuration: KEY_SERVER_TIMEOUT_MS });
+  return async (token) => {
+    try {
+      const { payload } = await jwtVerify(token, keys, {
+        issuer,
+        audience,
+        requiredClaims: ['exp'],
+      });
+      return scopesOf(payload).includes(SCOPE) ? 'granted' : NO_SCOPE;
+    } catch (error) {
+      if (error instanceof errors.JWTExpired) return EXPIRED;
+      if (!isKeyServerFault(error)) return BAD_TOKEN;
+      warn({ err: error }, 'The keys at JWKS_URL cannot be read');
+      return NO_KEYS;
+    }
+  };
+}
+
+/** RFC 9068 has `scope`, a string with spaces. Okta and Entra write `scp`, Okta as an array. */
+function scopesOf({ scope, scp }: JWTPayload): unknown[] {
+  return [scope, scp].flatMap((claim) => (typeof claim === 'string' ? claim.split(' ') : claim));
+}
+
+/** jose passes on what `fetch` throws, and uses its base class for a bad status or bad JSON. */
+function isKeyServerFault(error: unknown): boolean {
+  return (
+    !(error instanceof errors.JOSEError) ||
+    error instanceof errors.JWKSTimeout ||
+    error instanceof errors.JWKSInvalid ||
+    error.code === errors.JOSEError.code
+  );
+}
