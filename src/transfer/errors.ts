@@ -1,0 +1,32 @@
+import { getSystemErrorMap } from 'node:util';
+
+/** Stops an import or an export. The message is for the person who ran it, and says what to do. */
+export class TransferError extends Error {
+  override readonly name: string = 'TransferError';
+}
+
+/** Spoils one record. The message completes a sentence about the value: "is not a number". */
+export class BadValue extends Error {}
+
+const SHOWN_LENGTH = 60;
+
+/** A file's text, made safe and short enough for a terminal. */
+export function quote(value: unknown): string {
+  const text = typeof value === 'object' ? JSON.stringify(value) : String(value);
+  const shown = text.length > SHOWN_LENGTH ? `${text.slice(0, SHOWN_LENGTH)}…` : text;
+  return `"${printable(shown)}"`;
+}
+
+/** Spells out control characters, which a terminal would obey. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, (character) =>
+    character === '\n' ? '\\n' : `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`,
+  );
+}
+
+/** Says what the system said, without the call and the path that Node puts around it. */
+export function fileError(what: string, error: unknown): TransferError {
+  const { errno = 0, message } = error as NodeJS.ErrnoException;
+  const reason = getSystemErrorMap().get(errno)?.[1] ?? message;
+  return new TransferError(`${what}: ${reason}.`, { cause: error });
+}

@@ -1,0 +1,102 @@
+/** Writes every shop, as they all stood at one moment. */
+import type { Writable } from 'node:stream';
+import { count, eq, gt } from 'drizzle-orm';
+import { type Database, type Db, shops, shopTypes } from '../db/index.ts';
+import type { Format } from './choices.ts';
+import { fileError } from './errors.ts';
+import { formatOf } from './formats.ts';
+import type { JobOptions } from './job.ts';
+import { type ExportedShop, writers } from './write/formats.ts';
+import { createWholeFile, type Output } from './write/whole-file.ts';
+
+export interface ExportOptions extends JobOptions {
+  readonly format?: Format | undefined;
+  /** Starts the file with a byte order mark, without which Excel does not take it for UTF-8. */
+  readonly bom?: boolean | undefined;
+}
+
+const PAGE_SIZE = 2_000;
+
+/** Resolves to the number of shops. */
+export async function exportShops(
+  database: Database,
+  destination: string | Writable,
+  options: ExportOptions = {},
+): Promise<number> {
+  const isPath = typeof destination === 'string';
+  const writer = writers[options.format ?? formatOf(isPath ? destination : '-')];
+  const output = isPath
+    ? await createWholeFile(destination)
+    : streamOutput(destination, options.signal);
+  try {
+    const total = await database.session(async ({ db, connection }) => {
+      await connection.query(`SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;
+        START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY`);
+      const [{ total } = { total: 0 }] = await db.select({ total: count() }).from(shops);
+      await output.write((options.bom ? '\ufeff' : '') + writer.opening);
+      let written = 0;
+      for (let page = await pageAfter(db, 0); page.length > 0; ) {
+        await output.write(writer.page(page, written === 0));
+        written += page.length;
+        options.onProgress?.('writing', written / total);
+        page = await pageAfter(db, page.at(-1)?.id as number);
+      }
+      await output.write(writer.closing);
+      return written;
+    }, options.signal);
+    await output.finish();
+    return total;
+  } catch (error) {
+    await output.discard();
+    throw options.signal?.aborted ? options.signal.reason : error;
+  }
+}
+
+function pageAfter(db: Db, id: number): Promise<ExportedShop[]> {
+  return db
+    .select({
+      id: shops.id,
+      externalId: shops.externalId,
+      name: shops.name,
+      type: shopTypes.name,
+      images: shops.images,
+      area: shops.area,
+      address: shops.address,
+      latitude: shops.latitude,
+      longitude: shops.longitude,
+      avgPrice: shops.avgPrice,
+      sold: shops.sold,
+      commentCount: shops.commentCount,
+      score: shops.score,
+      openHours: shops.openHours,
+      featured: shops.featured,
+      typeId: shops.typeId,
+      version: shops.version,
+      createdAt: shops.createdAt,
+      updatedAt: shops.updatedAt,
+    })
+    .from(shops)
+    .leftJoin(shopTypes, eq(shopTypes.id, shops.typeId))
+    .where(gt(shops.id, id))
+    .orderBy(shops.id)
+    .limit(PAGE_SIZE);
+}
+
+function streamOutput(stream: Writable, signal: AbortSignal | undefined): Output {
+  // The failed write reports it.
+  stream.on('error', () => {});
+  return {
+    write: (text) =>
+      new Promise((resolve, reject) => {
+        const abort = (): void => reject(signal?.reason);
+        signal?.addEventListener('abort', abort);
+        stream.write(text, (error) => {
+          signal?.removeEventListener('abort', abort);
+          if (error) reject(fileError('Cannot write the output', error));
+          else resolve();
+        });
+      }),
+    finish: async () => {},
+    discard: async () => {},
+  };
+}

@@ -1,0 +1,120 @@
+/** The rows of hm-dianping's tables, in the catalog's terms and units. */
+import { shopRules, shopTypeRules, voucherRules } from '../../catalog/index.ts';
+import { round } from '../interpret/numbers.ts';
+import { readImages, tidy } from '../interpret/text.ts';
+import type { Problem, ShopValues, TypeRecord, VoucherRecord } from '../records.ts';
+
+export type Row = Record<string, unknown> & { readonly id: number };
+
+type Rule<T> = (value: T) => string | undefined;
+
+/** Reads the columns of one row, and collects what is wrong with them. */
+export class RowReader {
+  readonly problems: Problem[] = [];
+  readonly notes: string[] = [];
+  readonly row: Row;
+
+  constructor(row: Row) {
+    this.row = row;
+    this.check('id', row.id, (id) =>
+      Number.isSafeInteger(id) && id > 0 ? undefined : 'is not a usable id',
+    );
+  }
+
+  check<T>(column: string, value: T, rule: Rule<T>): T {
+    const reason = rule(value);
+    if (reason) this.problems.push({ column, value: this.row[column], reason });
+    return value;
+  }
+
+  text(column: string, rule: Rule<string>): string | null {
+    const text = tidy(String(this.row[column] ?? ''));
+    return text === '' ? null : this.check(column, text, rule);
+  }
+
+  requiredText(column: string, rule: Rule<string>): string {
+    return this.check(column, tidy(String(this.row[column] ?? '')), rule);
+  }
+
+  number(column: string, rule: Rule<number>, divisor = 1): number | null {
+    return this.row[column] == null
+      ? null
+      : this.check(column, Number(this.row[column]) / divisor, rule);
+  }
+
+  money(column: string, unit: 'yuan' | 'fen', rule: Rule<string>): string {
+    const { text } = round(`${this.row[column] ?? 0}e${unit === 'fen' ? -2 : 0}`, 2);
+    return this.check(column, text, rule);
+  }
+
+  /** Old servers allow zero dates, which are no time at all. */
+  time(column: string): Date | null {
+    const time = this.row[column];
+    return time instanceof Date && time.getTime() > 0 ? time : null;
+  }
+}
+
+/** The prefix keeps these apart from the ids of any file. */
+export function externalIdOf(shopId: unknown): string {
+  return `hmdp:${shopId}`;
+}
+
+export function typeOf(reader: RowReader): TypeRecord {
+  return {
+    id: reader.row.id,
+    name: reader.requiredText('name', shopTypeRules.name),
+    icon: reader.text('icon', shopTypeRules.icon),
+    sort: reader.number('sort', () => undefined) ?? 0,
+  };
+}
+
+export function shopOf(reader: RowReader, typeNames: ReadonlyMap<unknown, string>): ShopValues {
+  const { row, notes } = reader;
+  const type = typeNames.get(row.type_id) ?? null;
+  if (type === null) notes.push('a type_id that names no type: the shop has none');
+  const latitude = reader.number('y', shopRules.latitude);
+  const longitude = reader.number('x', shopRules.longitude);
+  const isNullIsland = latitude === 0 && longitude === 0;
+  if (isNullIsland) notes.push('a location of 0, 0, taken as no location');
+  const hasLocation = latitude !== null && longitude !== null && !isNullIsland;
+  return {
+    id: row.id,
+    externalId: externalIdOf(row.id),
+    name: reader.requiredText('name', shopRules.name),
+    type,
+    images: reader.check('images', readImages(row.images ?? ''), shopRules.images),
+    area: reader.text('area', shopRules.area),
+    address: reader.text('address', shopRules.address),
+    latitude: hasLocation ? latitude : null,
+    longitude: hasLocation ? longitude : null,
+    avgPrice: row.avg_price === null ? null : reader.money('avg_price', 'yuan', shopRules.avgPrice),
+    sold: reader.number('sold', shopRules.sold),
+    commentCount: reader.number('comments', shopRules.commentCount),
+    score: reader.number('score', shopRules.score, 10),
+    openHours: reader.text('open_hours', shopRules.openHours),
+    createdAt: reader.time('create_time'),
+    updatedAt: reader.time('update_time'),
+  };
+}
+
+const LISTED = 1;
+const FLASH_SALE = 1;
+
+export function voucherOf(reader: RowReader, shopIsImported: boolean): VoucherRecord {
+  const { row } = reader;
+  reader.check('shop_id', shopIsImported, (found) =>
+    found ? undefined : 'names no shop that is imported',
+  );
+  if (Number(row.type) === FLASH_SALE)
+    reader.notes.push('a flash sale, copied as an ordinary voucher');
+  return {
+    id: row.id,
+    shopExternalId: externalIdOf(row.shop_id),
+    title: reader.requiredText('title', voucherRules.title),
+    subtitle: reader.text('sub_title', voucherRules.subtitle),
+    rules: reader.text('rules', voucherRules.rules),
+    price: reader.money('pay_value', 'fen', voucherRules.price),
+    value: reader.money('actual_value', 'fen', voucherRules.value),
+    active: Number(row.status) === LISTED,
+  };
+}

@@ -1,0 +1,135 @@
+/** How each field's value is read from a cell that is not empty. */
+
+import type { DecimalMark, PointOrder } from '../choices.ts';
+import { BadValue } from '../errors.ts';
+import type { Column } from '../read/source.ts';
+import type { Target } from './mapping.ts';
+import { asciiNumber, LargeNumbers, readSmallNumber, round, withoutCurrency } from './numbers.ts';
+import { Points, readCoordinate } from './points.ts';
+import { readCategories, readFlag, readHours, readImages, textOf } from './text.ts';
+
+export interface CellOptions {
+  readonly decimal?: DecimalMark | undefined;
+  readonly pointOrder?: PointOrder | undefined;
+  /** The best score on the file's scale, if that is not 5. */
+  readonly scoreOutOf?: number | undefined;
+}
+
+/** `note` says that the value was not taken quite as written. */
+export type CellReader = (cell: unknown, note: (text: string) => void) => unknown;
+
+/** A reader serves one column, and remembers how that column writes its values. */
+export function cellReader(target: Target, column: Column, options: CellOptions): CellReader {
+  switch (target) {
+    case 'name':
+    case 'area':
+    case 'street':
+    case 'houseNumber':
+      return textOf;
+    case 'externalId':
+      return readExternalId;
+    case 'address':
+      return (cell) => (Array.isArray(cell) ? cell.map(textOf).join(', ') : textOf(cell));
+    case 'type':
+      return typeReader(column);
+    case 'images':
+      return readImages;
+    case 'latitude':
+    case 'longitude':
+      return (cell) => (typeof cell === 'number' ? cell : readCoordinate(textOf(cell), target));
+    case 'location': {
+      const points = new Points(column.name, options.pointOrder);
+      return (cell) => points.read(cell);
+    }
+    case 'avgPrice':
+      return priceReader(options.decimal);
+    case 'sold':
+    case 'commentCount':
+      return countReader(options.decimal);
+    case 'score':
+      return (cell, note) => readScore(cell, options.scoreOutOf ?? 5, note);
+    case 'openHours':
+      return (cell) => readHours(cell) || null;
+    case 'featured':
+      return readFlag;
+    case 'id':
+    case 'typeId':
+      return (cell) => readPositive(cell, Number.MAX_SAFE_INTEGER);
+    case 'version':
+      return (cell) => readPositive(cell, 2 ** 31 - 2);
+    case 'createdAt':
+    case 'updatedAt':
+      return readTime;
+  }
+}
+
+function readExternalId(cell: unknown): string {
+  const text = textOf(cell);
+  if (/^\d([.,]\d+)?E\+\d\d$/.test(text)) {
+    throw new BadValue('has lost digits in a spreadsheet; save that column as text');
+  }
+  return text;
+}
+
+/** A column that is named for the field holds one type. Others, like `Cuisines`, may hold a list. */
+function typeReader(column: Column): CellReader {
+  const isList = column.name.toLowerCase() !== 'type';
+  return (cell, note) => {
+    if (!isList && typeof cell === 'string') return cell;
+    const [first = null, second] = readCategories(cell);
+    if (second) note('several categories: the first is the type');
+    return first;
+  };
+}
+
+function priceReader(decimal: DecimalMark | undefined): CellReader {
+  const numbers = new LargeNumbers({ whole: false, decimal });
+  return (cell, note) => {
+    const text = asciiNumber(textOf(cell));
+    if (/^\p{Sc}{1,5}( ?- ?\p{Sc}{1,5})?$/u.test(text)) {
+      note('a price level such as $$, which is no amount: avgPrice is empty');
+      return null;
+    }
+    const price = round(
+      typeof cell === 'number' ? finite(cell) : numbers.read(withoutCurrency(text)),
+      2,
+    );
+    if (price.changed) note('avgPrice rounded to two decimal places');
+    return price.text;
+  };
+}
+
+function finite(number: number): string {
+  return readSmallNumber(String(number));
+}
+
+function countReader(decimal: DecimalMark | undefined): CellReader {
+  const numbers = new LargeNumbers({ whole: true, decimal });
+  return (cell) =>
+    typeof cell === 'number' ? cell : Number(numbers.read(asciiNumber(textOf(cell))));
+}
+
+function readScore(cell: unknown, outOf: number, note: (text: string) => void): number {
+  const text = asciiNumber(textOf(cell));
+  const suffix = / ?(?:\/ ?([1-9]\d{0,2})|stars?|分|星)$/i.exec(text);
+  const number = Number(readSmallNumber(text.slice(0, suffix?.index)));
+  const top = Number(suffix?.[1] ?? outOf);
+  if (!(number >= 0 && number <= top)) throw new BadValue(`is not a score from 0 to ${top}`);
+  const score = round(((number * 5) / top).toFixed(9), 1);
+  if (score.changed) note('score rounded to one decimal place');
+  if (number === 0) note('a score of 0, kept as 0; if that means unrated, add --unknown score=0');
+  return Number(score.text);
+}
+
+function readPositive(cell: unknown, max: number): number {
+  const text = textOf(cell);
+  if (/^[1-9]\d*$/.test(text) && Number(text) <= max) return Number(text);
+  throw new BadValue(`is not a whole number from 1 to ${max}`);
+}
+
+function readTime(cell: unknown): Date {
+  const text = textOf(cell);
+  const time = new Date(text);
+  if (/^[1-9]\d{3}-/.test(text) && time.toJSON() === text) return time;
+  throw new BadValue('is not a time like 2025-01-31T09:30:00.000Z; mend it or delete the column');
+}

@@ -1,0 +1,60 @@
+/** Takes a source's records to shops: maps its columns, then reads each record. */
+import type { Column, Source, SourceRecord } from '../read/source.ts';
+import { type Choices, checkMapping, type Mapping, mapColumns } from './mapping.ts';
+import { looksLikePoint } from './points.ts';
+import { type Reading, ShopReader, type ShopReaderOptions } from './shop-reader.ts';
+import { isPlaceholder } from './text.ts';
+
+export interface InterpretOptions extends ShopReaderOptions {
+  readonly map?: Choices | undefined;
+}
+
+export class Interpreter {
+  readonly #source: Source;
+  readonly #choices: Choices;
+  readonly #reader: ShopReader;
+  readonly #holdsPoints = new Map<Column, boolean>();
+  #mapping: Mapping | undefined;
+  #mappedColumns = 0;
+
+  constructor(source: Source, options: InterpretOptions) {
+    this.#source = source;
+    this.#choices = options.map ?? {};
+    this.#reader = new ShopReader(source, options);
+  }
+
+  /** Undefined until a batch has shown some columns. */
+  get mapping(): Mapping | undefined {
+    return this.#mapping;
+  }
+
+  /** Call it with each batch before reading its records: it may have brought new columns. */
+  prepare(batch: readonly SourceRecord[]): void {
+    if (this.#source.columns.length === this.#mappedColumns) return;
+    this.#mappedColumns = this.#source.columns.length;
+    this.#mapping = mapColumns(this.#source, this.#choices, (column) => {
+      const verdict = this.#holdsPoints.get(column) ?? holdsPoints(column, batch);
+      this.#holdsPoints.set(column, verdict);
+      return verdict;
+    });
+    this.#reader.use(this.#mapping, batch);
+  }
+
+  read(record: SourceRecord): Reading {
+    return this.#reader.read(record);
+  }
+
+  /** Throws unless the columns that have turned up can make shops. */
+  check(): void {
+    if (this.#mapping) checkMapping(this.#mapping, this.#source.columns, this.#choices);
+  }
+}
+
+function holdsPoints(column: Column, sample: readonly SourceRecord[]): boolean {
+  const cells = sample
+    .map((record) => record.cell(column) ?? '')
+    .filter(
+      (cell) => typeof cell !== 'string' || !(cell.trim() === '' || isPlaceholder(cell, false)),
+    );
+  return 2 * cells.filter(looksLikePoint).length >= cells.length;
+}

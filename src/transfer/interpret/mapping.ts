@@ -1,0 +1,191 @@
+/** Decides which columns fill which field. */
+
+import { type Field, fields } from '../choices.ts';
+import { printable, quote, TransferError } from '../errors.ts';
+import type { HeaderScore } from '../read/csv-layout.ts';
+import { GEOMETRY } from '../read/json-record.ts';
+import type { Column, Source } from '../read/source.ts';
+import { bareSubjects, meaningOf, normalizeHeader, OSM_TYPE_TAGS } from './headers.ts';
+
+/** What an export holds besides the fields. They count only in an empty catalog. */
+export const exportOnlyFields = ['id', 'typeId', 'version', 'createdAt', 'updatedAt'] as const;
+export type Target = Field | (typeof exportOnlyFields)[number];
+
+/** The user's word, by field: a column's name or number, or `''` for none. */
+export type Choices = Partial<Record<Field, string>>;
+
+export interface Mapping {
+  /** Each field's columns, best first. A record takes the first in which it has a value. */
+  readonly columns: ReadonlyMap<Target, readonly Column[]>;
+  /** Whether `export` wrote the file. Its values are then taken exactly as they stand. */
+  readonly isExport: boolean;
+}
+
+/** In OpenStreetMap these tags mean something else: `area=yes`, `location=indoor`. */
+const OSM_FALSE_FRIENDS = new Set(['area', 'location', 'stars', 'image', 'type']);
+
+export function headerScore(choices: Choices): HeaderScore {
+  const chosen = new Set(Object.values(choices).filter(Boolean).map(normalizeHeader));
+  return (cells) => {
+    const found = new Set(cells.flatMap((cell) => meaningOf(cell)?.field ?? []));
+    const named = cells.filter((cell) => chosen.has(normalizeHeader(cell)));
+    return found.size + Number(found.has('name')) + 2 * named.length;
+  };
+}
+
+export function mapColumns(
+  source: Pick<Source, 'kind' | 'columns'>,
+  choices: Choices,
+  holdsPoints: (column: Column) => boolean,
+): Mapping {
+  const named = (name: string): Column[] =>
+    source.columns.filter((column) => column.name.toLowerCase() === name.toLowerCase());
+  const isExport = ['id', 'externalId', 'typeId', 'version'].every(
+    (name) => named(name).length > 0,
+  );
+
+  const settled = new Map<Target, Column[]>();
+  for (const field of isExport ? exportOnlyFields : []) settled.set(field, named(field));
+  for (const [field, choice] of Object.entries(choices) as [Field, string][]) {
+    settled.set(field, choice === '' ? [] : findChosen(source.columns, choice));
+  }
+  const taken = new Set([...settled.values()].flat());
+  const free = source.columns.filter((column) => !taken.has(column));
+
+  const columns = new Map([...guess(free, source.kind, settled, holdsPoints), ...settled]);
+  settleLocation(columns, choices, source.kind);
+  settleAddress(columns, choices, source.kind);
+  for (const [field, list] of columns) {
+    if (list.length === 0) columns.delete(field);
+    else if (source.kind === 'table') columns.set(field, bestInTable(field, list));
+  }
+  return { columns, isExport };
+}
+
+function findChosen(columns: readonly Column[], choice: string): Column[] {
+  const key = normalizeHeader(choice);
+  const tests = [
+    (column: Column) => column.name === choice,
+    (column: Column) => key !== '' && normalizeHeader(column.name) === key,
+    (column: Column) => String(column.index + 1) === choice,
+  ];
+  return tests.map((test) => columns.filter(test)).find((found) => found.length > 0) ?? [];
+}
+
+function guess(
+  free: readonly Column[],
+  kind: Source['kind'],
+  settled: ReadonlyMap<Target, Column[]>,
+  holdsPoints: (column: Column) => boolean,
+): Map<Target, Column[]> {
+  const isOsm = free.some(({ name }) => /^(@id$|osm_id$|addr:)/.test(name));
+  const hasTypeTag = free.some(({ name }) => OSM_TYPE_TAGS.includes(name));
+  const candidates = free
+    .filter(({ name }) => !(isOsm && hasTypeTag && OSM_FALSE_FRIENDS.has(name)))
+    .flatMap((column) => {
+      const meaning = meaningOf(column.name);
+      if (!meaning) return [];
+      // A column called `location` is as often a street address as a point.
+      const isAddress = meaning.field === 'location' && !holdsPoints(column);
+      return { column, ...(isAddress ? ({ field: 'address', rank: 1000 } as const) : meaning) };
+    })
+    .sort((a, b) => a.rank - b.rank);
+
+  const guessed = new Map<Target, Column[]>();
+  if (kind === 'table' && !settled.has('name') && !candidates.some((c) => c.field === 'name')) {
+    const subject = free.find(({ name }) => bareSubjects.includes(normalizeHeader(name)));
+    if (subject && !isOsm) guessed.set('name', [subject]);
+  }
+  for (const { field, column } of candidates) {
+    if (guessed.get('name')?.includes(column)) continue;
+    guessed.set(field, [...(guessed.get(field) ?? []), column]);
+  }
+  return guessed;
+}
+
+/** A latitude and a longitude win over a point, unless the user or a feature's geometry gives it. */
+function settleLocation(
+  columns: Map<Target, Column[]>,
+  choices: Choices,
+  kind: Source['kind'],
+): void {
+  const axes = ['latitude', 'longitude'] as const;
+  const axisChosen = axes.some((axis) => choices[axis]);
+  const axesFound = axes.flatMap((axis) => columns.get(axis)?.slice(0, 1) ?? []);
+  const loneLetter = axesFound.length === 1 && axesFound[0]?.name.length === 1;
+  if (!axisChosen && (choices.location !== undefined || loneLetter)) {
+    for (const axis of axes) columns.delete(axis);
+  } else if (axesFound.length === 2) {
+    const keepsGeometry = kind === 'json' && !axisChosen;
+    const points = columns.get('location') ?? [];
+    columns.set('location', keepsGeometry ? points.filter(({ name }) => name === GEOMETRY) : []);
+  }
+}
+
+/** A street and a house number make the address only where there is no whole one. */
+function settleAddress(
+  columns: Map<Target, Column[]>,
+  choices: Choices,
+  kind: Source['kind'],
+): void {
+  const addresses = columns.get('address') ?? [];
+  const isPatchy = kind === 'json' || addresses[0]?.name === 'addr:full';
+  if (choices.street) {
+    if (!choices.address) columns.delete('address');
+  } else if (choices.address !== undefined || (addresses.length > 0 && !isPatchy)) {
+    columns.delete('street');
+  }
+  if (!columns.get('street')?.length) columns.delete('houseNumber');
+}
+
+/** Every row has every column, so one is enough, except among the tags of which a place has one. */
+function bestInTable(field: Target, candidates: Column[]): Column[] {
+  const [best, second] = candidates as [Column, ...Column[]];
+  if (second && normalizeHeader(second.name) === normalizeHeader(best.name)) {
+    throw new TransferError(
+      `Columns ${best.index + 1} and ${second.index + 1} are both called ${quote(best.name)}. ` +
+        `Choose one by its number, as in --map ${field}=${best.index + 1}`,
+    );
+  }
+  const tags = candidates.filter(({ name }) => OSM_TYPE_TAGS.includes(name));
+  return tags[0] === best ? tags : [best];
+}
+
+/** Refuses a mapping that cannot make shops, once no more columns can turn up to mend it. */
+export function checkMapping(mapping: Mapping, columns: readonly Column[], choices: Choices): void {
+  const ask = (problem: string, field: Field): TransferError => {
+    const used = new Set([...mapping.columns.values()].flat());
+    const example = columns.find((column) => column.name !== '' && !used.has(column));
+    return new TransferError(
+      `${problem} The columns are: ${listColumns(columns)}.\n` +
+        `Name the right one, as in: --map ${shellWord(`${field}=${example?.name ?? 'COLUMN'}`)}`,
+    );
+  };
+  for (const field of fields) {
+    if (choices[field] && findChosen(columns, choices[field]).length === 0) {
+      throw ask(`--map ${field}: there is no column ${quote(choices[field])}.`, field);
+    }
+  }
+  const has = (field: Field): boolean => mapping.columns.has(field);
+  if (!has('name')) throw ask("No column seems to hold the shops' names.", 'name');
+  if (has('latitude') !== has('longitude')) {
+    const [found, missing] = has('latitude')
+      ? (['latitude', 'longitude'] as const)
+      : (['longitude', 'latitude'] as const);
+    throw ask(`There is a column for ${found}, but none for ${missing}.`, missing);
+  }
+}
+
+const MAX_LISTED = 100;
+
+export function listColumns(columns: readonly Column[]): string {
+  const names = columns.filter(({ name }) => name !== '').map(({ name }) => quote(name));
+  const more = names.length > MAX_LISTED ? ` and ${names.length - MAX_LISTED} more` : '';
+  return names.slice(0, MAX_LISTED).join(', ') + more;
+}
+
+function shellWord(text: string): string {
+  return /^[\p{L}\p{N}_=.:@-]+$/u.test(text)
+    ? text
+    : `'${printable(text).replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,60 @@
+/** Presents JSON objects and GeoJSON features as records with flat, named columns. */
+import type { Column, SourceRecord } from './source.ts';
+
+export type JsonObject = Record<string, unknown>;
+
+/** The column that holds a feature's geometry. */
+export const GEOMETRY = 'geometry';
+
+/** Keys that are really data, such as dates, could otherwise fill the memory. */
+const MAX_COLUMNS = 10_000;
+const MAX_DEPTH = 3;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export class JsonRecords {
+  readonly columns: Column[] = [];
+  readonly #known = new Set<string>();
+
+  record(line: number, value: unknown): SourceRecord {
+    if (!isObject(value)) return faulty(line, value, 'it is not a JSON object');
+    const cells = new Map<string, unknown>();
+    if ('properties' in value && (GEOMETRY in value || value.type === 'Feature')) {
+      // An `id` among the properties wins: the feature's own is often a row number.
+      if (value.id !== undefined) this.#add(cells, 'id', value.id, 1);
+      if (isObject(value.properties)) this.#addAll(cells, '', value.properties, 1);
+      this.#add(cells, GEOMETRY, value.geometry ?? null, MAX_DEPTH);
+    } else {
+      this.#addAll(cells, '', value, 1);
+    }
+    return { line, original: value, cell: (column) => cells.get(column.name) };
+  }
+
+  #addAll(cells: Map<string, unknown>, prefix: string, object: JsonObject, depth: number): void {
+    for (const key in object) this.#add(cells, prefix + key, object[key], depth);
+  }
+
+  #add(cells: Map<string, unknown>, name: string, value: unknown, depth: number): void {
+    if (isObject(value) && depth < MAX_DEPTH && !isOneValue(name, value)) {
+      this.#addAll(cells, `${name}.`, value, depth + 1);
+      return;
+    }
+    cells.set(name, value);
+    if (!this.#known.has(name) && this.#known.size < MAX_COLUMNS) {
+      this.#known.add(name);
+      this.columns.push({ name, index: this.columns.length });
+    }
+  }
+}
+
+/** A geometry, or opening hours by day. */
+function isOneValue(name: string, object: JsonObject): boolean {
+  const isGeometry = 'type' in object && ('coordinates' in object || 'geometries' in object);
+  return isGeometry || /hours$/i.test(name);
+}
+
+export function faulty(line: number, original: unknown, fault: string): SourceRecord {
+  return { line, original, fault, cell: () => undefined };
+}

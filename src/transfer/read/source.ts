@@ -1,0 +1,36 @@
+/** What every reader makes of a file: named columns, and records whose cells are not yet understood. */
+import { TransferError } from '../errors.ts';
+
+export interface Column {
+  readonly name: string;
+  readonly index: number;
+}
+
+export interface SourceRecord {
+  /** The line that the record starts on. */
+  readonly line: number;
+  /** Why its cells cannot be told apart, if they cannot. */
+  readonly fault?: string | undefined;
+  /** The cells of a row, or a JSON value, as the file has them. */
+  readonly original: unknown;
+  /** Undefined if the record lacks the column; an empty cell is `''` or null. */
+  cell(column: Column): unknown;
+}
+
+export interface Source {
+  readonly kind: 'table' | 'json';
+  /** A table's header. JSON has none, so there the list grows as keys turn up. */
+  readonly columns: readonly Column[];
+  /** A table's delimiter, and the line of its header. */
+  readonly layout?: { readonly delimiter: string; readonly headerLine: number };
+  readonly batches: AsyncIterable<readonly SourceRecord[]>;
+}
+
+export const MAX_RECORD_LENGTH = 1024 * 1024;
+
+export function recordTooLong(line: number, likelyCause: string): TransferError {
+  const limit = MAX_RECORD_LENGTH.toLocaleString('en');
+  return new TransferError(
+    `Line ${line}: the record is longer than the limit of ${limit} characters. ${likelyCause}`,
+  );
+}

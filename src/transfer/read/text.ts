@@ -1,0 +1,95 @@
+/** Bytes to text, in pieces whose size does not depend on how the bytes arrived. */
+import { TextDecoder } from 'node:util';
+import { TransferError } from '../errors.ts';
+
+export interface Text {
+  /** The first piece: enough to find a header in, and to see how the file writes its values. */
+  readonly head: string;
+  /** All of the text, the head included. */
+  readonly pieces: AsyncIterable<string>;
+}
+
+const PIECE_LENGTH = 128 * 1024;
+
+export const LINE_END = /\r\n|\n|\r/;
+
+export function countLineEnds(text: string): number {
+  return text.includes('\n') || text.includes('\r') ? text.split(LINE_END).length - 1 : 0;
+}
+
+export async function openText(
+  bytes: AsyncIterable<Uint8Array>,
+  encoding = 'utf-8',
+): Promise<Text> {
+  const rest = decode(bytes, decoderFor(encoding));
+  const head = (await rest.next()).value ?? '';
+  if (head.trim() === '') throw new TransferError('The file is empty.');
+  refuseWrongEncoding(head, encoding);
+  async function* pieces(): AsyncGenerator<string> {
+    yield head;
+    yield* rest;
+  }
+  return { head, pieces: pieces() };
+}
+
+function decoderFor(encoding: string): TextDecoder {
+  try {
+    return new TextDecoder(encoding, { fatal: true });
+  } catch {
+    throw new TransferError(
+      `--encoding ${encoding} is not known. Some that are: utf-8, utf-16, latin1, gbk, big5, shift_jis.`,
+    );
+  }
+}
+
+async function* decode(
+  bytes: AsyncIterable<Uint8Array>,
+  decoder: TextDecoder,
+): AsyncGenerator<string, undefined> {
+  let text = '';
+  let line = 1;
+  // Only as a stream does Node 20 decode latin1 as Windows-1252, with its € and its curly quotes.
+  const append = (chunk?: Uint8Array): void => {
+    try {
+      text += decoder.decode(chunk, { stream: chunk !== undefined });
+    } catch {
+      throw undecodable(decoder.encoding, line + countLineEnds(text), chunk);
+    }
+  };
+  for await (const chunk of bytes) {
+    append(chunk);
+    while (text.length > PIECE_LENGTH) {
+      // Neither a CRLF nor a surrogate pair is cut in two.
+      const splitsPair = /[\r\ud800-\udbff]/.test(text.charAt(PIECE_LENGTH - 1));
+      const piece = text.slice(0, splitsPair ? PIECE_LENGTH - 1 : PIECE_LENGTH);
+      text = text.slice(piece.length);
+      line += countLineEnds(piece);
+      yield piece;
+    }
+  }
+  append();
+  yield text;
+}
+
+function undecodable(encoding: string, chunkLine: number, chunk?: Uint8Array): TransferError {
+  // The chunk may begin inside a character, which is not the fault.
+  const [sound = ''] = new TextDecoder(encoding)
+    .decode(chunk)
+    .replace(/^\ufffd+/, chunkLine > 1 ? '' : '$&')
+    .split('\ufffd', 1);
+  return new TransferError(
+    `Line ${chunkLine + countLineEnds(sound)} has bytes that are not ${encoding.toUpperCase()}. ` +
+      "Name the file's encoding with --encoding, such as latin1, gbk or utf-16.",
+  );
+}
+
+/** Some encodings take any bytes, so a wrong one shows only in the text that it gives. */
+function refuseWrongEncoding(head: string, encoding: string): void {
+  const refuse = (advice: string): never => {
+    throw new TransferError(`The file is not in ${encoding}. ${advice}`);
+  };
+  if (/^(ï»¿|锘)/.test(head)) refuse('Its byte order mark says UTF-8: leave out --encoding.');
+  if (/^(\ufffe|ÿþ|þÿ|\0?[^\0]\0[^\0]\0)/.test(head)) {
+    refuse('It looks like UTF-16: use --encoding utf-16le or --encoding utf-16be.');
+  }
+}

@@ -1,0 +1,65 @@
+/** What an import tells the person who ran it. */
+import { quote } from './errors.ts';
+import type { ImportSummary } from './intake.ts';
+import { listColumns, type Mapping } from './interpret/mapping.ts';
+import type { Counts } from './merge/shops.ts';
+import type { Source } from './read/source.ts';
+
+const figure = (count: number): string => count.toLocaleString('en');
+const counted = (count: number, noun: string): string =>
+  `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+export function describeMapping(source: Source, mapping: Mapping): string {
+  const pairs = [...mapping.columns]
+    .flatMap(([field, columns]) => columns.map((column) => ({ field, column })))
+    .sort((a, b) => a.column.index - b.column.index);
+  const used = new Set(pairs.map(({ column }) => column));
+  const unused = listColumns(source.columns.filter((column) => !used.has(column)));
+  const width = Math.max(...pairs.map(({ field }) => field.length));
+  const headerLine = source.layout?.headerLine ?? 1;
+  return [
+    headerLine > 1 ? `Columns, from the header in line ${headerLine}:` : 'Columns:',
+    ...pairs.map(({ field, column }) => `  ${field.padEnd(width)}  <-  ${quote(column.name)}`),
+    ...(unused ? [`Left out: ${unused}`] : []),
+  ].join('\n');
+}
+
+export function describeSummary(summary: ImportSummary, dryRun: boolean): string {
+  const { shops, vouchers, typesAdded, repeats, skipped, notes } = summary;
+  const counts = ({ added, changed, unchanged }: Counts): string =>
+    `${figure(added)} added, ${figure(changed)} changed, ${figure(unchanged)} unchanged`;
+  const lines: string[] = [];
+
+  if (skipped.count > 0) {
+    const which =
+      skipped.count > skipped.shown.length ? `, of which the first ${skipped.shown.length}` : '';
+    lines.push(`Skipped ${counted(skipped.count, 'record')}${which}:`);
+    lines.push(...skipped.shown.map((line) => `  ${line}`));
+    if (skipped.file) lines.push(`The skipped records are in ${skipped.file}`);
+  }
+  for (const { count, text, first } of notes) {
+    lines.push(`${counted(count, 'record')} (first: ${first}): ${text}.`);
+  }
+  if (repeats.count > 0) {
+    const examples = repeats.examples.map(({ firstLine, line }) => `${line} replaced ${firstLine}`);
+    lines.push(
+      `${counted(repeats.count, 'repeat')} of a shop earlier in the file: the last record of each was used ` +
+        `(line ${examples.join(', ')}${repeats.count > examples.length ? ', …' : ''}).`,
+    );
+  }
+  if (summary.hadIds && shops.added > 0) {
+    lines.push(
+      summary.catalogWasEmpty
+        ? 'The catalog was empty, so the shops keep their ids.'
+        : 'The catalog already had shops, so those added get new ids.',
+    );
+  }
+  if (typesAdded > 0) lines.push(`Types: ${figure(typesAdded)} added.`);
+  if (vouchers) lines.push(`Vouchers: ${counts(vouchers)}.`);
+  // The skipped rows of a database are not all shops.
+  lines.push(
+    `Shops: ${counts(shops)}${vouchers ? '. Rows:' : ','} ${figure(skipped.count)} skipped.`,
+  );
+  if (dryRun) lines.push('This was a dry run: the catalog is unchanged.');
+  return lines.join('\n');
+}
