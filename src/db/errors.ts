@@ -74,6 +74,11 @@ export function classify(thrown: unknown): unknown {
 export function cannotConnect(thrown: unknown): DatabaseError {
   const cause = unwrap(thrown) as DriverError;
   // When every address of a host refuses, Node's error has a code and no message.
-  const reason = cause.message || cause.code;
+  let reason = cause.message || cause.code;
+  if (cause.code === 'PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED') {
+    reason =
+      'this account cannot send its password safely without TLS. Set DATABASE_SSL, or on a ' +
+      'network that you trust, add ?allowPublicKeyRetrieval=true to DATABASE_URL.';
+  }
   return new DatabaseError('UNAVAILABLE', `Cannot connect to MySQL: ${reason}`, { cause });
 }

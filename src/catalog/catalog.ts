@@ -1,0 +1,49 @@
+import type { Inspection, ReadScope } from '../cache/index.ts';
+import type { Session } from '../db/index.ts';
+import type { CatalogContext, RequireToken } from './context.ts';
+import type { JobOptions } from './job.ts';
+import { inspect } from './operations/inspect.ts';
+import { invalidateAll, invalidateShops } from './operations/invalidate.ts';
+import { type ShopSet, warm, warmShops } from './operations/warm.ts';
+import { Reader } from './reader.ts';
+import { type Seeded, seed } from './seed/seed.ts';
+import { countShops } from './shops/reads.ts';
+import { type CatalogOptions, createStore } from './store.ts';
+import { writeAll } from './write.ts';
+
+export interface Catalog {
+  /** The context for one GraphQL request. Every read of the request is noted in `scope`. */
+  context(scope: ReadScope, requireToken: RequireToken): CatalogContext;
+  /**
+   * Runs `work` in one transaction on `session`, and resolves once every instance has dropped all
+   * that it had cached. If `work` throws, nothing changes. After a deadlock it is run again.
+   */
+  writeAll<T>(session: Session, work: () => Promise<T>): Promise<T>;
+  /** Asks MySQL, not the cache. */
+  countShops(): Promise<number>;
+  /** Adds made-up shops, with types and vouchers. */
+  seed(count: number, options?: JobOptions): Promise<Seeded>;
+  /** Loads shops with logical expiry. Resolves to how many of them exist. */
+  warmShops(ids: readonly number[]): Promise<number>;
+  warm(which: ShopSet, options?: JobOptions): Promise<number>;
+  invalidateShops(ids: readonly number[]): Promise<void>;
+  invalidateAll(): Promise<void>;
+  /** What each tier holds under a name such as `shop:7`. */
+  inspect(name: string): Promise<Inspection<unknown>>;
+}
+
+/** Defines the catalog's caches on `cache`. The caller still owns it, and the database. */
+export function openCatalog(options: CatalogOptions): Catalog {
+  const store = createStore(options);
+  return {
+    context: (scope, requireToken) => ({ store, reader: new Reader(scope), requireToken }),
+    writeAll: (session, work) => writeAll(store, session, work),
+    countShops: () => countShops(store.database),
+    seed: (count, job) => seed(store, count, job),
+    warmShops: (ids) => warmShops(store, ids),
+    warm: (which, job) => warm(store, which, job),
+    invalidateShops: (ids) => invalidateShops(store, ids),
+    invalidateAll: () => invalidateAll(store),
+    inspect: (name) => inspect(store, name),
+  };
+}

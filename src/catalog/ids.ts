@@ -1,0 +1,28 @@
+import { badInput } from './errors.ts';
+
+/** How many ids one argument may hold. */
+export const MAX_IDS = 250;
+
+const DIGITS = /^\d+$/;
+
+/**
+ * The number that an id stands for, or undefined if nothing can have it. Every id from outside
+ * passes through here, so that "007" and "7", which MySQL takes for the same, are one cache key.
+ */
+export function parseId(text: string): number | undefined {
+  if (!DIGITS.test(text)) return undefined;
+  const id = Number(text);
+  return id >= 1 && id <= Number.MAX_SAFE_INTEGER ? id : undefined;
+}
+
+export function checkIdCount(ids: readonly string[]): void {
+  if (ids.length > MAX_IDS) {
+    throw badInput(`ids may hold at most ${MAX_IDS} ids, but holds ${ids.length}.`);
+  }
+}
+
+/** The possible ones among an argument's ids, each once. */
+export function distinctIds(ids: readonly string[]): number[] {
+  checkIdCount(ids);
+  return [...new Set(ids.map(parseId))].filter((id) => id !== undefined);
+}

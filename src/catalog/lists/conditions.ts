@@ -1,0 +1,62 @@
+/** A list's criteria in SQL. */
+import { and, between, eq, gte, inArray, like, lte, or, type SQL, sql } from 'drizzle-orm';
+import { BANDS_PER_DEGREE, shops } from '../../db/index.ts';
+import {
+  type Box,
+  boxAround,
+  EARTH_RADIUS_METERS,
+  type Point,
+  RADIANS_PER_DEGREE,
+} from '../geography.ts';
+import type { Criteria } from './search.ts';
+
+/** A box that is taller than this is read as one range, whatever its width. */
+const MAX_LISTED_BANDS = 200;
+
+export function matching(criteria: Criteria): SQL | undefined {
+  const { typeId, featured, name, area, minScoreTenths, maxPriceCents, within, near } = criteria;
+  return and(
+    typeId === undefined ? undefined : eq(shops.typeId, typeId),
+    featured === undefined ? undefined : eq(shops.featured, featured),
+    name === undefined ? undefined : like(shops.name, `%${name.replace(/[\\%_]/g, '\\$&')}%`),
+    area === undefined ? undefined : inArea(area),
+    // Shops without the value rank last, so these leave them out.
+    minScoreTenths === undefined ? undefined : lte(shops.scoreRank, -minScoreTenths),
+    maxPriceCents === undefined ? undefined : lte(shops.priceRank, maxPriceCents),
+    within && inBox(within),
+    near && inBox(boxAround(near)),
+    near && sql`${millimetresFrom(near.center)} <= ${near.radiusMeters * 1_000}`,
+  );
+}
+
+/** The collation, which the index follows, ignores spaces at the end. The length does not. */
+function inArea(area: string): SQL | undefined {
+  return and(eq(shops.area, area), sql`length(${shops.area}) = ${Buffer.byteLength(area)}`);
+}
+
+function inBox({ south, north, west, east }: Box): SQL | undefined {
+  const first = Math.floor(south * BANDS_PER_DEGREE);
+  const last = Math.floor(north * BANDS_PER_DEGREE);
+  const bands = last - first + 1;
+  return and(
+    // Listing the bands lets the index skip, in each of them, to the range of longitude.
+    bands <= MAX_LISTED_BANDS
+      ? inArray(
+          shops.latitudeBand,
+          Array.from({ length: bands }, (_, index) => first + index),
+        )
+      : between(shops.latitudeBand, first, last),
+    west <= east
+      ? between(shops.longitude, west, east)
+      : or(gte(shops.longitude, west), lte(shops.longitude, east)),
+    between(shops.latitude, south, north),
+  );
+}
+
+/** As `distanceMeters`. A whole number, so that a cursor can hold it exactly. */
+export function millimetresFrom({ latitude, longitude }: Point): SQL {
+  const haversine = sql`pow(sin(radians(${shops.latitude} - ${latitude}) / 2), 2)
+    + ${Math.cos(latitude * RADIANS_PER_DEGREE)} * cos(radians(${shops.latitude}))
+    * pow(sin(radians(${shops.longitude} - ${longitude}) / 2), 2)`;
+  return sql`round(${2_000 * EARTH_RADIUS_METERS} * asin(least(1, sqrt(${haversine}))))`;
+}

@@ -1,0 +1,156 @@
+import type { CatalogContext } from '../context.ts';
+import { distanceMeters } from '../geography.ts';
+import { type Awaitable, andThen } from '../reader.ts';
+import { readShopType } from '../shop-types/reads.ts';
+import type { Shop } from '../shops/model.ts';
+import { readPageSize } from './arguments.ts';
+import { decodeCursor } from './cursor.ts';
+import {
+  type Criteria,
+  HEAD_LENGTH,
+  headOf,
+  isCommon,
+  type Order,
+  type Position,
+  type Ranking,
+} from './search.ts';
+
+export interface Page extends Ranking {
+  readonly order: Order;
+  readonly hasNextPage: boolean;
+  readonly hasPreviousPage: boolean;
+}
+
+export interface Edge extends Position {
+  readonly order: Order;
+  readonly node: Shop;
+  readonly distanceMeters: number | undefined;
+}
+
+export interface PageArguments {
+  readonly first: number;
+  readonly after?: string | null | undefined;
+}
+
+const NOTHING: Ranking = { ids: [], ranks: [] };
+
+/** One page of one list. It reads only what the request selects: ids, shops, the count. */
+export class Connection {
+  readonly #context: CatalogContext;
+  readonly #criteria: Criteria;
+  readonly #order: Order;
+  readonly #first: number;
+  readonly #after: Position | undefined;
+  /** Read once, so that `nodes`, `edges` and `pageInfo` agree even while a write goes on. */
+  #page: Awaitable<Page> | undefined;
+
+  constructor(context: CatalogContext, criteria: Criteria, order: Order, args: PageArguments) {
+    this.#context = context;
+    this.#criteria = criteria;
+    this.#order = order;
+    this.#first = readPageSize(args.first);
+    this.#after = typeof args.after === 'string' ? decodeCursor(order, args.after) : undefined;
+  }
+
+  page(): Awaitable<Page> {
+    this.#page ??= andThen(this.#typeExists(), (exists) => {
+      if (!exists) return this.#cut(NOTHING, 0);
+      return isCommon(this.#criteria) ? this.#fromHead() : this.#fromSearch();
+    });
+    return this.#page;
+  }
+
+  /** A shop that has gone since the list was read is left out. */
+  nodes(): Awaitable<Shop[]> {
+    return andThen(this.page(), (page) =>
+      andThen(this.#shopsOf(page), (shops) => shops.filter((shop) => this.#isListable(shop))),
+    );
+  }
+
+  edges(): Awaitable<Edge[]> {
+    const center = this.#criteria.near?.center;
+    return andThen(this.page(), (page) =>
+      andThen(this.#shopsOf(page), (shops) => {
+        const edges: Edge[] = [];
+        for (const [index, node] of shops.entries()) {
+          if (!this.#isListable(node)) continue;
+          edges.push({
+            order: page.order,
+            rank: page.ranks[index] as number,
+            id: node.id,
+            node,
+            distanceMeters:
+              center && node.location ? distanceMeters(center, node.location) : undefined,
+          });
+        }
+        return edges;
+      }),
+    );
+  }
+
+  totalCount(): Awaitable<number> {
+    const { store, reader } = this.#context;
+    const cache = isCommon(this.#criteria) ? store.caches.counts : store.caches.searchCounts;
+    return andThen(this.#typeExists(), (exists) =>
+      exists ? andThen(reader.get(cache, this.#criteria), (count) => count ?? 0) : 0,
+    );
+  }
+
+  /** Asked first, so that made-up types reach neither MySQL nor Redis. */
+  #typeExists(): Awaitable<boolean> {
+    const { typeId } = this.#criteria;
+    return typeId === undefined || andThen(readShopType(this.#context, typeId), Boolean);
+  }
+
+  #fromHead(): Awaitable<Page> {
+    const { store, reader } = this.#context;
+    return andThen(reader.get(store.caches.heads, headOf(this.#criteria, this.#order)), (found) => {
+      const head = found ?? NOTHING;
+      const start = this.#after ? indexAfter(head, this.#after) : 0;
+      const isWholeList = head.ids.length < HEAD_LENGTH;
+      return isWholeList || start + this.#first < head.ids.length
+        ? this.#cut(head, start)
+        : this.#fromSearch();
+    });
+  }
+
+  #fromSearch(): Awaitable<Page> {
+    const { store, reader } = this.#context;
+    const search = {
+      criteria: this.#criteria,
+      order: this.#order,
+      after: this.#after,
+      limit: this.#first + 1,
+    };
+    return andThen(reader.get(store.caches.searches, search), (found) =>
+      this.#cut(found ?? NOTHING, 0),
+    );
+  }
+
+  #cut({ ids, ranks }: Ranking, start: number): Page {
+    const end = start + this.#first;
+    return {
+      order: this.#order,
+      ids: ids.slice(start, end),
+      ranks: ranks.slice(start, end),
+      hasNextPage: ids.length > end,
+      hasPreviousPage: this.#after !== undefined,
+    };
+  }
+
+  #shopsOf({ ids }: Page): Awaitable<(Shop | null)[]> {
+    return this.#context.reader.getMany(this.#context.store.caches.shops, ids);
+  }
+
+  /** A nearby shop that has just lost its location would have no distance to give. */
+  #isListable(shop: Shop | null): shop is Shop {
+    return shop !== null && (shop.location !== null || this.#criteria.near === undefined);
+  }
+}
+
+function indexAfter({ ids, ranks }: Ranking, after: Position): number {
+  const index = ranks.findIndex(
+    (rank, at) => rank > after.rank || (rank === after.rank && (ids[at] as number) > after.id),
+  );
+  return index === -1 ? ids.length : index;
+}

@@ -1,0 +1,20 @@
+/** A cursor holds a position, not a shop, so it stays good when its shop changes or goes. */
+import { badInput } from '../errors.ts';
+import type { Order, Position } from './search.ts';
+
+const CURSOR = /^([A-Z_]+):(-?\d{1,15}):(\d{1,16})$/;
+
+export function encodeCursor(order: Order, { rank, id }: Position): string {
+  return Buffer.from(`${order}:${rank}:${id}`).toString('base64url');
+}
+
+export function decodeCursor(order: Order, cursor: string): Position {
+  const [, itsOrder, rank, id] = CURSOR.exec(Buffer.from(cursor, 'base64url').toString()) ?? [];
+  const position = { rank: Number(rank), id: Number(id) };
+  // Node decodes base64 leniently, so only the way back shows that the cursor is one of ours.
+  if (itsOrder === undefined || encodeCursor(itsOrder as Order, position) !== cursor) {
+    throw badInput('after is not a cursor. Take one from pageInfo or from an edge.');
+  }
+  if (itsOrder !== order) throw badInput('after is a cursor of a list in another order.');
+  return position;
+}

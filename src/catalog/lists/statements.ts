@@ -1,0 +1,84 @@
+/** Reads lists and counts from MySQL. However many are asked for at once, they are one statement. */
+import { and, gt, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
+import { type Db, shops } from '../../db/index.ts';
+import type { ShopOrder } from '../generated/graphql.ts';
+import { matching, millimetresFrom } from './conditions.ts';
+import { type Criteria, isCommon, type Position, type Ranking, type Search } from './search.ts';
+
+interface Ordering {
+  readonly rank?: SQLWrapper;
+  /** The indexes that hold all shops in this order, and each type's. */
+  readonly index: string;
+  readonly typeIndex: string;
+}
+
+const ORDERINGS: Readonly<Record<ShopOrder, Ordering>> = {
+  ID: { index: 'primary', typeIndex: 'by_type' },
+  NEWEST: { rank: shops.newestRank, index: 'by_newest', typeIndex: 'by_type_newest' },
+  SCORE_DESC: { rank: shops.scoreRank, index: 'by_score', typeIndex: 'by_type_score' },
+  SOLD_DESC: { rank: shops.soldRank, index: 'by_sold', typeIndex: 'by_type_sold' },
+  COMMENTS_DESC: { rank: shops.commentsRank, index: 'by_comments', typeIndex: 'by_type_comments' },
+  PRICE_ASC: { rank: shops.priceRank, index: 'by_price', typeIndex: 'by_type_price' },
+};
+
+export async function selectRankings(db: Db, searches: readonly Search[]): Promise<Ranking[]> {
+  const rows = await union<{ part: number; rank: number | string; id: number }>(
+    db,
+    searches.map(searchStatement),
+  );
+  const found = searches.map((): Position[] => []);
+  for (const { part, rank, id } of rows) found[part]?.push({ rank: Number(rank), id });
+  return found.map((positions) => {
+    // A union need not keep the order of its parts.
+    positions.sort((a, b) => a.rank - b.rank || a.id - b.id);
+    return { ids: positions.map(({ id }) => id), ranks: positions.map(({ rank }) => rank) };
+  });
+}
+
+export async function selectCounts(db: Db, criteria: readonly Criteria[]): Promise<number[]> {
+  const rows = await union<{ part: number; total: number }>(db, criteria.map(countStatement));
+  return rows.sort((a, b) => a.part - b.part).map(({ total }) => total);
+}
+
+async function union<Row>(db: Db, parts: SQL[]): Promise<Row[]> {
+  const wrapped = parts.length > 1 ? parts.map((part) => sql`(${part})`) : parts;
+  const [rows] = await db.execute(sql.join(wrapped, sql` union all `));
+  return rows as unknown as Row[];
+}
+
+function searchStatement(search: Search, part: number): SQL {
+  const { criteria, after, limit } = search;
+  const rank = rankOf(search);
+  const where = and(matching(criteria), after && following(rank, after));
+  return sql`select ${part} as part, ${rank ?? 0} as \`rank\`, ${shops.id}
+    from ${shops} ${forcing(indexFor(search))} where ${where ?? sql`true`}
+    order by ${rank ? sql`\`rank\`, ` : undefined}${shops.id} limit ${limit}`;
+}
+
+function countStatement(criteria: Criteria, part: number): SQL {
+  return sql`select ${part} as part, count(*) as total
+    from ${shops} ${forcing(criteria.near && 'by_location')} where ${matching(criteria) ?? sql`true`}`;
+}
+
+function rankOf({ criteria, order }: Search): SQLWrapper | undefined {
+  if (order !== 'NEAREST') return ORDERINGS[order].rank;
+  return criteria.near && millimetresFrom(criteria.near.center);
+}
+
+function following(rank: SQLWrapper | undefined, after: Position): SQL {
+  const laterId = gt(shops.id, after.id);
+  return rank
+    ? sql`(${rank} > ${after.rank} or (${rank} = ${after.rank} and ${laterId}))`
+    : laterId;
+}
+
+/** The index to use where one is always right. Otherwise the planner's estimates decide. */
+function indexFor({ criteria, order }: Search): string | undefined {
+  if (criteria.near || order === 'NEAREST') return 'by_location';
+  if (!isCommon(criteria) || criteria.featured) return undefined;
+  return ORDERINGS[order][criteria.typeId === undefined ? 'index' : 'typeIndex'];
+}
+
+function forcing(index: string | undefined): SQL | undefined {
+  return index === undefined ? undefined : sql.raw(`force index (${index})`);
+}

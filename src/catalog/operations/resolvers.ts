@@ -1,0 +1,47 @@
+import type { InspectedCopy } from '../../cache/index.ts';
+import { rethrowForClient } from '../errors.ts';
+import type { CacheCopy, MutationResolvers, QueryResolvers } from '../generated/graphql.ts';
+import { distinctIds } from '../ids.ts';
+import { inspect } from './inspect.ts';
+import { invalidateAll, invalidateShops } from './invalidate.ts';
+import { warmShops } from './warm.ts';
+
+const STRATEGY_NAMES = {
+  'pass-through': 'PASS_THROUGH',
+  mutex: 'MUTEX',
+  logical: 'LOGICAL',
+  pinned: 'PINNED',
+} as const;
+
+function toCacheCopy(copy: InspectedCopy<unknown> | null): CacheCopy | null {
+  return (
+    copy && {
+      valid: copy.valid,
+      isNull: copy.value === null,
+      refreshAt: copy.refreshAt?.toISOString(),
+      expiresAt: copy.expiresAt?.toISOString(),
+    }
+  );
+}
+
+export const queries = {
+  cacheEntry: async (_, args, { store, reader, requireToken }) => {
+    requireToken();
+    // What the tiers hold changes without any write, so no receipt can vouch for this answer.
+    reader.scope.bypassed();
+    const { key, strategy, local, redis } = await inspect(store, args.key).catch(rethrowForClient);
+    return {
+      key,
+      strategy: STRATEGY_NAMES[strategy],
+      local: toCacheCopy(local),
+      redis: toCacheCopy(redis),
+    };
+  },
+} satisfies QueryResolvers;
+
+export const mutations = {
+  warmShops: (_, { ids }, { store }) => warmShops(store, distinctIds(ids)),
+  invalidateShops: (_, { ids }, { store }) =>
+    invalidateShops(store, distinctIds(ids)).then(() => true),
+  invalidateAll: (_, __, { store }) => invalidateAll(store).then(() => true),
+} satisfies MutationResolvers;

@@ -1,0 +1,38 @@
+/**
+ * Loads shops ahead of their readers. The cache skips what Redis already holds with logical expiry,
+ * and locks the rest, so instances that start together load each shop once between them.
+ */
+import { eq } from 'drizzle-orm';
+import { shops } from '../../db/index.ts';
+import type { JobOptions } from '../job.ts';
+import { countShops, shopIdPages } from '../shops/reads.ts';
+import type { Store } from '../store.ts';
+
+export type ShopSet = 'featured' | 'all';
+
+const BATCH_SIZE = 250;
+
+export async function warmShops({ caches }: Store, ids: readonly number[]): Promise<number> {
+  const distinct = [...new Set(ids)];
+  let found = 0;
+  for (let start = 0; start < distinct.length; start += BATCH_SIZE) {
+    found += await caches.shops.warm(distinct.slice(start, start + BATCH_SIZE));
+  }
+  return found;
+}
+
+export async function warm(
+  { database, caches }: Store,
+  which: ShopSet,
+  { onProgress, signal }: JobOptions = {},
+): Promise<number> {
+  const where = which === 'featured' ? eq(shops.featured, true) : undefined;
+  const total = onProgress ? await countShops(database, where) : 0;
+  let found = 0;
+  for await (const ids of shopIdPages(database, BATCH_SIZE, where)) {
+    signal?.throwIfAborted();
+    found += await caches.shops.warm(ids);
+    onProgress?.(found, Math.max(found, total));
+  }
+  return found;
+}

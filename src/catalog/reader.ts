@@ -1,0 +1,49 @@
+import DataLoader from 'dataloader';
+import type { Cache, ReadScope } from '../cache/index.ts';
+import { rethrowForClient } from './errors.ts';
+
+/** A promise only where there is something to wait for: each one slows a warm request down. */
+export type Awaitable<T> = T | Promise<T>;
+
+export function andThen<T, U>(value: Awaitable<T>, next: (value: T) => Awaitable<U>): Awaitable<U> {
+  return value instanceof Promise ? value.then(next) : next(value);
+}
+
+/** Keeps one statement, and one cached batch, to a size that is quick. */
+const MAX_BATCH = 1_000;
+
+/** One request's way into the caches. What the LRU holds comes at once; the rest is batched. */
+export class Reader {
+  readonly scope: ReadScope;
+  #loaders: Map<object, DataLoader<unknown, unknown>> | undefined;
+
+  constructor(scope: ReadScope) {
+    this.scope = scope;
+  }
+
+  get<K, V>(cache: Cache<K, V>, key: K): Awaitable<V | null> {
+    const hit = cache.peek(key, this.scope);
+    return hit === undefined ? this.#loaderOf(cache).load(key) : hit;
+  }
+
+  getMany<K, V>(cache: Cache<K, V>, keys: readonly K[]): Awaitable<(V | null)[]> {
+    const values = keys.map((key) => this.get(cache, key));
+    return values.some((value) => value instanceof Promise)
+      ? Promise.all(values)
+      : (values as (V | null)[]);
+  }
+
+  #loaderOf<K, V>(cache: Cache<K, V>): DataLoader<K, V | null> {
+    this.#loaders ??= new Map();
+    let loader = this.#loaders.get(cache);
+    if (!loader) {
+      loader = new DataLoader<unknown, unknown>(
+        (keys) => cache.getMany(keys as readonly K[], this.scope).catch(rethrowForClient),
+        // It must remember nothing, or a second mutation in one request would see the first's rows.
+        { cache: false, maxBatchSize: MAX_BATCH },
+      );
+      this.#loaders.set(cache, loader);
+    }
+    return loader as DataLoader<K, V | null>;
+  }
+}

@@ -1,0 +1,40 @@
+/** What values a field can hold. Mutations and imports apply the same rules. */
+import { isMoney } from './money.ts';
+
+/** Says what is wrong with a value, in words that follow its name; undefined if nothing is. */
+export type Rule<T> = (value: T) => string | undefined;
+
+const MAX_INT = 2 ** 31 - 1;
+const LONE_SURROGATE = /\p{Surrogate}/u;
+
+export function text(maxLength: number): Rule<string> {
+  return (value) => {
+    // UTF-8 cannot hold one, so it would be saved as another character.
+    if (LONE_SURROGATE.test(value)) return 'must be valid Unicode';
+    if (value.length <= maxLength) return undefined;
+    // MySQL counts code points, and JavaScript counts many of those twice.
+    let length = 0;
+    for (const _ of value) length++;
+    return length > maxLength
+      ? `must be at most ${maxLength} characters, but has ${length}`
+      : undefined;
+  };
+}
+
+export function filledText(maxLength: number): Rule<string> {
+  const fits = text(maxLength);
+  return (value) => (value.trim() === '' ? 'must not be blank' : fits(value));
+}
+
+export function between(min: number, max: number): Rule<number> {
+  return (value) =>
+    value >= min && value <= max ? undefined : `must be from ${min} to ${max}, but is ${value}`;
+}
+
+export const count: Rule<number> = (value) =>
+  Number.isInteger(value) && value >= 0 && value <= MAX_INT
+    ? undefined
+    : `must be a whole number from 0 to ${MAX_INT}, but is ${value}`;
+
+export const money: Rule<string> = (value) =>
+  isMoney(value) ? undefined : 'must be from 0 to 9999999999.99, with at most two decimal places';

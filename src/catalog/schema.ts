@@ -1,0 +1,61 @@
+import { readFileSync } from 'node:fs';
+import { packagePath } from '../package-root.ts';
+import type { CatalogContext } from './context.ts';
+import { rethrowForClient } from './errors.ts';
+import type { MutationResolvers, QueryResolvers, Resolvers } from './generated/graphql.ts';
+import * as lists from './lists/resolvers.ts';
+import * as operations from './operations/resolvers.ts';
+import { DateTime, Decimal } from './scalars.ts';
+import * as shopTypes from './shop-types/resolvers.ts';
+import * as shops from './shops/resolvers.ts';
+import * as vouchers from './vouchers/resolvers.ts';
+
+export const typeDefs: string = readFileSync(packagePath('schema.graphql'), 'utf8');
+
+const Query: Required<QueryResolvers> = {
+  ...shops.queries,
+  ...lists.queries,
+  ...shopTypes.queries,
+  ...vouchers.queries,
+  ...operations.queries,
+};
+
+const mutations: Required<MutationResolvers> = {
+  ...shops.mutations,
+  ...shopTypes.mutations,
+  ...vouchers.mutations,
+  ...operations.mutations,
+};
+
+type Resolve = (parent: unknown, args: unknown, context: CatalogContext) => unknown;
+
+/** Applied to all mutations alike, so that a new one cannot be left open by mistake. */
+function guarded(resolve: Resolve): Resolve {
+  return async (parent, args, context) => {
+    context.requireToken();
+    context.reader.scope.bypassed();
+    try {
+      return await resolve(parent, args, context);
+    } catch (error) {
+      return rethrowForClient(error);
+    }
+  };
+}
+
+/** A field that has no resolver here is a property of the cached value. */
+export const resolvers: Resolvers = {
+  DateTime,
+  Decimal,
+  Query,
+  Mutation: Object.fromEntries(
+    Object.entries(mutations).map(([name, resolve]) => [name, guarded(resolve as Resolve)]),
+  ),
+  Shop: shops.Shop,
+  ShopType: shopTypes.ShopType,
+  Voucher: vouchers.Voucher,
+  ShopConnection: lists.ShopConnection,
+  NearbyShopConnection: lists.ShopConnection,
+  ShopEdge: lists.ShopEdge,
+  NearbyShopEdge: lists.ShopEdge,
+  PageInfo: lists.PageInfo,
+};

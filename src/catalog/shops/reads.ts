@@ -1,0 +1,77 @@
+import { and, count, gt, inArray, type SQL } from 'drizzle-orm';
+import type { Cache, CacheClient } from '../../cache/index.ts';
+import { type Database, shops } from '../../db/index.ts';
+import type { CacheDefaults } from '../store.ts';
+import { type Shop, selectShops } from './model.ts';
+
+export interface ShopCaches {
+  readonly shops: Cache<number, Shop>;
+  /** From an `externalId` to the shop's own id. */
+  readonly externalIds: Cache<string, number>;
+}
+
+/** Small enough that reading a page, and hashing it into the Bloom filter, holds up no request. */
+const BLOOM_PAGE_SIZE = 5_000;
+
+export function defineShopCaches(
+  cache: CacheClient,
+  database: Database,
+  defaults: CacheDefaults,
+): ShopCaches {
+  return {
+    shops: cache.define<number, Shop>({
+      ...defaults,
+      name: 'shop',
+      strategy: (_id, shop) => (shop?.featured ? 'logical' : defaults.strategy),
+      async load(ids) {
+        const found = await database.read((db) => selectShops(db, inArray(shops.id, ids)));
+        return new Map(found.map((shop) => [shop.id, shop]));
+      },
+      bloom: {
+        count: () => countShops(database),
+        keys: () => shopIdPages(database, BLOOM_PAGE_SIZE),
+      },
+    }),
+
+    externalIds: cache.define<string, number>({
+      ...defaults,
+      name: 'shop-external-id',
+      async load(externalIds) {
+        const rows = await database.read((db) =>
+          db
+            .select({ id: shops.id, externalId: shops.externalId })
+            .from(shops)
+            .where(inArray(shops.externalId, externalIds)),
+        );
+        return new Map(rows.map(({ id, externalId }) => [externalId as string, id]));
+      },
+    }),
+  };
+}
+
+export async function countShops(database: Database, where?: SQL): Promise<number> {
+  const [row] = await database.read((db) => db.select({ total: count() }).from(shops).where(where));
+  return row?.total ?? 0;
+}
+
+/** Ids in ascending order. Each page is a statement of its own, so none runs for long. */
+export async function* shopIdPages(
+  database: Database,
+  pageSize: number,
+  where?: SQL,
+): AsyncGenerator<number[]> {
+  for (let after = 0; ; ) {
+    const rows = await database.read((db) =>
+      db
+        .select({ id: shops.id })
+        .from(shops)
+        .where(and(where, gt(shops.id, after)))
+        .orderBy(shops.id)
+        .limit(pageSize),
+    );
+    const last = rows.at(-1);
+    if (last) yield rows.map(({ id }) => id);
+    if (!last || rows.length < pageSize) return;
+    after = last.id;
+  }
+}

@@ -1,0 +1,60 @@
+import type { CatalogContext } from '../context.ts';
+import type { MutationResolvers, QueryResolvers, ShopResolvers } from '../generated/graphql.ts';
+import { distanceMeters } from '../geography.ts';
+import { checkIdCount, parseId } from '../ids.ts';
+import { readPoint } from '../lists/arguments.ts';
+import { type Awaitable, andThen } from '../reader.ts';
+import { readShopType } from '../shop-types/reads.ts';
+import type { Shop as ShopModel } from './model.ts';
+import { shopRules } from './rules.ts';
+import { createShop, deleteShop, updateShop } from './writes.ts';
+
+function readShop({ store, reader }: CatalogContext, text: string): Awaitable<ShopModel | null> {
+  const id = parseId(text);
+  return id === undefined ? null : reader.get(store.caches.shops, id);
+}
+
+export const queries = {
+  shop: (_, { id }, context) => readShop(context, id),
+
+  // Each item stands alone, so cached shops are served even if the others cannot be loaded.
+  shopsByIds: (_, { ids }, context) => {
+    checkIdCount(ids);
+    // GraphQL takes a promise of null as an item, though the generated type does not say so.
+    return ids.map((id) => readShop(context, id)) as (Awaitable<ShopModel> | null)[];
+  },
+
+  shopByExternalId: (_, { externalId }, { store, reader }) => {
+    if (shopRules.externalId(externalId) !== undefined) return null;
+    return andThen(reader.get(store.caches.externalIds, externalId), (id) =>
+      andThen(id === null ? null : reader.get(store.caches.shops, id), (shop) =>
+        // A write between the two reads may have given the shop another.
+        shop?.externalId === externalId ? shop : null,
+      ),
+    );
+  },
+} satisfies QueryResolvers;
+
+export const mutations = {
+  createShop: (_, { input }, { store }) => createShop(store, input),
+  updateShop: (_, { id, input, expectedVersion }, { store }) =>
+    updateShop(store, parseId(id), input, expectedVersion ?? undefined),
+  deleteShop: (_, { id, expectedVersion }, { store }) =>
+    deleteShop(store, parseId(id), expectedVersion ?? undefined),
+} satisfies MutationResolvers;
+
+export const Shop: ShopResolvers = {
+  type: ({ typeId }, _, context) => (typeId === null ? null : readShopType(context, typeId)),
+
+  distanceMeters: ({ location }, { from }) => {
+    const origin = readPoint(from, 'from');
+    return location && distanceMeters(origin, location);
+  },
+
+  vouchers: ({ id }, { includeInactive }, { store, reader, requireToken }) => {
+    if (includeInactive) requireToken();
+    return andThen(reader.get(store.caches.shopVouchers, id), (vouchers) =>
+      (vouchers ?? []).filter(({ active }) => active || includeInactive),
+    );
+  },
+};

@@ -1,0 +1,51 @@
+import { inArray } from 'drizzle-orm';
+import type { Cache, CacheClient } from '../../cache/index.ts';
+import { type Database, vouchers } from '../../db/index.ts';
+import type { CacheDefaults } from '../store.ts';
+import type { Voucher } from './model.ts';
+
+/** Both hold inactive vouchers too. The resolvers decide who sees those. */
+export interface VoucherCaches {
+  readonly vouchers: Cache<number, Voucher>;
+  /** By the shop's id. They are kept whole, so that a page of shops gets them in one load. */
+  readonly shopVouchers: Cache<number, readonly Voucher[]>;
+}
+
+export function defineVoucherCaches(
+  cache: CacheClient,
+  database: Database,
+  defaults: CacheDefaults,
+): VoucherCaches {
+  return {
+    vouchers: cache.define<number, Voucher>({
+      ...defaults,
+      name: 'voucher',
+      async load(ids) {
+        const rows = await database.read((db) =>
+          db.select().from(vouchers).where(inArray(vouchers.id, ids)),
+        );
+        return new Map(rows.map((voucher) => [voucher.id, voucher]));
+      },
+    }),
+
+    shopVouchers: cache.define<number, readonly Voucher[]>({
+      ...defaults,
+      name: 'shop-vouchers',
+      // Room for as many vouchers as a shop can have, each with the longest texts.
+      maxValueBytes: 16 * 2 ** 20,
+      async load(shopIds) {
+        const rows = await database.read((db) =>
+          db
+            .select()
+            .from(vouchers)
+            .where(inArray(vouchers.shopId, shopIds))
+            .orderBy(vouchers.shopId, vouchers.id),
+        );
+        // Having none is a value like any other, and is kept for longer than a null would be.
+        const byShop = new Map(shopIds.map((id): [number, Voucher[]] => [id, []]));
+        for (const voucher of rows) byShop.get(voucher.shopId)?.push(voucher);
+        return byShop;
+      },
+    }),
+  };
+}

@@ -1,0 +1,106 @@
+import { eq } from 'drizzle-orm';
+import { type Db, shops, vouchers } from '../../db/index.ts';
+import type {
+  CreateVoucherInput,
+  DeletePayload,
+  UpdateVoucherInput,
+  UserError,
+} from '../generated/graphql.ts';
+import { parseId } from '../ids.ts';
+import { checkInput, convert, differs, notFound, userError } from '../input.ts';
+import { toMoney } from '../money.ts';
+import type { Store } from '../store.ts';
+import { write, written } from '../write.ts';
+import { MAX_VOUCHERS_PER_SHOP, type Voucher, voucherRules } from './model.ts';
+import { nameVoucherChange } from './names.ts';
+
+export interface VoucherResult {
+  readonly voucher?: Voucher;
+  readonly userErrors: readonly UserError[];
+}
+
+const NO_SUCH_VOUCHER = notFound('voucher', 'id');
+const NO_SUCH_SHOP = notFound('shop', 'input', 'shopId');
+const SHOP_IS_FULL = userError(
+  'INVALID',
+  ['input', 'shopId'],
+  `A shop can have at most ${MAX_VOUCHERS_PER_SHOP} vouchers.`,
+);
+
+export async function createVoucher(
+  store: Store,
+  input: CreateVoucherInput,
+): Promise<VoucherResult> {
+  const userErrors = checkInput(input, voucherRules);
+  const shopId = parseId(input.shopId);
+  if (shopId === undefined) return { userErrors: [NO_SUCH_SHOP, ...userErrors] };
+  if (userErrors.length > 0) return { userErrors };
+
+  return write(store, async ({ db, commit }) => {
+    // The shop's lock keeps it from being deleted, and makes the count hold until the commit.
+    const [shop] = await db
+      .select({ id: shops.id })
+      .from(shops)
+      .where(eq(shops.id, shopId))
+      .for('update');
+    if (!shop) return { userErrors: [NO_SUCH_SHOP] };
+    if ((await db.$count(vouchers, eq(vouchers.shopId, shop.id))) >= MAX_VOUCHERS_PER_SHOP) {
+      return { userErrors: [SHOP_IS_FULL] };
+    }
+    const [{ insertId }] = await db.insert(vouchers).values({
+      ...input,
+      shopId: shop.id,
+      price: toMoney(input.price),
+      value: toMoney(input.value),
+      active: input.active ?? undefined,
+    });
+    const voucher = written(await lockVoucher(db, insertId));
+    await commit((changes) => nameVoucherChange(changes, store.caches, voucher));
+    return { voucher, userErrors: [] };
+  });
+}
+
+export async function updateVoucher(
+  store: Store,
+  id: number | undefined,
+  input: UpdateVoucherInput,
+): Promise<VoucherResult> {
+  if (id === undefined) return { userErrors: [NO_SUCH_VOUCHER] };
+  const userErrors = checkInput(input, voucherRules, ['title', 'price', 'value', 'active']);
+  if (userErrors.length > 0) return { userErrors };
+  const values = {
+    title: input.title ?? undefined,
+    subtitle: input.subtitle,
+    rules: input.rules,
+    price: convert(input.price, toMoney) ?? undefined,
+    value: convert(input.value, toMoney) ?? undefined,
+    active: input.active ?? undefined,
+  };
+
+  return write(store, async ({ db, commit }) => {
+    const before = await lockVoucher(db, id);
+    if (!before) return { userErrors: [NO_SUCH_VOUCHER] };
+    if (!differs(before, values)) return { voucher: before, userErrors: [] };
+    await db.update(vouchers).set(values).where(eq(vouchers.id, id));
+    const voucher = written(await lockVoucher(db, id));
+    await commit((changes) => nameVoucherChange(changes, store.caches, voucher));
+    return { voucher, userErrors: [] };
+  });
+}
+
+export async function deleteVoucher(store: Store, id: number | undefined): Promise<DeletePayload> {
+  if (id === undefined) return { userErrors: [NO_SUCH_VOUCHER] };
+
+  return write(store, async ({ db, commit }) => {
+    const before = await lockVoucher(db, id);
+    if (!before) return { userErrors: [NO_SUCH_VOUCHER] };
+    await db.delete(vouchers).where(eq(vouchers.id, id));
+    await commit((changes) => nameVoucherChange(changes, store.caches, before));
+    return { deletedId: before.id, userErrors: [] };
+  });
+}
+
+async function lockVoucher(db: Db, id: number): Promise<Voucher | undefined> {
+  const [voucher] = await db.select().from(vouchers).where(eq(vouchers.id, id)).for('update');
+  return voucher;
+}
