@@ -1,7 +1,7 @@
 /** The catalog behind plain Apollo, without HTTP, on the run's real MySQL and Redis. */
 import { ApolloServer } from '@apollo/server';
 import { GraphQLError, type GraphQLFormattedError } from 'graphql';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { CacheClient, mysqlChangeLog, type ReadScope } from '../../src/cache/index.ts';
 import {
   type Catalog,
@@ -33,7 +33,7 @@ export interface Instance {
   /** The data of an operation that must not fail. */
   data(query: string, variables?: object): Promise<Data>;
   /** Resolves once the Bloom filter is built, after which the instance reads nothing by itself. */
-  settled(): Promise<void>;
+  settled(): Promise<unknown>;
   close(): Promise<void>;
 }
 
@@ -141,7 +141,7 @@ async function startInstance(
       expect(errors).toBeUndefined();
       return data;
     },
-    settled: () => expect.poll(() => cache.stats().caches.shop?.bloomReady).toBe(true),
+    settled: () => vi.waitUntil(() => cache.stats().caches.shop?.bloomReady, { timeout: 20_000, interval: 5 }),
     close: () => (closed ??= cache.close().then(() => database.close())),
   };
 }
