@@ -1,0 +1,96 @@
+import type { Cache, Changes } from './api.ts';
+import { checkKeys, describe, invalid } from './check.ts';
+import type { ChangeLog, LogRecord, SqlTransaction, Stamp } from './coherence/change-log.ts';
+import { CacheCommitUnknownError } from './errors.ts';
+import { keyName, tagNames, wholeCacheName } from './names.ts';
+
+/** A record is read by every instance, so it is kept small. More keys name their whole cache. */
+const MAX_NAMES = 10_000;
+
+/** A cache, as far as a write needs it. */
+export interface Writable<K> {
+  readonly name: string;
+  readonly evictor: { evict(keys: ReadonlyMap<string, K>, write: Stamp): Promise<() => void> };
+  text(key: K): string;
+}
+
+/** What one write says that it changed, and how far its commit got. */
+export class ChangeSet implements Changes {
+  /** Each cache's keys, by their text. */
+  readonly keysByCache = new Map<Writable<unknown>, Map<string, unknown>>();
+  /** Set once `commit` has succeeded. */
+  record: LogRecord | undefined;
+  commitUnknown: CacheCommitUnknownError | undefined;
+  /** Whether the record was left to the caller's transaction. */
+  inTransaction = false;
+
+  readonly #log: ChangeLog;
+  readonly #names = new Set<string>();
+  #closed = false;
+
+  constructor(log: ChangeLog) {
+    this.#log = log;
+  }
+
+  keys<K>(cache: Cache<K, unknown>, keys: readonly K[]): void {
+    const writable = this.#open(cache);
+    checkKeys(cache.name, keys);
+    const texts = this.keysByCache.get(writable) ?? new Map();
+    for (const key of keys) texts.set(writable.text(key), key);
+    this.keysByCache.set(writable, texts);
+  }
+
+  tags(tags: readonly string[]): void {
+    this.#checkOpen();
+    for (const tag of tagNames('changes.tags', tags)) this.#names.add(tag);
+    if (this.#names.size > MAX_NAMES) {
+      throw invalid(`One write can name at most ${MAX_NAMES} tags. Name a whole cache instead.`);
+    }
+  }
+
+  all(cache: Cache<never, unknown>): void {
+    this.allNamed(this.#open(cache).name);
+  }
+
+  allNamed(cache: string): void {
+    this.#names.add(wholeCacheName(cache));
+  }
+
+  async commit(transaction: SqlTransaction): Promise<void> {
+    this.#checkOpen();
+    this.inTransaction = this.#log.inSource;
+    try {
+      this.record = await this.#log.commit(transaction, this.names());
+    } catch (error) {
+      if (error instanceof CacheCommitUnknownError) this.commitUnknown = error;
+      throw error;
+    }
+  }
+
+  names(): string[] {
+    const keyNames = [...this.keysByCache].flatMap(([{ name }, keys]) =>
+      keys.size > MAX_NAMES
+        ? wholeCacheName(name)
+        : [...keys.keys()].map((text) => keyName(name, text)),
+    );
+    return [...keyNames, ...this.#names];
+  }
+
+  close(): void {
+    this.#closed = true;
+  }
+
+  #open(cache: unknown): Writable<unknown> {
+    this.#checkOpen();
+    if (Object(cache).evictor) return cache as Writable<unknown>;
+    throw invalid(`changes: expected a cache made by define, but got ${describe(cache)}.`);
+  }
+
+  #checkOpen(): void {
+    if (this.record || this.#closed) {
+      throw invalid(
+        'changes: this write has already committed or ended. Name changes before that.',
+      );
+    }
+  }
+}

@@ -1,0 +1,189 @@
+import { hostname } from 'node:os';
+import type {
+  Cache,
+  CacheOptions,
+  Changes,
+  ConnectOptions,
+  GetOrSetOptions,
+  InvalidateTarget,
+  ReadScope,
+  WriteOptions,
+} from './api.ts';
+import { checkOptions, describe, invalid } from './check.ts';
+import { randomId, systemClock } from './clock.ts';
+import type { ChangeLog } from './coherence/change-log.ts';
+import { LastChanged } from './coherence/last-changed.ts';
+import { RedisBus } from './coherence/redis-bus.ts';
+import { RedisLog } from './coherence/redis-log.ts';
+import { CacheError, CacheUnavailableError } from './errors.ts';
+import { Events } from './events.ts';
+import { type Computation, computationsDefinition } from './get-or-set.ts';
+import { Instance } from './instance.ts';
+import type { CacheEvents, CacheStatus, ClientStats } from './observe.ts';
+import { CONNECT_RULES, GET_OR_SET_RULES, TARGET_RULES, toDefinition } from './options.ts';
+import { createRedis, sameAddress } from './redis/connect.ts';
+import { readRedisInfo } from './redis/info.ts';
+import { RedisLink } from './redis/link.ts';
+import { RedisTier } from './tiers/redis-tier.ts';
+
+/** 8 MiB. With the 200,000 records that the log keeps, about one key in six shares a slot. */
+const NAME_SLOTS = 2 ** 20;
+
+/**
+ * A two-tier cache that never returns a value that an acknowledged write replaced. Make one for
+ * each process, and define its caches on it.
+ */
+export class CacheClient {
+  readonly #events = new Events();
+  readonly #link: RedisLink;
+  readonly #log: ChangeLog;
+  readonly #instance: Instance;
+  #computations: Cache<Computation, unknown> | undefined;
+  #closed: Promise<void> | undefined;
+
+  private constructor(options: ConnectOptions) {
+    const { redis, redisTls, redisTimeoutMs = 200, prefix = 'cache:' } = options;
+    const id = randomId();
+    const connection =
+      typeof redis === 'string' ? createRedis(redis, redisTls) : sameAddress(redis);
+    this.#link = new RedisLink(connection, redisTimeoutMs, this.#events);
+    this.#log = options.log ?? new RedisLog(this.#link, prefix);
+    this.#instance = new Instance({
+      clock: systemClock,
+      log: this.#log,
+      bus: new RedisBus(this.#link, prefix, id),
+      shared: new RedisTier(this.#link, prefix),
+      lastChanged: new LastChanged(NAME_SLOTS),
+      events: this.#events,
+      identity: { id, label: `${hostname().slice(0, 200)}:${process.pid}` },
+      lruMaxBytes: options.lruMaxBytes ?? 128 * 2 ** 20,
+      member: options.member ?? true,
+    });
+  }
+
+  /** Redis may be down, and is picked up when it comes. A SQL log must be readable. */
+  static async connect(options: ConnectOptions): Promise<CacheClient> {
+    checkOptions('connect', options, CONNECT_RULES);
+    const client = new CacheClient(options);
+    client.#log.open();
+    try {
+      await client.#link.connect();
+      await client.#usingLog(() => client.#instance.start());
+      return client;
+    } catch (error) {
+      await client.close();
+      throw error;
+    }
+  }
+
+  define<K, V>(options: CacheOptions<K, V>): Cache<K, V> {
+    return this.#instance.define(toDefinition(options));
+  }
+
+  /** Caches one computation under a key. A result of undefined comes back as null. */
+  async getOrSet<V>(
+    key: string,
+    compute: () => V | Promise<V>,
+    options: GetOrSetOptions = {},
+  ): Promise<undefined extends V ? NonNullable<V> | null : V> {
+    if (typeof compute !== 'function') {
+      throw invalid(`getOrSet takes a key and a function, but got ${describe(compute)}.`);
+    }
+    checkOptions('getOrSet', options, GET_OR_SET_RULES);
+    const { ttlMs, tags, scope } = options;
+    return (await this.#computed().get({ key, compute, ttlMs, tags }, scope)) as never;
+  }
+
+  /** Call it after your own commit. Resolves once every instance knows. */
+  async invalidate(target: InvalidateTarget, options?: WriteOptions): Promise<void> {
+    checkOptions('invalidate', target, TARGET_RULES);
+    const { tags = [], caches = [], keys } = target;
+    await this.#instance.writer.write(async (changes) => {
+      changes.tags(tags);
+      for (const name of caches) changes.allNamed(name);
+      if (keys)
+        changes.keys(
+          this.#computed(),
+          keys.map((key) => ({ key })),
+        );
+    }, options);
+  }
+
+  /**
+   * Runs a whole transaction. `fn` names what it changed and, with a SQL log, ends the transaction
+   * with `changes.commit`. Resolves to `fn`'s result once every instance knows.
+   */
+  write<T>(fn: (changes: Changes) => Promise<T>, options?: WriteOptions): Promise<T> {
+    return this.#instance.writer.write(fn, options);
+  }
+
+  /** A scope to pass to the reads of one request. */
+  scope(options?: { trace?: boolean | undefined }): ReadScope {
+    return this.#instance.scope(options?.trace === true);
+  }
+
+  /** Returns a function that stops the listening. */
+  on<E extends keyof CacheEvents>(event: E, listener: (event: CacheEvents[E]) => void): () => void {
+    const known = Object.keys(this.#events.emit);
+    if (!known.includes(event) || typeof listener !== 'function') {
+      throw invalid(
+        `on takes one of ${known.join(', ')} and a function, but got ${describe(event)}.`,
+      );
+    }
+    return this.#events.on(event, listener);
+  }
+
+  /** This instance's counters, without I/O. */
+  stats(): ClientStats {
+    return { ...this.#instance.stats(), redis: this.#link.stats() };
+  }
+
+  status(): Promise<CacheStatus> {
+    return this.#usingLog(async () => {
+      const [roster, { logId, seq }, records, redis] = await Promise.all([
+        this.#log.roster(),
+        this.#log.head(),
+        this.#log.countRecords(),
+        this.#link.attempt(1, readRedisInfo),
+      ]);
+      const members = roster.members.map(({ id, label, cursor, expiresInMs }) => ({
+        id,
+        label,
+        cursor: cursor.seq,
+        lag: Math.max(seq - cursor.seq, 0),
+        expiresInMs,
+      }));
+      return { log: { logId, seq, records }, members, redis: redis ?? null };
+    });
+  }
+
+  /** Voids everything that any instance has cached, as after a restore. It takes one lease. */
+  reset(): Promise<void> {
+    return this.#usingLog(() => this.#instance.coherence.reset());
+  }
+
+  /** Finishes its writes and repeats, leaves the members, frees its locks and disconnects. */
+  close(): Promise<void> {
+    this.#closed ??= this.#instance.close().finally(() => this.#link.close());
+    return this.#closed;
+  }
+
+  #computed(): Cache<Computation, unknown> {
+    this.#computations ??= this.#instance.define(computationsDefinition());
+    return this.#computations;
+  }
+
+  async #usingLog<T>(use: () => Promise<T>): Promise<T> {
+    this.#instance.checkOpen();
+    try {
+      return await use();
+    } catch (cause) {
+      if (cause instanceof CacheError) throw cause;
+      const { code, message } = Object(cause);
+      const hint = code === 'ER_NO_SUCH_TABLE' ? '. Its tables are in mysqlChangeLogDdl.' : '';
+      throw new CacheUnavailableError(`The change log cannot be used: ${message || code}${hint}`, {
+        cause,
+      });
+    }
+  }
+}

@@ -1,0 +1,91 @@
+/** ioredis clients that fail fast. Its defaults would hide an outage, and replay old commands. */
+import type { ConnectionOptions } from 'node:tls';
+import { Cluster, type ClusterOptions, Redis, type RedisOptions } from 'ioredis';
+import { invalid } from '../check.ts';
+import { parseRedisUrl } from './url.ts';
+
+export type RedisClient = Redis | Cluster;
+
+const retryDelayMs = (attempt: number): number => Math.min(attempt * 50, 500);
+
+const NODE_OPTIONS = {
+  maxRetriesPerRequest: 0,
+  // A timed-out SET that is sent again after a reconnect would overwrite a newer one.
+  autoResendUnfulfilledCommands: false,
+  // A resubscription that fails crashes the process. Subscribers are replaced instead.
+  autoResubscribe: false,
+  connectTimeout: 2_000,
+  disconnectTimeout: 200,
+  // Closes a connection that has owed us an answer for this long, so that it is made anew.
+  socketTimeout: 3_000,
+  // After a failover, the old master is a replica.
+  reconnectOnError: (error: Error): boolean => error.message.includes('READONLY'),
+} satisfies RedisOptions;
+
+const SINGLE_OPTIONS = {
+  ...NODE_OPTIONS,
+  lazyConnect: true,
+  enableOfflineQueue: false,
+  enableAutoPipelining: false,
+  retryStrategy: retryDelayMs,
+  sentinelRetryStrategy: retryDelayMs,
+} satisfies RedisOptions;
+
+const CLUSTER_OPTIONS = {
+  lazyConnect: true,
+  enableOfflineQueue: false,
+  enableAutoPipelining: true,
+  scaleReads: 'master',
+  maxRedirections: 3,
+  retryDelayOnFailover: 20,
+  retryDelayOnClusterDown: 20,
+  slotsRefreshInterval: 2_000,
+  clusterRetryStrategy: retryDelayMs,
+} satisfies ClusterOptions;
+
+/**
+ * An ioredis client for any URL that `CacheClient.connect` takes. Its commands fail at once while
+ * Redis is down, and it reconnects by itself. It is not connected yet: call `connect()`.
+ */
+export function createRedis(url: string, tlsOptions?: ConnectionOptions): Redis | Cluster {
+  const address = parseRedisUrl(url);
+  const { nodes, username, password, db, family } = address;
+  const tls = tlsOptions ?? (address.tls ? {} : undefined);
+  const common = { username, password, family, tls };
+  switch (address.topology) {
+    case 'single':
+      return new Redis({ ...SINGLE_OPTIONS, ...common, ...nodes[0], db });
+    case 'cluster':
+      return new Cluster(nodes, {
+        ...CLUSTER_OPTIONS,
+        // A certificate names a host, which would be lost if ioredis resolved it first.
+        ...(tls && { dnsLookup: (host, done) => done(null, host) }),
+        redisOptions: { ...NODE_OPTIONS, ...common },
+      });
+    case 'sentinel':
+      return new Redis({
+        ...SINGLE_OPTIONS,
+        ...common,
+        db,
+        sentinels: nodes,
+        name: address.masterName,
+        sentinelUsername: address.sentinelUsername,
+        sentinelPassword: address.sentinelPassword,
+        sentinelTLS: tls,
+        enableTLSForSentinelMode: tls !== undefined,
+        sentinelCommandTimeout: 1_000,
+        failoverDetector: true,
+      });
+  }
+}
+
+/** A new, unconnected client with the same address, and our way of failing. */
+export function sameAddress(client: RedisClient): RedisClient {
+  if (client.options.keyPrefix) {
+    throw invalid('connect: the Redis client has a keyPrefix. Use the option prefix instead.');
+  }
+  if (!client.isCluster) return (client as Redis).duplicate(SINGLE_OPTIONS);
+  const cluster = client as Cluster;
+  const redisOptions = { ...cluster.options.redisOptions, ...NODE_OPTIONS };
+  return cluster.duplicate([], { ...CLUSTER_OPTIONS, redisOptions });
+}
