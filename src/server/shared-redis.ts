@@ -1,10 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ConsecutiveBreaker, circuitBreaker, handleAll } from 'cockatiel';
+import {
+  ConsecutiveBreaker,
+  circuitBreaker,
+  handleAll,
+  TimeoutStrategy,
+  timeout,
+  wrap,
+} from 'cockatiel';
 import type { Cluster, Redis } from 'ioredis';
 import { createRedis } from '../cache/index.ts';
 import { redisTls } from './services.ts';
 import type { Settings } from './settings/settings.ts';
 
+const COMMAND_TIMEOUT_MS = 250;
 const FAILURES_TO_OPEN = 3;
 const RETRY_AFTER_MS = 1_000;
 /** How long a start waits for Redis before it goes on without. */
@@ -31,9 +39,10 @@ export async function connectSharedRedis(settings: Settings): Promise<SharedRedi
     breaker: new ConsecutiveBreaker(FAILURES_TO_OPEN),
     halfOpenAfter: RETRY_AFTER_MS,
   });
+  const policy = wrap(breaker, timeout(COMMAND_TIMEOUT_MS, TimeoutStrategy.Aggressive));
   return {
     key: (name) => settings.cache.prefix + name,
-    attempt: (command) => breaker.execute(() => command(redis)).catch(() => undefined),
+    attempt: (command) => policy.execute(() => command(redis)).catch(() => undefined),
     close: () => redis.disconnect(),
   };
 }

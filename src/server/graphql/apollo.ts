@@ -7,7 +7,6 @@ import {
 } from '@apollo/server/plugin/disabled';
 import { type ExecutionResult, execute, type GraphQLSchema } from 'graphql';
 import { sandboxLandingPage } from '../explorer/index.ts';
-import { createRepeatLog } from '../logging/index.ts';
 import type { Documents } from './documents.ts';
 import type { Endpoint } from './endpoint.ts';
 import { formatError, isBug } from './errors.ts';
@@ -65,14 +64,19 @@ function ownExecutor(
 }
 
 /** Adds the exchange's extensions to the response, and takes note of the errors. */
-function report({ logger, metrics }: Endpoint): ApolloServerPlugin<RequestContext> {
-  const logBug = createRepeatLog(logger, 'error');
+function report({ logBug, metrics }: Endpoint): ApolloServerPlugin<RequestContext> {
   return {
     requestDidStart: async () => ({
-      async willSendResponse({ contextValue: { exchange }, errors = [], response }): Promise<void> {
+      async willSendResponse({
+        contextValue: { exchange },
+        errors = [],
+        source,
+        response,
+      }): Promise<void> {
         if (response.body.kind !== 'single') return;
         const result = response.body.singleResult;
         result.extensions = exchange.extensions;
+        exchange.invalid = source !== undefined && response.http.status === 400;
 
         const bug = errors.find(isBug);
         if (bug) {

@@ -2,7 +2,7 @@ import type { GraphQLSchema } from 'graphql';
 import { Drain } from '../drain.ts';
 import { clientAddresses } from '../limits/client-address.ts';
 import { RateLimit } from '../limits/rate.ts';
-import { createRepeatLog, type Logger } from '../logging/index.ts';
+import { createRepeatLog, type Logger, type RepeatLog } from '../logging/index.ts';
 import { createMetrics, type Metrics } from '../metrics/index.ts';
 import type { Services } from '../services.ts';
 import type { Settings } from '../settings/settings.ts';
@@ -21,6 +21,7 @@ export interface Endpoint {
   readonly settings: Settings;
   readonly services: Services;
   readonly logger: Logger;
+  readonly logBug: RepeatLog;
   readonly metrics: Metrics;
   readonly drain: Drain;
   readonly authenticate: Authenticate;
@@ -44,6 +45,7 @@ export function createEndpoint(
     settings,
     services,
     logger,
+    logBug: createRepeatLog(logger, 'error'),
     metrics: createMetrics({ cache: services.cache, mysql: () => services.database.stats() }),
     drain: new Drain(),
     authenticate: createAuthenticator(settings.auth, createRepeatLog(logger)),

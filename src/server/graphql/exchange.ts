@@ -20,6 +20,8 @@ export class Exchange {
   neededToken = false;
   mutation = false;
   timedOut = false;
+  /** The request was well formed, but its document or variables were not acceptable. */
+  invalid = false;
   cost = 0;
   /** A failure on the fast path, kept so that Apollo reports it without running it again. */
   failure: ExecutionResult | undefined = undefined;
@@ -46,7 +48,7 @@ export class Exchange {
   /** How far the request had to go. */
   get tier(): RequestTier {
     const { tier } = this.scope;
-    return this.mutation || tier === 'source' ? 'mysql' : (tier ?? 'none');
+    return tier === 'source' ? 'mysql' : (tier ?? 'none');
   }
 
   /** The response's `extensions`, if it has any. */

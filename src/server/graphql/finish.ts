@@ -2,7 +2,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { callOf } from './call.ts';
 import type { Endpoint } from './endpoint.ts';
 import { CACHE_STATUS, etagOf, matchesEtag, PRIVATE, REVALIDATE } from './headers.ts';
-import { GRAPHQL_RESPONSE, PLAIN_JSON } from './media-types.ts';
+import { GRAPHQL_RESPONSE, PLAIN_JSON, statusOfInvalid } from './media-types.ts';
 
 /** Gives a response from Apollo its headers and counts it. The fast path's twin is `respond`. */
 export function finish(
@@ -14,12 +14,17 @@ export function finish(
   const { requestId, startedAtMs, exchange } = callOf(raw);
   const isGet = method === 'GET';
   const mediaType = reply.getHeader('content-type');
-  if (reply.statusCode === 200 && (mediaType === PLAIN_JSON || mediaType === GRAPHQL_RESPONSE)) {
+  if (exchange?.invalid) reply.code(statusOfInvalid(mediaType));
+  const answered = exchange !== undefined && reply.statusCode === 200;
+  if (answered && (mediaType === PLAIN_JSON || mediaType === GRAPHQL_RESPONSE)) {
     mediaTypes.learn(isGet, headers.accept, mediaType);
   }
 
   const tier = exchange?.tier ?? 'none';
-  reply.header('cache-status', CACHE_STATUS[exchange?.mutation ? 'mutation' : tier]);
+  reply.header(
+    'cache-status',
+    CACHE_STATUS[exchange?.mutation && tier === 'mysql' ? 'mutation' : tier],
+  );
 
   let notModified = false;
   if (exchange?.neededToken) {

@@ -3,6 +3,11 @@ import { LRUCache } from 'lru-cache';
 export const PLAIN_JSON = 'application/json; charset=utf-8';
 export const GRAPHQL_RESPONSE = 'application/graphql-response+json; charset=utf-8';
 
+/** GraphQL over HTTP: a client of plain JSON cannot tell our 400 from a proxy's, so it gets 200. */
+export function statusOfInvalid(mediaType: unknown): number {
+  return mediaType === PLAIN_JSON ? 200 : 400;
+}
+
 const MAX_HEADERS = 100;
 
 /**

@@ -8,21 +8,22 @@ import { exceeded } from '../limits/exceeded.ts';
 import type { Endpoint } from './endpoint.ts';
 import { INTERNAL_ERROR } from './errors.ts';
 import { retryAfter } from './headers.ts';
-import { GRAPHQL_RESPONSE, PLAIN_JSON } from './media-types.ts';
+import { GRAPHQL_RESPONSE, PLAIN_JSON, statusOfInvalid } from './media-types.ts';
 
 export function refuse(
   { metrics }: Endpoint,
   reply: FastifyReply,
-  status: number,
+  status: number | 'invalid',
   error: GraphQLError,
 ): FastifyReply {
   const { code, retryAfterMs } = error.extensions;
   metrics.observeError(code);
   if (typeof retryAfterMs === 'number') reply.header('retry-after', retryAfter(retryAfterMs));
   const modern = reply.request.headers.accept?.includes('application/graphql-response+json');
+  const mediaType = modern ? GRAPHQL_RESPONSE : PLAIN_JSON;
   return reply
-    .code(status)
-    .type(modern ? GRAPHQL_RESPONSE : PLAIN_JSON)
+    .code(status === 'invalid' ? statusOfInvalid(mediaType) : status)
+    .type(mediaType)
     .send(`${JSON.stringify({ errors: [error] })}\n`);
 }
 
@@ -35,7 +36,7 @@ export function refuseUnreadable(
 ): FastifyReply {
   const { statusCode: status = 500 } = error;
   if (status >= 500) {
-    endpoint.logger.error({ reqId: request.id, err: error }, 'A request failed');
+    endpoint.logBug({ reqId: request.id, err: error }, 'A request failed');
     return refuse(endpoint, reply, 500, new GraphQLError(INTERNAL_ERROR.message, INTERNAL_ERROR));
   }
   if (status === 413) {

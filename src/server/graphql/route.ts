@@ -70,15 +70,20 @@ export async function graphqlRoute(
       return body ? Readable.from([body]) : stream;
     },
     async preHandler(request, reply) {
-      const params = request.method === 'GET' ? request.query : request.body;
-      const source = (params as { query?: unknown } | null | undefined)?.query;
+      const source = sourceOf(request);
       if (typeof source !== 'string' || documents.has(source)) return undefined;
       const refusal = checkDocument(schema, source, settings.limits);
-      return refusal && refuse(endpoint, reply, 400, refusal);
+      return refusal && refuse(endpoint, reply, 'invalid', refusal);
     },
     handler: fastifyApolloHandler(apollo, { context }),
     onSend: async (request, reply, body) => finish(endpoint, request, reply, body as string),
   });
+}
+
+/** Read as Apollo will read it. Fastify's own query parser decodes a bad escape differently. */
+function sourceOf({ method, url, body }: FastifyRequest): unknown {
+  if (method === 'GET') return new URL(url, 'http://host').searchParams.get('query');
+  return (body as { query?: unknown } | null | undefined)?.query;
 }
 
 async function parseJson(_request: FastifyRequest, body: Buffer): Promise<unknown> {
