@@ -6,7 +6,7 @@ const common = {
   fixedExtension: false,
   // Every package stays an import, so a development dependency that slips in fails the build.
   deps: { onlyBundle: [] },
-  logLevel: 'warn',
+  checks: { pluginTimings: false },
 } satisfies Parameters<typeof defineConfig>[0];
 
 // Two builds, so that the library shares no chunk with the server.

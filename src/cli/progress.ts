@@ -14,3 +14,19 @@ export function progressBar(label: string, total: number): ProgressBar {
   bar.start(total, 0);
   return { update: (done) => bar.update(done), stop: () => bar.stop() };
 }
+
+/** Shows a bar while `work` runs, for work that learns its total only once it has begun. */
+export async function withProgress<T>(
+  label: string,
+  work: (onProgress: (done: number, total: number) => void) => Promise<T>,
+): Promise<T> {
+  let bar: ProgressBar | undefined;
+  try {
+    return await work((done, total) => {
+      bar ??= progressBar(label, total);
+      bar.update(done);
+    });
+  } finally {
+    bar?.stop();
+  }
+}

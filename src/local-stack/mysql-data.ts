@@ -61,7 +61,7 @@ export async function prepareDataDirectory(
   const draft = join(parent, 'draft');
   await rm(draft, { recursive: true, force: true });
   const [file, args] = initialiseCommand(installation, draft);
-  const result = await execa(file, args, { cwd: parent, all: true, reject: false });
+  const result = await execa(file, args, { env: { TMPDIR: parent }, all: true, reject: false });
   if (result.failed) {
     const reason = complaintIn(result.all ?? '') || result.shortMessage;
     throw new Error(`Could not make a data directory in ${parent}: ${reason}`);

@@ -46,6 +46,8 @@ export async function startMysql(options: MysqlOptions = {}): Promise<LocalMysql
       '--no-defaults',
       ...runAsArgs(),
       `--datadir=${await prepareDataDirectory(installation, directory)}`,
+      // A server that starts removes every temporary table that it finds there, others' too.
+      `--tmpdir=${directory}`,
       `--init-file=${initFile}`,
       `--bind-address=${loopback}`,
       `--port=${port}`,

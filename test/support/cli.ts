@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, rename, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
-import { execa, type Options } from 'execa';
+import { execa, type Options, type Subprocess } from 'execa';
 import { inject } from 'vitest';
 import { packagePath } from '../../src/package-root.ts';
 import { scratchDirectory } from './servers.ts';
@@ -54,4 +54,19 @@ export async function spawnCli(args: string[], options: CliOptions = {}) {
 /** Runs `shopgraph ...args` to its end, and gives `exitCode`, `stdout` and `stderr`. */
 export async function runCli(args: string[], options: CliOptions = {}) {
   return (await spawnCli(args, options)).child;
+}
+
+/** Resolves to the first match of `pattern` in what a child prints. Rejects if it ends first. */
+export function printed(child: Subprocess, pattern: RegExp): Promise<RegExpExecArray> {
+  return new Promise((resolve, reject) => {
+    let output = '';
+    for (const stream of [child.stdout, child.stderr]) {
+      stream?.on('data', (chunk) => {
+        output += chunk;
+        const match = pattern.exec(output);
+        if (match) resolve(match);
+      });
+    }
+    child.once('close', () => reject(new Error(`It ended before printing ${pattern}:\n${output}`)));
+  });
 }

@@ -1,0 +1,59 @@
+/** What `dev` remembers between starts, and how other commands find its servers. */
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { pingMysql } from '../../local-stack/index.ts';
+import type { Environment } from '../../server/index.ts';
+
+export const dataDirectory = '.data';
+
+const stateFile = join(dataDirectory, 'dev.json');
+
+const stateSchema = z.object({
+  databaseUrl: z.url(),
+  redisUrl: z.url(),
+  token: z.string(),
+  seeded: z.boolean(),
+});
+
+export type DevState = z.infer<typeof stateSchema>;
+
+export async function readState(): Promise<DevState | undefined> {
+  if (!existsSync(stateFile)) return undefined;
+  const text = await readFile(stateFile, 'utf8');
+  try {
+    return stateSchema.parse(JSON.parse(text));
+  } catch {
+    throw new Error(`${stateFile} is damaged. Remove it: "dev" then makes new passwords.`);
+  }
+}
+
+/** The state, if `dev` is running. Its MySQL is the proof, since that never outlives it. */
+export async function readRunningState(): Promise<DevState | undefined> {
+  const state = await readState();
+  if (!state) return undefined;
+  return pingMysql(state.databaseUrl).then(
+    () => state,
+    () => undefined,
+  );
+}
+
+export async function writeState(state: DevState): Promise<void> {
+  await mkdir(dataDirectory, { recursive: true, mode: 0o700 });
+  // It holds passwords, and may be inside anybody's repository.
+  await writeFile(join(dataDirectory, '.gitignore'), '*\n');
+  await writeFile(`${stateFile}.new`, `${JSON.stringify(state, null, 2)}\n`, { mode: 0o600 });
+  await rename(`${stateFile}.new`, stateFile);
+}
+
+/** Its servers speak no TLS, whatever the shell has set for other ones. */
+export function devEnvironment({ databaseUrl, redisUrl }: DevState): Environment {
+  return {
+    DATABASE_URL: databaseUrl,
+    DATABASE_SSL: undefined,
+    DATABASE_CA_FILE: undefined,
+    REDIS_URL: redisUrl,
+    REDIS_CA_FILE: undefined,
+  };
+}

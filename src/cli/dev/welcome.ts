@@ -1,0 +1,32 @@
+import { relative } from 'node:path';
+import { freePort } from '../../local-stack/index.ts';
+import { dashboardLink } from '../../server/dashboard/index.ts';
+import type { DevState } from './state.ts';
+
+const query = '{ shop(id: 1) { name score type { name } } }';
+
+/** What `dev` prints once it serves. Each command in it can be pasted into a shell. */
+export async function welcome(origin: string, state: DevState): Promise<string> {
+  const { databaseUrl, redisUrl, token } = state;
+  const cli = shellWord(relative('.', process.argv[1] ?? ''));
+  const nextPort = await freePort(Math.min(Number(new URL(origin).port) + 1, 65_535));
+  return `
+shopgraph is ready. Ctrl-C stops it; the data stays in .data/.
+
+  GraphQL    ${origin}/graphql
+  Dashboard  ${dashboardLink(origin, token)}
+  Token      ${token}
+
+Try a query:
+
+  curl ${origin}/graphql -H 'content-type: application/json' -d '${JSON.stringify({ query })}'
+
+Start a second instance:
+
+  DATABASE_URL=${databaseUrl} REDIS_URL=${redisUrl} ADMIN_TOKEN=${shellWord(token)} PORT=${nextPort} node ${cli} serve
+`;
+}
+
+function shellWord(text: string): string {
+  return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}

@@ -1,0 +1,107 @@
+/** The four drills: each is a load, and the options that defend against it. */
+import type { CacheOptions } from '../../cache/index.ts';
+
+/** A drill's table holds the shops 1 to `shopCount`. */
+export const shopCount = 2_000;
+
+export const durationMs = 6_000;
+
+/** One request. Requests are sent on time, whether or not earlier ones have been answered. */
+export interface Step {
+  readonly atMs: number;
+  readonly action: 'read' | 'write';
+  readonly id: number;
+  /** If this read goes to MySQL, it pauses this long with the row in hand. */
+  readonly pauseMs?: number;
+}
+
+export interface Drill {
+  readonly title: string;
+  readonly story: string;
+  /** What the second run has that the first lacks. */
+  readonly defence: string;
+  /** The TTL of both runs. */
+  readonly ttlMs: number;
+  /** How long MySQL takes over each query, by sleeping in it. */
+  readonly queryMs: number;
+  /** The shops that are cached just before the load begins. */
+  readonly cachedAtStart: number;
+  readonly options: Pick<CacheOptions<number, unknown>, 'strategy' | 'jitterMs'>;
+  readonly bloom?: true;
+  /** `pick(n)` gives a seeded whole number from 1 to n. */
+  steps(pick: (n: number) => number): Step[];
+}
+
+function every(intervalMs: number, step: (atMs: number) => Step | Step[]): Step[] {
+  const length = Math.floor(durationMs / intervalMs);
+  return Array.from({ length }, (_, i) => step(i * intervalMs)).flat();
+}
+
+const penetration: Drill = {
+  title: 'Penetration',
+  story:
+    'A crawler sends 500 reads a second for ids that no shop has. A plain cache has nothing to\n' +
+    'keep for them, so each one goes through to MySQL.',
+  defence: 'a Bloom filter and cached nulls',
+  ttlMs: 60_000,
+  queryMs: 5,
+  cachedAtStart: 0,
+  options: {},
+  bloom: true,
+  steps: (pick) => every(2, (atMs) => ({ atMs, action: 'read', id: shopCount + pick(1_000_000) })),
+};
+
+const breakdown: Drill = {
+  title: 'Breakdown',
+  story:
+    'One shop is read 500 times a second. It expires every 1.5 s and takes 100 ms to load, and\n' +
+    'with a plain cache every reader in that gap runs the same query.',
+  defence: 'one loader at a time, and logical expiry',
+  ttlMs: 1_500,
+  queryMs: 100,
+  cachedAtStart: 1,
+  options: { strategy: 'logical', jitterMs: 0 },
+  steps: () => every(2, (atMs) => ({ atMs, action: 'read', id: 1 })),
+};
+
+const avalanche: Drill = {
+  title: 'Avalanche',
+  story:
+    '300 shops were cached at the same moment for 2 s, and are read 1,000 times a second. With a\n' +
+    'plain cache they all expire together, and MySQL, at 40 ms a query, falls behind.',
+  defence: 'up to 4 s of jitter on each TTL',
+  ttlMs: 2_000,
+  queryMs: 40,
+  cachedAtStart: 300,
+  options: { strategy: 'mutex', jitterMs: 4_000 },
+  steps: (pick) => every(1, (atMs) => ({ atMs, action: 'read', id: pick(300) })),
+};
+
+const staleSet: Drill = {
+  title: 'Stale set',
+  story:
+    'A reader loads a shop and stalls for 150 ms. Meanwhile a write commits and deletes the key.\n' +
+    'The reader then stores the old row, and a plain cache serves it until its TTL ends.',
+  defence: 'stamps, checked against the change log',
+  ttlMs: 60_000,
+  queryMs: 0,
+  cachedAtStart: 0,
+  options: {},
+  steps(pick): Step[] {
+    const roundMs = 250;
+    const idAt = (atMs: number): number => Math.floor(atMs / roundMs) + 1;
+    const races = every(roundMs, (atMs) => [
+      { atMs, action: 'read', id: idAt(atMs), pauseMs: 150 },
+      { atMs: atMs + 50, action: 'write', id: idAt(atMs) },
+    ]);
+    // The other readers keep to the shops whose race is over.
+    const readers = every(4, (atMs) =>
+      atMs < roundMs ? [] : { atMs, action: 'read', id: pick(idAt(atMs) - 1) },
+    );
+    return [...races, ...readers].sort((a, b) => a.atMs - b.atMs);
+  },
+};
+
+export const drills = { penetration, breakdown, avalanche, 'stale-set': staleSet };
+
+export type DrillName = keyof typeof drills;

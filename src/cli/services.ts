@@ -1,0 +1,28 @@
+/** Gives one-shot commands their settings and connections. */
+import type { Environment, Services } from '../server/index.ts';
+
+/** Opens the database, the cache (as a non-member) and the catalog for the length of `use`. */
+export async function withServices<T>(use: (services: Services) => Promise<T>): Promise<T> {
+  const { openServices, readSettings } = await import('../server/index.ts');
+  const services = await openServices(readSettings(await commandEnvironment()));
+  try {
+    return await use(services);
+  } finally {
+    await services.close();
+  }
+}
+
+/**
+ * The environment, with the servers of `dev` if it names none. One URL alone is never completed:
+ * a production database must not be paired with a development Redis.
+ */
+export async function commandEnvironment(): Promise<Environment> {
+  const { env } = process;
+  if (env.DATABASE_URL || env.REDIS_URL) return env;
+  const { devEnvironment, readRunningState } = await import('./dev/state.ts');
+  const state = await readRunningState();
+  if (state) return { ...env, ...devEnvironment(state) };
+  throw new Error(
+    'Set DATABASE_URL and REDIS_URL, or start "shopgraph dev" in this directory to use its servers.',
+  );
+}
