@@ -81,6 +81,7 @@ export class Database {
       await connection.end().catch(() => {});
       return result;
     } catch (error) {
+      signal?.throwIfAborted();
       throw classify(error);
     } finally {
       signal?.removeEventListener('abort', abort);

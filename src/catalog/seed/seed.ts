@@ -1,5 +1,6 @@
 import { getTableColumns, getTableName, inArray, max } from 'drizzle-orm';
 import type { MySqlTable } from 'drizzle-orm/mysql-core';
+import { format } from 'mysql2/promise';
 import { type Db, type Session, shops, shopTypes, vouchers } from '../../db/index.ts';
 import type { JobOptions } from '../job.ts';
 import type { Store } from '../store.ts';
@@ -26,28 +27,39 @@ export async function seed(
     throw new RangeError(`The number of shops must be a whole number from 1, but is ${count}.`);
   }
   return store.database.session(
-    (session) =>
-      writeAll(store, session, async () => {
-        const plan = await planSample(session.db, count);
-        // The last shop goes in first. That moves AUTO_INCREMENT past the whole range, so a shop
-        // that is created meanwhile takes no id from it.
-        await insert(session, shops, [sampleShop(plan, count).shop]);
-        let voucherCount = 0;
-        for (let done = 0; done < count; ) {
-          const length = Math.min(BATCH_SIZE, count - done);
-          const batch = Array.from({ length }, (_, index) => sampleShop(plan, done + index + 1));
-          done += length;
-          const shopRows = batch.map(({ shop }) => shop);
-          const voucherRows = batch.flatMap((sample) => sample.vouchers);
-          await insert(session, shops, done === count ? shopRows.slice(0, -1) : shopRows);
-          await insert(session, vouchers, voucherRows);
-          voucherCount += voucherRows.length;
-          onProgress?.(done, count);
-        }
-        return { firstId: plan.firstId, shops: count, vouchers: voucherCount };
-      }),
+    (session) => writeAll(store, session, () => insertSample(session, count, onProgress)),
     signal,
   );
+}
+
+async function insertSample(
+  { db, connection }: Session,
+  count: number,
+  onProgress: JobOptions['onProgress'],
+): Promise<Seeded> {
+  const plan = await planSample(db, count);
+  let voucherCount = 0;
+  const statementsFor = (from: number, to: number): string => {
+    const batch = Array.from({ length: to - from + 1 }, (_, at) => sampleShop(plan, from + at));
+    const shopRows = batch.map(({ shop }) => shop);
+    const voucherRows = batch.flatMap((sample) => sample.vouchers);
+    voucherCount += voucherRows.length;
+    return insertStatement(shops, shopRows) + insertStatement(vouchers, voucherRows);
+  };
+
+  // The last shop goes in first. That moves AUTO_INCREMENT past the whole range, so a shop that is
+  // created meanwhile takes no id from it.
+  let inserting = connection.query(statementsFor(count, count));
+  for (let done = 1; done < count; done += BATCH_SIZE) {
+    // Each batch is made up while MySQL works on the one before.
+    const statements = statementsFor(done, Math.min(done + BATCH_SIZE, count) - 1);
+    await inserting;
+    onProgress?.(done, count);
+    inserting = connection.query(statements);
+  }
+  await inserting;
+  onProgress?.(count, count);
+  return { firstId: plan.firstId, shops: count, vouchers: voucherCount };
 }
 
 async function planSample(db: Db, count: number): Promise<SamplePlan> {
@@ -65,23 +77,19 @@ async function planSample(db: Db, count: number): Promise<SamplePlan> {
   return { count, firstId: (last?.id ?? 0) + 1, typeIds };
 }
 
-/** Hands the rows to the driver as they are: Drizzle's builder is the slower part at this size. */
-async function insert<Table extends MySqlTable>(
-  { connection }: Session,
+/** The driver formats the rows: at this size, Drizzle's builder would take longer than MySQL. */
+function insertStatement<Table extends MySqlTable>(
   table: Table,
   rows: readonly Table['$inferInsert'][],
-): Promise<void> {
+): string {
   const [first] = rows;
-  if (!first) return;
+  if (!first) return '';
   const columns = Object.entries(getTableColumns<MySqlTable>(table)).filter(
     ([key]) => key in first,
   );
   const values = rows.map((row: Record<string, unknown>) =>
     columns.map(([key, column]) => (row[key] === null ? null : column.mapToDriverValue(row[key]))),
   );
-  await connection.query('INSERT INTO ?? (??) VALUES ?', [
-    getTableName(table),
-    columns.map(([, column]) => column.name),
-    values,
-  ]);
+  const names = columns.map(([, column]) => column.name);
+  return format('INSERT INTO ?? (??) VALUES ?;', [getTableName(table), names, values]);
 }

@@ -1,0 +1,117 @@
+/** These tests wait for real time limits, so they run side by side. */
+import { sql } from 'drizzle-orm';
+import { describe, it, type TestContext } from 'vitest';
+import { openDatabase } from '../../src/db/index.ts';
+import { startFaultProxy } from '../support/fault-proxy.ts';
+import { createDatabase, sql as run } from '../support/servers.ts';
+
+async function setUp({ onTestFinished }: TestContext) {
+  const url = await createDatabase();
+  await run(url, 'CREATE TABLE counters (id INT PRIMARY KEY, n INT)');
+  await run(url, 'INSERT INTO counters VALUES (1, 0)');
+  const proxy = await startFaultProxy(url);
+  const database = openDatabase({ url: proxy.url });
+  onTestFinished(() => database.close().then(() => proxy.close()));
+  return { url, proxy, database };
+}
+
+const ONE = sql`select 1`;
+
+describe.concurrent('the pools', () => {
+  it('have the server cut off a writer that stalls, which frees its rows', async (context) => {
+    const { url, proxy, database } = await setUp(context);
+    const [locked, resumed] = [gate(), gate()];
+    const stalled = database.transaction(async ({ connection }) => {
+      await connection.query('UPDATE counters SET n = 100');
+      locked.open();
+      await resumed.opened;
+      await connection.commit();
+    });
+    await locked.opened;
+    // From here on, nothing that the stalled process does reaches the server.
+    proxy.silence();
+
+    await run(url, 'UPDATE counters SET n = n + 1');
+    resumed.open();
+
+    await context.expect(stalled).rejects.toMatchObject({ code: 'UNAVAILABLE' });
+    context.expect(await run(url, 'SELECT n FROM counters')).toEqual([{ n: 1 }]);
+  });
+
+  it('roll back what is not committed, and lift the stall limit afterwards', async (context) => {
+    const { url, database } = await setUp(context);
+
+    await database.transaction(({ connection }) => connection.query('UPDATE counters SET n = 100'));
+
+    const [rows] = await database.writePool.query(
+      'SELECT n, @@wait_timeout AS seconds FROM counters',
+    );
+    context.expect(rows).toEqual([{ n: 0, seconds: 28_800 }]);
+    context.expect(await run(url, 'SELECT n FROM counters FOR UPDATE')).toEqual([{ n: 0 }]);
+  });
+
+  it('have the server stop a read that takes too long', async (context) => {
+    const { database } = await setUp(context);
+
+    const slow = database.read((db) => db.execute(sql`select n from counters where sleep(10) = 0`));
+
+    await context.expect(slow).rejects.toMatchObject({ code: 'TOO_SLOW' });
+  });
+
+  it('refuse at once when the queue is full, and recover from a silent server', async (context) => {
+    const { expect } = context;
+    const { database, proxy } = await setUp(context);
+    await database.read((db) => db.execute(ONE));
+    proxy.silence();
+
+    const codes: string[] = [];
+    await Promise.all(
+      Array.from({ length: 600 }, () =>
+        database.read((db) => db.execute(ONE)).catch(({ code }) => codes.push(code)),
+      ),
+    );
+
+    const refused = codes.lastIndexOf('BUSY') + 1;
+    expect(refused).toBeGreaterThan(50);
+    expect(codes).toEqual([
+      ...Array(refused).fill('BUSY'),
+      ...Array(600 - refused).fill('UNAVAILABLE'),
+    ]);
+    await proxy.restore();
+    await expect(database.read((db) => db.execute(ONE))).resolves.toBeDefined();
+  });
+
+  it('close while a statement waits for a silent server', async (context) => {
+    const { database, proxy } = await setUp(context);
+    await database.read((db) => db.execute(ONE));
+    proxy.silence();
+    const sent = gate();
+    const waiting = database.read((db) => {
+      sent.open();
+      return db.execute(ONE);
+    });
+    await sent.opened;
+
+    await Promise.all([
+      database.close(),
+      context.expect(waiting).rejects.toThrow('The connection was closed'),
+    ]);
+  });
+
+  it('keep values out of the errors that they pass on', async (context) => {
+    const { database } = await setUp(context);
+
+    const failure = database.read((db) => db.execute(sql`select ${'s3cret'} from missing`));
+
+    await context.expect(failure).rejects.toThrow("doesn't exist");
+    await context.expect(failure).rejects.not.toThrow('s3cret');
+  });
+});
+
+function gate() {
+  let open = () => {};
+  const opened = new Promise<void>((resolve) => {
+    open = resolve;
+  });
+  return { open, opened };
+}

@@ -1,0 +1,44 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { generateMySQLDrizzleJson, generateMySQLMigration } from 'drizzle-kit/api';
+import { expect, it, onTestFinished } from 'vitest';
+import { mysqlChangeLogDdl } from '../../src/cache/index.ts';
+import { migrate, openDatabase, pendingMigrations } from '../../src/db/index.ts';
+import * as tables from '../../src/db/tables.ts';
+import { packagePath } from '../../src/package-root.ts';
+import { migratedDatabase } from '../support/catalog.ts';
+import { createDatabase, sql } from '../support/servers.ts';
+
+it('applies each migration once when several run at the same time', async () => {
+  const database = openDatabase({ url: await createDatabase() });
+  onTestFinished(() => database.close());
+  const pending = await pendingMigrations(database);
+  expect(pending).toBeGreaterThan(0);
+
+  const applied = await Promise.all([1, 2, 3, 4].map(() => migrate(database)));
+
+  expect(applied.sort()).toEqual([0, 0, 0, pending]);
+  expect(await pendingMigrations(database)).toBe(0);
+});
+
+it('has a migration for every change to the tables', async () => {
+  const meta = packagePath('src/db/migrations/meta');
+  const latest = readdirSync(meta)
+    .filter((name) => name.endsWith('_snapshot.json'))
+    .sort()
+    .at(-1);
+  const snapshot = JSON.parse(readFileSync(`${meta}/${latest}`, 'utf8'));
+
+  expect(await generateMySQLMigration(snapshot, await generateMySQLDrizzleJson(tables))).toEqual(
+    [],
+  );
+});
+
+it("makes the change log's tables as the library describes them", async () => {
+  const described = await createDatabase();
+  for (const statement of mysqlChangeLogDdl) await sql(described, statement);
+  const columns = `SELECT table_name, column_name, column_type, is_nullable, column_key
+    FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name LIKE 'cache%'
+    ORDER BY table_name, ordinal_position`;
+
+  expect(await sql(await migratedDatabase(), columns)).toEqual(await sql(described, columns));
+});
