@@ -1,0 +1,128 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { exportJWK, generateKeyPair, type JWTPayload, SignJWT, UnsecuredJWT } from 'jose';
+import { afterAll, describe, expect, it } from 'vitest';
+import { forTest, RENAME, repeat, SHOP, sharedServer } from './helpers.ts';
+
+const [ours, theirs] = await Promise.all([generateKeyPair('ES256'), generateKeyPair('ES256')]);
+const keys = JSON.stringify({ keys: [{ ...(await exportJWK(ours.publicKey)), kid: 'one' }] });
+const keyServer = createServer((request, response) =>
+  request.url === '/jwks' ? response.end(keys) : response.writeHead(502).end(),
+);
+await once(keyServer.listen(0, '127.0.0.1'), 'listening');
+afterAll(() => void keyServer.close());
+const keyOrigin = `http://127.0.0.1:${(keyServer.address() as AddressInfo).port}`;
+
+const server = sharedServer({
+  shops: 5,
+  env: {
+    ADMIN_TOKEN: 'old-token,new-token',
+    JWKS_URL: `${keyOrigin}/jwks`,
+    JWT_ISSUER: 'https://issuer.example',
+    JWT_AUDIENCE: 'shopgraph',
+  },
+});
+
+const claims = {
+  iss: 'https://issuer.example',
+  aud: 'shopgraph',
+  exp: Math.floor(Date.now() / 1000) + 3_600,
+  scope: 'openid shops:write',
+};
+
+function jwt(
+  changes: JWTPayload = {},
+  key: CryptoKey | Uint8Array = ours.privateKey,
+  alg = 'ES256',
+) {
+  return new SignJWT({ ...claims, ...changes }).setProtectedHeader({ alg, kid: 'one' }).sign(key);
+}
+
+async function outcome(token: string | undefined, asked = server) {
+  const { errors } = await asked.graphql(RENAME, { id: 1, name: 'Renamed' }, { token });
+  return errors?.[0].extensions.code ?? 'allowed';
+}
+
+describe('static tokens', () => {
+  it('accepts each of several, and nothing like them', async () => {
+    expect([await outcome('old-token'), await outcome('new-token')]).toEqual([
+      'allowed',
+      'allowed',
+    ]);
+    for (const token of [undefined, 'old-toke', 'OLD-TOKEN', 'old-token,new-token']) {
+      expect(await outcome(token)).toBe('UNAUTHENTICATED');
+    }
+  });
+
+  it('accepts none when none is set', async () => {
+    const locked = await forTest(server.another({ ADMIN_TOKEN: '' }));
+    for (const token of [undefined, ' ', 'undefined', 'old-token']) {
+      expect(await outcome(token, locked)).toBe('UNAUTHENTICATED');
+    }
+  });
+});
+
+describe('JWTs', () => {
+  it.each([
+    ['the scope', () => jwt(), 'allowed'],
+    ['the scope in scp', () => jwt({ scope: undefined, scp: ['shops:write'] }), 'allowed'],
+    ['another scope', () => jwt({ scope: 'shops:write-not' }), 'FORBIDDEN'],
+    ['no scope', () => jwt({ scope: undefined }), 'FORBIDDEN'],
+    ['another issuer', () => jwt({ iss: 'https://other.example' }), 'UNAUTHENTICATED'],
+    ['another audience', () => jwt({ aud: 'other' }), 'UNAUTHENTICATED'],
+    ['an expiry in the past', () => jwt({ exp: 1 }), 'UNAUTHENTICATED'],
+    ['no expiry', () => jwt({ exp: undefined }), 'UNAUTHENTICATED'],
+    ['another signer', () => jwt({}, theirs.privateKey), 'UNAUTHENTICATED'],
+    ['the public keys as a secret', () => jwt({}, Buffer.from(keys), 'HS256'), 'UNAUTHENTICATED'],
+    ['no signature', async () => new UnsecuredJWT(claims).encode(), 'UNAUTHENTICATED'],
+    ['nothing but dots', async () => 'a.b.c', 'UNAUTHENTICATED'],
+  ])('with %s', async (_name, make, expected) => {
+    expect(await outcome(await make())).toBe(expected);
+  });
+
+  it('are not called bad when it is the key server that fails', async () => {
+    const cutOff = await forTest(server.another({ JWKS_URL: `${keyOrigin}/down` }));
+    expect(await outcome(await jwt(), cutOff)).toBe('UNAVAILABLE');
+    expect(await outcome('new-token', cutOff)).toBe('allowed');
+    expect((await cutOff.graphql(SHOP, { id: 2 }, { token: await jwt() })).errors).toBeUndefined();
+  });
+
+  it('open /metrics like a static token', async () => {
+    const status = async (token: string) =>
+      (await fetch(`${server.url}/metrics`, { headers: { authorization: `Bearer ${token}` } }))
+        .status;
+    const tokens = ['new-token', await jwt(), await jwt({ scope: '' }), 'wrong'];
+    expect(await Promise.all(tokens.map(status))).toEqual([200, 200, 403, 401]);
+  });
+});
+
+describe('what needed a token', () => {
+  it.each(['GET', 'POST'] as const)('is never given to a %s without one', async (method) => {
+    const created = await server.graphql(
+      `mutation { createVoucher(input: { shopId: 3, title: "Secret", price: 1, value: 2, active: false }) {
+        voucher { id } } }`,
+      undefined,
+      { token: 'new-token' },
+    );
+    const { id } = created.data.createVoucher.voucher;
+    for (const query of [
+      `{ voucher(id: ${id}) { title } }`,
+      '{ shop(id: 3) { vouchers(includeInactive: true) { title } } }',
+    ]) {
+      const ask = (token?: string) => server.graphql(query, undefined, { method, token });
+      expect(JSON.stringify((await repeat(() => ask('new-token'), 6)).data)).toContain('Secret');
+
+      const refused = await repeat(() => ask());
+      expect(JSON.stringify(refused.data)).not.toContain('Secret');
+      expect(refused.errors?.[0].extensions.code).toBe('UNAUTHENTICATED');
+      expect(refused.headers.get('cache-control')).toBe('private, no-store');
+      expect(JSON.stringify((await ask('new-token')).data)).toContain('Secret');
+    }
+  });
+
+  it('is all that a bad token spoils', async () => {
+    const answer = await repeat(() => server.graphql(SHOP, { id: 4 }, { token: 'wrong' }));
+    expect(answer).toMatchObject({ tier: 'memo', data: { shop: { id: '4' } } });
+  });
+});
