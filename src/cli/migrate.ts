@@ -9,7 +9,7 @@ export function migrateCommand(): Command {
     .description('Create or update the tables. It is safe to run several at once.')
     .addHelpText('after', examples('migrate'))
     .action(async () => {
-      const { readDatabaseSettings } = await import('../server/index.ts');
+      const { readDatabaseSettings } = await import('../server/settings/settings.ts');
       const { migrate, openDatabase } = await import('../db/index.ts');
       const database = openDatabase(readDatabaseSettings(await commandEnvironment()));
       try {

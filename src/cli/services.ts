@@ -3,8 +3,11 @@ import type { Environment, Services } from '../server/index.ts';
 
 /** Opens the database, the cache (as a non-member) and the catalog for the length of `use`. */
 export async function withServices<T>(use: (services: Services) => Promise<T>): Promise<T> {
-  const { openServices, readSettings } = await import('../server/index.ts');
-  const services = await openServices(readSettings(await commandEnvironment()));
+  // Not through the server's index, which would load Fastify and Apollo for nothing.
+  const { readSettings } = await import('../server/settings/settings.ts');
+  const settings = readSettings(await commandEnvironment());
+  const { openServices } = await import('../server/services.ts');
+  const services = await openServices(settings);
   try {
     return await use(services);
   } finally {

@@ -1,0 +1,49 @@
+import { createConnection } from 'mysql2/promise';
+import { expect, it, onTestFinished } from 'vitest';
+import { printed, runCli, spawnCli } from '../support/cli.ts';
+import { ADMIN_TOKEN, ask } from '../support/server.ts';
+import { createDatabase, redisUrl, sql, uniquePrefix } from '../support/servers.ts';
+import { countStatements } from '../support/statements.ts';
+
+it('migrates, seeds and serves; on SIGTERM it ends the write in flight and exits 0', async () => {
+  const databaseUrl = await createDatabase();
+  const mysql = await countStatements(databaseUrl);
+  onTestFinished(() => mysql.close());
+  const urls = { DATABASE_URL: mysql.url, REDIS_URL: redisUrl() };
+  const env = { ...urls, CACHE_PREFIX: uniquePrefix(), ADMIN_TOKEN, PORT: '0' };
+
+  const migrate = () => runCli(['migrate'], { env: { DATABASE_URL: databaseUrl } });
+  const migrations = await Promise.all([migrate(), migrate()]);
+  expect(migrations.map(({ stdout }) => stdout).sort()).toEqual([
+    expect.stringMatching(/^Applied \d+ migration/),
+    'The tables are up to date.',
+  ]);
+  const seeded = await runCli(['seed', '--shops', '12'], { env });
+  expect(seeded.stdout).toMatch(/^Added 12 shops \(ids 1 to 12\)/);
+
+  const { child } = await spawnCli(['serve'], { env });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  const [origin] = await printed(child, /http:\/\/127\.0\.0\.1:\d+/);
+
+  // A row lock is the gate that holds the write.
+  const gate = await createConnection(databaseUrl);
+  await gate.query('BEGIN');
+  await gate.query('SELECT id FROM shops WHERE id = 1 FOR UPDATE');
+  mysql.reset();
+  const mutation = 'mutation { updateShop(id: 1, input: { sold: 5 }) { shop { sold } } }';
+  const write = ask(origin, mutation, {}, { token: true });
+  await expect.poll(() => mysql.all.join()).toMatch(/for update/i);
+
+  child.kill('SIGTERM');
+  const isReady = () =>
+    fetch(`${origin}/readyz`).then(
+      ({ ok }) => ok,
+      () => false,
+    );
+  await expect.poll(isReady).toBe(false);
+  await gate.end();
+
+  expect((await write).data).toEqual({ updateShop: { shop: { sold: 5 } } });
+  expect((await child).exitCode).toBe(0);
+  expect(await sql(databaseUrl, 'SELECT id FROM cache_members')).toEqual([]);
+}, 120_000);
