@@ -9,7 +9,7 @@ export interface MetricsSources {
 }
 
 export interface Metrics {
-  /** Call it once for each GraphQL request, on every path. It takes a few nanoseconds. */
+  /** Call it once for each GraphQL request, on every path. It allocates nothing. */
   observeRequest(tier: RequestTier, durationMs: number): void;
   /** Call it for each top-level error of a response, with its `extensions.code`. */
   observeError(code: unknown): void;

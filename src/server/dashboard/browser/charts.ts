@@ -12,8 +12,7 @@ interface Chart {
   figure(rates: Rates): number | null;
   format(value: number): string;
   lines: { label: string; color: string; value(rates: Rates): number | null }[];
-  /** The top of the axis is never lower, or an idle server's chart would magnify nothing. */
-  leastMax: number;
+  scale: UPlot.Scale;
   stacked?: boolean;
 }
 
@@ -27,6 +26,13 @@ const AXIS: UPlot.Axis = {
   ticks: { show: false },
 };
 
+const COUNT_SCALE: UPlot.Scale = { range: (_plot, _min, max) => [0, Math.max(4, max * 1.1)] };
+/** Logarithmic, or a miss would flatten the line of the hits, which are 100 times faster. */
+const LATENCY_SCALE: UPlot.Scale = {
+  distr: 3,
+  range: (_plot, _min, maxMs) => [0.01, 10 ** Math.ceil(Math.log10(Math.max(1, maxMs)))],
+};
+
 const round = (value: number): string =>
   value.toLocaleString(
     'en',
@@ -38,7 +44,7 @@ const CHARTS: Chart[] = [
     name: 'requests',
     figure: (rates) => sum(Object.values(rates.requestsPerSecond)),
     format: round,
-    leastMax: 4,
+    scale: COUNT_SCALE,
     stacked: true,
     lines: [
       { label: 'memo', color: GREEN, value: (rates) => rates.requestsPerSecond.memo },
@@ -53,7 +59,7 @@ const CHARTS: Chart[] = [
     figure: (rates) => rates.hitRatio,
     // Rounded down, so that 100% means that there was no miss.
     format: (ratio) => `${Math.floor(ratio * 1000 + 1e-9) / 10}%`,
-    leastMax: 1,
+    scale: { range: [0, 1] },
     stacked: true,
     lines: [{ label: 'hit ratio', color: GREEN, value: (rates) => rates.hitRatio }],
   },
@@ -61,7 +67,7 @@ const CHARTS: Chart[] = [
     name: 'queries',
     figure: (rates) => sum(Object.values(rates.queriesPerSecond)),
     format: round,
-    leastMax: 4,
+    scale: COUNT_SCALE,
     stacked: true,
     lines: [
       { label: 'read pool', color: AMBER, value: (rates) => rates.queriesPerSecond.read },
@@ -72,7 +78,7 @@ const CHARTS: Chart[] = [
     name: 'latency',
     figure: (rates) => rates.p99Ms,
     format: (ms) => `${round(ms)} ms`,
-    leastMax: 0.1,
+    scale: LATENCY_SCALE,
     lines: [
       { label: 'p50', color: BLUE, value: (rates) => rates.p50Ms },
       { label: 'p99', color: AMBER, value: (rates) => rates.p99Ms },
@@ -91,6 +97,10 @@ function columns({ lines, stacked }: Chart, history: readonly Moment[]): (number
   );
 }
 
+function powersOfTen(_plot: UPlot, _axis: number, _min: number, maxMs: number): number[] {
+  return [0.01, 0.1, 1, 10, 100, 1000, 10_000].filter((ms) => ms <= maxMs);
+}
+
 function plotOptions(chart: Chart, history: readonly Moment[]): UPlot.Options {
   const { lines, stacked } = chart;
   return {
@@ -101,11 +111,17 @@ function plotOptions(chart: Chart, history: readonly Moment[]): UPlot.Options {
     legend: { markers: { width: 0, fill: (_plot, series) => lines[series - 1]?.color ?? 'none' } },
     scales: {
       x: { range: (_plot, min, max) => [Math.min(min, max - LEAST_SPAN_SECONDS), max] },
-      y: { range: (_plot, _min, max) => [0, max > chart.leastMax ? max * 1.1 : chart.leastMax] },
+      y: chart.scale,
     },
     axes: [
       { ...AXIS, size: 26, space: 90, values: '{HH}:{mm}:{ss}' },
-      { ...AXIS, size: 56, values: (_plot, ticks) => ticks.map(chart.format) },
+      {
+        ...AXIS,
+        size: 62,
+        ...(chart.scale === LATENCY_SCALE && { splits: powersOfTen }),
+        filter: (_plot, ticks) => ticks,
+        values: (_plot, ticks) => ticks.map(chart.format),
+      },
     ],
     bands: stacked
       ? lines.slice(1).map((_line, below) => ({ series: [below + 2, below + 1] }))

@@ -1,5 +1,5 @@
-export const EXAMPLE_QUERY = `# Run this twice, and watch the response's Cache-Status header.
-# Mutations need the header  Authorization: Bearer <token>
+export const EXAMPLE_QUERY = `# Queries need no token. For mutations, add
+# the header "Authorization: Bearer TOKEN".
 query BestShops {
   shops(orderBy: SCORE_DESC, first: 5) {
     totalCount
