@@ -1,0 +1,85 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { EXAMPLE_QUERY } from '../../src/server/explorer/browser/example-query.ts';
+import { useBrowser } from '../support/browser.ts';
+import { startTestServer, type TestServer } from '../support/server.ts';
+
+const openPage = useBrowser();
+let server: TestServer;
+beforeAll(async () => {
+  server = await startTestServer({ shops: 30 });
+});
+afterAll(() => server?.close());
+
+describe('Apollo Sandbox', () => {
+  it.each(['/', '/graphql'])('is opened at %s, on the example query', async (path) => {
+    const { page, errors } = await openPage();
+    // Tests cannot fetch Apollo's script, so this one shows what the page would hand to it.
+    await page.route('https://embeddable-sandbox.cdn.apollographql.com/**', (route) =>
+      route.fulfill({
+        contentType: 'text/javascript',
+        body: 'window.EmbeddedSandbox = function (options) { window.sandboxOptions = options; };',
+      }),
+    );
+    await page.goto(server.url + path);
+
+    expect(await page.evaluate('sandboxOptions')).toMatchObject({
+      target: '#explorer',
+      initialEndpoint: `${server.url}/graphql`,
+      initialState: { document: EXAMPLE_QUERY },
+    });
+    expect(await page.getByText('could not be reached').isVisible()).toBe(false);
+    expect(await page.getByRole('link', { name: 'GraphiQL' }).isVisible()).toBe(true);
+    expect(errors).toEqual([]);
+  });
+
+  it('leads to GraphiQL when Apollo cannot be reached', async () => {
+    const { page, outside } = await openPage();
+    await page.goto(`${server.url}/graphql`);
+    await page.getByRole('link', { name: 'Use GraphiQL' }).click();
+
+    await page.waitForURL(`${server.url}/graphiql`);
+    expect(outside).toEqual([expect.stringContaining('cdn.apollographql.com')]);
+  });
+
+  it('passes the preflight from its own origin', async () => {
+    const response = await fetch(`${server.url}/graphql`, {
+      method: 'OPTIONS',
+      headers: {
+        origin: 'https://studio.apollographql.com',
+        'access-control-request-method': 'POST',
+        'access-control-request-headers': 'authorization,content-type',
+      },
+    });
+
+    expect(response.status).toBe(204);
+    expect(response.headers.get('access-control-allow-origin')).toBe('*');
+    expect(response.headers.get('access-control-allow-methods')).toContain('POST');
+    expect(response.headers.get('access-control-allow-headers')).toMatch(/authorization/i);
+    expect(response.headers.get('access-control-allow-headers')).toMatch(/content-type/i);
+  });
+});
+
+describe('GraphiQL', () => {
+  it('runs the example query and shows the schema, from local files alone', async () => {
+    const { page, outside, errors } = await openPage();
+    const { data } = await server.graphql(EXAMPLE_QUERY);
+    await page.goto(`${server.url}/graphiql`);
+
+    await page.getByText('BestShops').first().waitFor();
+    await page.getByRole('button', { name: /Execute query/ }).click();
+    await expect
+      .poll(() => page.getByRole('region', { name: 'Result Window' }).innerText())
+      .toContain(data.shops.nodes[0].name);
+
+    await page.getByRole('button', { name: 'Show Documentation Explorer' }).click();
+    await page.getByRole('link', { name: 'Voucher', exact: true }).waitFor();
+    expect({ outside, errors }).toEqual({ outside: [], errors: [] });
+  });
+
+  it('is not sent again to a browser that has it', async () => {
+    const url = `${server.url}/assets/graphiql.min.js`;
+    const etag = (await fetch(url, { method: 'HEAD' })).headers.get('etag') ?? '';
+
+    expect((await fetch(url, { headers: { 'if-none-match': etag } })).status).toBe(304);
+  });
+});
