@@ -88,7 +88,7 @@ export class Reader<K, V> implements ReadCounter<K> {
   }
 
   async #read(keys: readonly K[], standing: Standing, scope?: Scope): Promise<(V | null)[]> {
-    const { definition, fetcher, tiers } = this.#parts;
+    const { counts, definition, events, fetcher, tiers } = this.#parts;
     const cached = standing !== 'uncached';
     const now = this.#clock.wallMs();
     const values: (V | null)[] = [];
@@ -103,7 +103,12 @@ export class Reader<K, V> implements ReadCounter<K> {
       const index = values.push(value ?? null) - 1;
       if (value !== undefined) continue;
 
-      this.#missed('lru', text);
+      counts.lruMisses++;
+      events.emit.miss?.({
+        cache: definition.name,
+        key: keyName(definition.name, text),
+        tier: 'lru',
+      });
       let flight = flights.get(text);
       if (flight === undefined) {
         const own = new Flight<K, V>(key, tiers.address(key, text), this.#follower);
@@ -122,7 +127,6 @@ export class Reader<K, V> implements ReadCounter<K> {
     for (const { index, flight } of misses) {
       const { key, tier } = flight;
       const entry = flight.result();
-      if (tier === 'source' && tiers.shared) this.#missed('redis', entry.text);
       if (cached) this.#parts.upkeep.count(key, entry, 1, landedAt);
       values[index] = this.#answer(key, entry, tier, standing, scope);
     }
@@ -181,12 +185,5 @@ export class Reader<K, V> implements ReadCounter<K> {
     const now = this.#clock.wallMs();
     const strategy = this.#parts.policy.current(key, entry.name, entry, now);
     scope.trace.push({ key: entry.name, tier, strategy, ageMs: Math.max(now - entry.loadedAt, 0) });
-  }
-
-  #missed(tier: 'lru' | 'redis', text: string): void {
-    const { counts, definition, events } = this.#parts;
-    if (tier === 'lru') counts.lruMisses++;
-    else counts.redisMisses++;
-    events.emit.miss?.({ cache: definition.name, key: keyName(definition.name, text), tier });
   }
 }

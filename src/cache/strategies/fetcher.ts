@@ -52,17 +52,28 @@ export class Fetcher<K, V> {
     const texts = await tiers.shared?.read(
       flights.map(({ address }) => tiers.sharedKey(address.text)),
     );
-    if (!texts || !this.#mutex) return this.#filler.fromSource(flights, { keep: 'lru' });
+    if (!texts || !this.#mutex) {
+      if (tiers.shared) for (const flight of flights) this.#missed(flight);
+      return this.#filler.fromSource(flights, { keep: 'lru' });
+    }
 
     const now = clock.wallMs();
     const locked: Flight<K, V>[] = [];
     const unlocked: Flight<K, V>[] = [];
     flights.forEach((flight, i) => {
       if (this.#filler.fromShared(flight, texts[i], now)) return;
+      this.#missed(flight);
       const takesLock = flight.renewal !== undefined || this.#policy.takesLock(flight.key);
       (takesLock && standing === 'sure' ? locked : unlocked).push(flight);
     });
     if (locked.length > 0) await this.#mutex.fill(locked, unlocked);
     else if (unlocked.length > 0) await this.#filler.fromSource(unlocked, { keep: 'both' });
+  }
+
+  #missed({ address, renewal }: Flight<K, V>): void {
+    if (renewal) return;
+    const { counts, definition, events } = this.#parts;
+    counts.redisMisses++;
+    events.emit.miss?.({ cache: definition.name, key: address.name, tier: 'redis' });
   }
 }
