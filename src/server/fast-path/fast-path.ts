@@ -61,9 +61,11 @@ export class FastPath {
 
   #admit(call: Call, key: string, next: Next): void {
     call.throttled = this.#endpoint.rateLimit?.count(call.request);
-    if (!call.throttled) this.#answer(call, key, next);
-    else
+    if (call.throttled) {
       void call.throttled.then((refusal) => (refusal ? next(call) : this.#answer(call, key, next)));
+    } else {
+      this.#answer(call, key, next);
+    }
   }
 
   /** `key` is all of the request that can change the body of its answer. */
@@ -108,13 +110,13 @@ export class FastPath {
     }
 
     const json = `${JSON.stringify({ data: result.data, extensions: exchange.extensions })}\n`;
-    const bytes = Buffer.from(json).toString('latin1');
+    const bytes = Buffer.from(json);
     const shareable = !exchange.neededToken;
     const etag = shareable && call.body === undefined ? etagOf(json) : undefined;
     if (shareable && memoKey !== undefined) {
       // There is no receipt for an answer that was stale, or that read MySQL past the cache.
       const receipt = exchange.scope.receipt();
-      if (receipt) this.#memo?.set(memoKey, { bytes, etag, receipt });
+      if (receipt) this.#memo?.set(memoKey, { bytes: bytes.toString('latin1'), etag, receipt });
     }
     respond(this.#endpoint, call, mediaType, exchange.tier, { bytes, etag });
     return true;

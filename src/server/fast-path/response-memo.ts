@@ -13,7 +13,7 @@ import type { Receipt } from '../../cache/index.ts';
 import { Doorkeeper } from './doorkeeper.ts';
 
 export interface Memoised {
-  /** UTF-8, with a character for each byte: Node sends such a string in one write with the head. */
+  /** UTF-8, with a character for each byte. A small Buffer would hold on to a whole pool slab. */
   readonly bytes: string;
   /** Answers to GET have one, and answers to POST do not. */
   readonly etag: string | undefined;

@@ -5,7 +5,6 @@ import {
   GraphQLError,
   type GraphQLObjectType,
   type GraphQLSchema,
-  getVariableValues,
   type OperationDefinitionNode,
 } from 'graphql';
 import { type Cost, planCost, tooCostly, type Variables } from '../limits/cost.ts';
@@ -16,11 +15,9 @@ import type { Limits } from '../settings/settings.ts';
 import type { Compiler, FindCompiled } from './compiler.ts';
 import { isPassing } from './errors.ts';
 import type { Exchange } from './exchange.ts';
+import { type CoerceVariables, variableCoercer } from './variables.ts';
 
 type Result = ExecutionResult | Promise<ExecutionResult>;
-
-/** Each error prints the variable, which can be as long as the body. */
-const MAX_VARIABLE_ERRORS = 10;
 
 /** What every operation of one server shares. */
 export interface Engine {
@@ -40,6 +37,7 @@ export class Operation {
   readonly #engine: Engine;
   readonly #document: DocumentNode;
   readonly #definition: OperationDefinitionNode;
+  readonly #coerce: CoerceVariables;
   readonly #cost: Cost;
   readonly #findCompiled: FindCompiled;
 
@@ -54,6 +52,7 @@ export class Operation {
     this.#engine = engine;
     this.#document = document;
     this.#definition = definition;
+    this.#coerce = variableCoercer(engine.schema, definition.variableDefinitions);
     this.#cost = planCost(
       engine.schema,
       (name) => fragments.get(name),
@@ -65,14 +64,8 @@ export class Operation {
 
   /** It returns no promise when every read is a hit in this process. */
   run(exchange: Exchange, variables: Variables = {}): Result {
-    const { schema, limits, logsReads } = this.#engine;
-    // Always by graphql-js: graphql-jit accepts more, and words its errors differently.
-    const { coerced, errors } = getVariableValues(
-      schema,
-      this.#definition.variableDefinitions ?? [],
-      variables,
-      { maxErrors: MAX_VARIABLE_ERRORS },
-    );
+    const { limits, logsReads } = this.#engine;
+    const { coerced, errors } = this.#coerce(variables);
     if (errors) return { errors };
 
     exchange.cost = this.#cost(coerced, 0);
