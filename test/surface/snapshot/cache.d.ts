@@ -1,0 +1,501 @@
+import { Cluster, Redis } from "ioredis";
+import { ConnectionOptions } from "node:tls";
+import { Pool } from "mysql2/promise";
+
+//#region src/cache/coherence/change-log.d.ts
+interface Stamp {
+  readonly logId: string;
+  readonly seq: number;
+}
+interface Position extends Stamp {
+  readonly nonce: string;
+}
+interface LogRecord extends Position {
+  readonly previousNonce: string;
+  readonly names: readonly string[];
+}
+/** The clock and the records, as of one moment. */
+interface LogPage {
+  readonly head: Position;
+  /** The next records of the head's `logId` that are still kept, at most `PAGE_RECORDS`. */
+  readonly records: readonly LogRecord[];
+}
+interface Member {
+  readonly id: string;
+  readonly label: string;
+  readonly cursor: Stamp;
+}
+interface Roster {
+  /** Those whose rows have not expired. */
+  readonly members: readonly (Member & {
+    readonly expiresInMs: number;
+  })[];
+  /** False if the log may have lost the row of a member that is still sure. */
+  readonly complete: boolean;
+}
+/** A mysql2 promise connection, or a Drizzle transaction. */
+type SqlTransaction = {
+  query(sql: string): Promise<unknown>;
+} | {
+  execute(sql: string): Promise<unknown>;
+};
+/** Heartbeats write, and can stall with the commits. They must not hold up those who only read. */
+type Lane = 'heartbeat' | 'reader';
+/**
+ * Where changes are logged. Get one from `mysqlChangeLog`: the methods are for the library's own
+ * use, and may change. Each of them settles within seconds.
+ */
+interface ChangeLog {
+  /** Whether it lives in the database that loaders read, so that the two fail together. */
+  readonly inSource: boolean;
+  open(): void;
+  close(): void;
+  read(afterSeq: number, lane: Lane): Promise<LogPage>;
+  head(): Promise<Position>;
+  append(names: readonly string[]): Promise<LogRecord>;
+  /** Appends within the caller's transaction, and commits that. */
+  commit(transaction: SqlTransaction, names: readonly string[]): Promise<LogRecord>;
+  /** Draws a new `logId`, unless somebody has already replaced this one. */
+  redraw(logId: string): Promise<void>;
+  /** Writes the member's row, to expire `MEMBER_TTL_MS` from now by the log's own clock. */
+  renew(member: Member): Promise<void>;
+  leave(memberId: string): Promise<void>;
+  roster(): Promise<Roster>;
+  /** Drops old records, but never the newest, and the rows of dead members. */
+  prune(): Promise<void>;
+  countRecords(): Promise<number>;
+}
+//#endregion
+//#region src/cache/api.d.ts
+interface ConnectOptions {
+  /**
+   * A `redis://`, `rediss://`, `redis+cluster://h:p,h:p` or `redis+sentinel://h:p,h:p/name` URL,
+   * or an ioredis client. A client only lends its address: it is never used or closed.
+   */
+  redis: string | Redis | Cluster;
+  /** TLS options for a `redis` URL, such as `ca`. Giving them turns TLS on. */
+  redisTls?: ConnectionOptions | undefined;
+  /** A Redis command that takes longer is a miss, and counts towards the breaker. Default 200. */
+  redisTimeoutMs?: number | undefined;
+  /** Starts every key, lock, stream and channel in Redis. Default `cache:`. */
+  prefix?: string | undefined;
+  /** Where changes are logged. Default: a Redis stream, whose promise is weaker. */
+  log?: ChangeLog | undefined;
+  /** The size of the in-process LRU that all caches share. Default 128 MiB. */
+  lruMaxBytes?: number | undefined;
+  /**
+   * Set it to false in a one-shot command: writers then never wait for this process, and each of
+   * its reads consults the log first. Default true.
+   */
+  member?: boolean | undefined;
+}
+type Strategy = 'pass-through' | 'mutex' | 'logical' | 'pinned' | 'auto';
+/** A key that needs no `key` function. Keys are matched by their string form. */
+type PlainKey = string | number | bigint;
+/** Turns values into data that the default codec keeps (JSON, `Date`, `bigint`), and back. */
+interface Codec<V> {
+  encode(value: V): unknown;
+  decode(data: unknown): V;
+}
+interface BloomOptions<K> {
+  /** Roughly how many keys exist. It sizes the filter. */
+  count(): Promise<number>;
+  /** Every key that exists, a page at a time, read from the primary. */
+  keys(): AsyncIterable<readonly K[]>;
+}
+interface CacheOptions<K, V> {
+  /** Letters, digits, `_`, `.` and `-`. The key 7 of the cache `shop` is named `shop:7`. */
+  name: string;
+  /** Reads a batch from the source, outside any transaction. A key left out is cached as null. */
+  load(keys: K[]): Promise<ReadonlyMap<K | PlainKey, V | null | undefined>>;
+  /**
+   * Default `mutex`. A function is asked with the key alone before a load, and with the value too
+   * when it is stored.
+   */
+  strategy?: Strategy | ((key: K, value?: V) => Strategy) | undefined;
+  /** Default 30 minutes. */
+  ttlMs?: number | undefined;
+  /** Up to this much is added to each TTL at random. Default: a third of `ttlMs`. */
+  jitterMs?: number | undefined;
+  /** How long a null is kept, plus up to half as long again. 0 keeps none. Default 2 minutes. */
+  nullTtlMs?: number | undefined;
+  /** The tags that a key's value depends on. Invalidating any of them invalidates the key. */
+  tags?: ((key: K) => readonly string[]) | undefined;
+  /** The string form of a key that is an object. */
+  key?: ((key: K) => string) | undefined;
+  codec?: Codec<V> | undefined;
+  /** Change it when the shape of the values changes: each version has Redis keys of its own. */
+  version?: string | number | undefined;
+  /** Hits extend the TTL, until a value is `maxAgeMs` old (a day, for `true`). Default false. */
+  sliding?: boolean | {
+    maxAgeMs: number;
+  } | undefined;
+  /** Answers most unknown keys without I/O. Whoever creates a key must invalidate it. */
+  bloom?: BloomOptions<K> | undefined;
+  /** While a SQL log cannot be read, answer from cache, marked stale. Default false: reject. */
+  allowStale?: boolean | undefined;
+  /** For endless key spaces such as searches: keeps values in an LRU of their own, not in Redis. */
+  localOnly?: {
+    maxBytes: number;
+  } | undefined;
+  /** A larger encoded value is refused. Default 1 MiB. */
+  maxValueBytes?: number | undefined;
+  /** How long a lock outlives a holder that stops renewing it. Default 10 s. */
+  lockTtlMs?: number | undefined;
+  /** How long a reader waits for another instance's load before `BUSY`. Default 5 s. */
+  lockWaitMs?: number | undefined;
+  /** How many calls of `load` run at once. Default 10. */
+  loadConcurrency?: number | undefined;
+  /** How many more may wait before callers get `BUSY`. Default 1,000. */
+  loadQueueLimit?: number | undefined;
+  /** How long a load may take, its time in the queue included. Default 30 s. */
+  loadTimeoutMs?: number | undefined;
+  /** How many background rebuilds run at once. Default 10. */
+  rebuildConcurrency?: number | undefined;
+  /** Under `auto`, a key is hot from this many recent reads. Default 32. */
+  hotReads?: number | undefined;
+  /** Under `auto`, counts of reads are halved this often. Default 10 s. */
+  hotHalfLifeMs?: number | undefined;
+}
+interface GetOrSetOptions {
+  /** Default 30 minutes. Up to a third more is added at random. */
+  ttlMs?: number | undefined;
+  /** Give the same tags wherever the same key is read. */
+  tags?: readonly string[] | undefined;
+  scope?: ReadScope | undefined;
+}
+interface WriteOptions {
+  /** With false, resolves once the change is logged; it shows within one lease. Default true. */
+  wait?: boolean | undefined;
+  /** Invalidates again after this long, for loaders that read a lagging replica. */
+  repeatAfterMs?: number | undefined;
+}
+interface InvalidateTarget {
+  tags?: readonly string[] | undefined;
+  /** Names of whole caches. */
+  caches?: readonly string[] | undefined;
+  /** Keys of `getOrSet`. */
+  keys?: readonly string[] | undefined;
+}
+/** One kind of cached thing, made by `CacheClient.define`. Values are deep-frozen copies. */
+interface Cache<K, V> {
+  readonly name: string;
+  get(key: K, scope?: ReadScope): Promise<V | null>;
+  /** The values in the order asked, repeats kept. All misses go to `load` in one call. */
+  getMany(keys: readonly K[], scope?: ReadScope): Promise<(V | null)[]>;
+  /** The answer if this process has it, without I/O or a promise. Otherwise undefined. */
+  peek(key: K, scope?: ReadScope): V | null | undefined;
+  /** Loads with logical expiry those keys that lack it. Resolves to how many of the keys exist. */
+  warm(keys: readonly K[]): Promise<number>;
+  /** Call it after your own commit. Resolves once every instance knows. */
+  invalidate(keys: readonly K[], options?: WriteOptions): Promise<void>;
+  /** What each tier holds for a key. It loads nothing, and does not count as a read. */
+  inspect(key: K): Promise<Inspection<V>>;
+}
+/** How the function given to `CacheClient.write` says what it changed. */
+interface Changes {
+  keys<K>(cache: Cache<K, unknown>, keys: readonly K[]): void;
+  tags(tags: readonly string[]): void;
+  /** Every key of a cache. */
+  all(cache: Cache<never, unknown>): void;
+  /**
+   * With a SQL log, the last step of the transaction: puts the record of the changes into it, and
+   * commits it. Takes a mysql2 promise connection or a Drizzle transaction.
+   */
+  commit(transaction: SqlTransaction): Promise<void>;
+}
+/** Where an answer came from: this process (its LRU or Bloom filter), Redis, or the loader. */
+type Tier = 'lru' | 'redis' | 'source';
+/** What the reads of one request have in common. Make it before the first of them. */
+interface ReadScope {
+  /** The farthest that any read had to go. Undefined until something is read. */
+  readonly tier: Tier | undefined;
+  /** Whether any answer was given while the log could not be read. */
+  readonly stale: boolean;
+  /** When the shortest-lived answer is due to expire or be rebuilt, in epoch ms. */
+  readonly expiresAt: number;
+  /** The names of the keys that were read. */
+  readonly names: readonly string[];
+  /** Each read, if the scope was made with `trace: true`. */
+  readonly trace: readonly TracedRead[] | undefined;
+  /** Says that the request also read the source directly, so no receipt can vouch for it. */
+  bypassed(): void;
+  /** Undefined if anything was stale or bypassed the cache. */
+  receipt(): Receipt | undefined;
+}
+interface TracedRead {
+  readonly key: string;
+  readonly tier: Tier;
+  readonly strategy: Exclude<Strategy, 'auto'>;
+  /** Time since the value was loaded from the source. */
+  readonly ageMs: number;
+}
+/** Stands for everything that a scope read, without holding on to the values. */
+interface Receipt {
+  /** Roughly how much memory it takes. */
+  readonly bytes: number;
+  /**
+   * Whether the same reads, begun now, could give the same answers. It is false while the instance
+   * is unsure. A sample of the calls that say true count as reads of the keys.
+   */
+  holds(): boolean;
+}
+interface Inspection<V> {
+  /** The key's name, as in `shop:7`. */
+  readonly key: string;
+  readonly redisKey: string;
+  readonly strategy: Exclude<Strategy, 'auto'>;
+  readonly local: InspectedCopy<V> | null;
+  /** Null too when Redis cannot be reached. */
+  readonly redis: InspectedCopy<V> | null;
+}
+interface InspectedCopy<V> {
+  readonly value: V | null;
+  /** Whether a read would accept it now. */
+  readonly valid: boolean;
+  readonly stamp: {
+    readonly logId: string;
+    readonly seq: number;
+  };
+  readonly loadedAt: Date;
+  /** When a logical entry is due to be rebuilt. */
+  readonly refreshAt: Date | null;
+  /** Null for a pinned entry. */
+  readonly expiresAt: Date | null;
+}
+//#endregion
+//#region src/cache/observe.d.ts
+interface KeyEvent {
+  readonly cache: string;
+  /** The key's name, as in `shop:7`. */
+  readonly key: string;
+}
+interface BatchEvent {
+  readonly cache: string;
+  /** How many keys the batch had. */
+  readonly keys: number;
+  readonly durationMs: number;
+}
+interface CacheEvents {
+  hit: KeyEvent & {
+    readonly tier: Exclude<Tier, 'source'>;
+  };
+  /** A tier had nothing that the read could accept. */
+  miss: KeyEvent & {
+    readonly tier: Exclude<Tier, 'source'>;
+  };
+  /** A read was answered with null. */
+  null: KeyEvent & {
+    readonly from: Tier | 'bloom';
+  };
+  /** A read was answered while the log could not be read. */
+  stale: KeyEvent;
+  /** A call of `load` ended. */
+  load: BatchEvent & {
+    readonly error?: unknown;
+  };
+  /** A reader stopped waiting for other instances' locks. */
+  lockWait: BatchEvent & {
+    readonly timedOut: boolean;
+  };
+  /** A background rebuild ended. */
+  rebuild: BatchEvent & {
+    readonly error?: unknown;
+  };
+  /** Redis was given up on (`open`), or answers again (`closed`). */
+  breaker: {
+    readonly state: 'open' | 'closed';
+    readonly error?: unknown;
+  };
+  /** The change log could not be read, or can be again. */
+  log: {
+    readonly reachable: boolean;
+    readonly error?: unknown;
+  };
+  /** This instance's lease lapsed, or was regained. */
+  lease: {
+    readonly sure: boolean;
+  };
+  /** A write finished waiting: for every member, or for a whole lease if `timedOut`. */
+  barrier: {
+    readonly seq: number;
+    readonly durationMs: number;
+    readonly timedOut: boolean;
+  };
+  /** The log has a new `logId`, so everything cached before is void. */
+  reset: {
+    readonly logId: string;
+  };
+  /** Work that no caller was waiting for failed. None of it is needed for correctness. */
+  backgroundError: {
+    readonly task: string;
+    readonly error: unknown;
+  };
+}
+/** Counts since the cache was defined, except where a field says "now". */
+interface CacheStats {
+  lruHits: number;
+  lruMisses: number;
+  redisHits: number;
+  redisMisses: number;
+  /** Reads answered with null, those of the Bloom filter included. */
+  nulls: number;
+  bloomRejections: number;
+  stale: number;
+  /** Calls of `load`. */
+  loads: number;
+  loadFailures: number;
+  /** Loads and lock waits that ended in `BUSY`. */
+  busy: number;
+  lockWaits: number;
+  /** Keys rebuilt in the background. */
+  rebuilds: number;
+  /** Keys waiting for a rebuild now. */
+  rebuildQueue: number;
+  /** Whether the Bloom filter is built and current now. */
+  bloomReady: boolean;
+}
+interface ClientStats {
+  readonly caches: Readonly<Record<string, Readonly<CacheStats>>>;
+  /** The shared LRU and those of `localOnly` caches, together. */
+  readonly lru: {
+    readonly bytes: number;
+    readonly maxBytes: number;
+    readonly entries: number;
+    readonly evictions: number;
+  };
+  readonly redis: {
+    readonly breaker: 'open' | 'closed';
+    readonly commands: number;
+    readonly failures: number;
+  };
+  readonly log: {
+    readonly logId: string;
+    readonly cursor: number;
+    readonly sure: boolean;
+    readonly reachable: boolean; /** Time since the start of the last log read that caught up. */
+    readonly lagMs: number;
+    readonly lapsedLeases: number;
+    readonly barriers: number;
+    readonly barrierTimeouts: number;
+  };
+  /** The keys that `auto` holds to be hot now, hottest first; at most 1,000 a cache. */
+  readonly hotKeys: readonly {
+    readonly key: string;
+    readonly reads: number;
+  }[];
+}
+/** The state of the whole deployment, read from the log and from Redis. */
+interface CacheStatus {
+  readonly log: {
+    readonly logId: string;
+    readonly seq: number;
+    readonly records: number;
+  };
+  readonly members: readonly {
+    readonly id: string; /** Host name and process id. */
+    readonly label: string;
+    readonly cursor: number; /** How many records its row is behind the log. */
+    readonly lag: number;
+    readonly expiresInMs: number;
+  }[];
+  /** Summed over the masters of a cluster. Null when Redis cannot be reached. */
+  readonly redis: {
+    readonly usedBytes: number; /** 0 when there is no limit. */
+    readonly maxBytes: number;
+    readonly evictionPolicy: string;
+    readonly keys: number;
+    readonly keysWithExpiry: number;
+    readonly expiredKeys: number;
+    readonly evictedKeys: number;
+  } | null;
+}
+//#endregion
+//#region src/cache/client.d.ts
+/**
+ * A two-tier cache that never returns a value that an acknowledged write replaced. Make one for
+ * each process, and define its caches on it.
+ */
+declare class CacheClient {
+  #private;
+  private constructor();
+  /** Redis may be down, and is picked up when it comes. A SQL log must be readable. */
+  static connect(options: ConnectOptions): Promise<CacheClient>;
+  define<K, V>(options: CacheOptions<K, V>): Cache<K, V>;
+  /** Caches one computation under a key. A result of undefined comes back as null. */
+  getOrSet<V>(key: string, compute: () => V | Promise<V>, options?: GetOrSetOptions): Promise<undefined extends V ? NonNullable<V> | null : V>;
+  /** Call it after your own commit. Resolves once every instance knows. */
+  invalidate(target: InvalidateTarget, options?: WriteOptions): Promise<void>;
+  /**
+   * Runs a whole transaction. `fn` names what it changed and, with a SQL log, ends the transaction
+   * with `changes.commit`. Resolves to `fn`'s result once every instance knows.
+   */
+  write<T>(fn: (changes: Changes) => Promise<T>, options?: WriteOptions): Promise<T>;
+  /** A scope to pass to the reads of one request. */
+  scope(options?: {
+    trace?: boolean | undefined;
+  }): ReadScope;
+  /** Returns a function that stops the listening. */
+  on<E extends keyof CacheEvents>(event: E, listener: (event: CacheEvents[E]) => void): () => void;
+  /** This instance's counters, without I/O. */
+  stats(): ClientStats;
+  status(): Promise<CacheStatus>;
+  /** Voids everything that any instance has cached, as after a restore. It takes one lease. */
+  reset(): Promise<void>;
+  /** Finishes its writes and repeats, leaves the members, frees its locks and disconnects. */
+  close(): Promise<void>;
+}
+//#endregion
+//#region src/cache/coherence/mysql-log.d.ts
+/** The statements that create the tables of `mysqlChangeLog`. They can be run more than once. */
+declare const mysqlChangeLogDdl: readonly string[];
+/**
+ * Logs changes in MySQL or MariaDB, inside the transactions that make them.
+ *
+ * @param pool The pool that those transactions come from. The log takes none of its connections,
+ * but opens three of its own with the same address. With `multipleStatements: true`, logging and
+ * committing take one round trip.
+ */
+declare function mysqlChangeLog(pool: Pool): ChangeLog;
+//#endregion
+//#region src/cache/errors.d.ts
+/** What went wrong, for programs. The message says it for people. */
+type CacheErrorCode = 'BUSY' | 'UNAVAILABLE' | 'COMMIT_UNKNOWN' | 'CLOSED' | UsageErrorCode;
+type UsageErrorCode = 'INVALID_ARGUMENT' | 'INVALID_LOADER_RESULT' | 'INVALID_VALUE' | 'VALUE_TOO_LARGE';
+/** The base of every error that the library raises. A loader's own error is passed on as it is. */
+declare class CacheError extends Error {
+  readonly name: string;
+  readonly code: CacheErrorCode;
+  constructor(code: CacheErrorCode, message: string, options?: ErrorOptions);
+}
+/** The source is being shielded: too many loads are waiting, or a lock was held for too long. */
+declare class CacheBusyError extends CacheError {
+  readonly name: string;
+  /** How long to wait before trying again. */
+  readonly retryAfterMs: number;
+  constructor(message: string, retryAfterMs: number);
+}
+/** The change log could not be reached, or a loader did not answer in time. */
+declare class CacheUnavailableError extends CacheError {
+  readonly name: string;
+  constructor(message: string, options?: ErrorOptions);
+}
+/** The connection failed during a commit. If it did commit, it shows everywhere within a lease. */
+declare class CacheCommitUnknownError extends CacheError {
+  readonly name: string;
+  constructor(options: ErrorOptions);
+}
+/** The calling program made a mistake, and trying again will not help. */
+declare class CacheUsageError extends CacheError {
+  readonly name: string;
+  constructor(code: UsageErrorCode, message: string, options?: ErrorOptions);
+}
+//#endregion
+//#region src/cache/redis/connect.d.ts
+/**
+ * An ioredis client for any URL that `CacheClient.connect` takes. Its commands fail at once while
+ * Redis is down, and it reconnects by itself. It is not connected yet: call `connect()`.
+ */
+declare function createRedis(url: string, tlsOptions?: ConnectionOptions): Redis | Cluster;
+//#endregion
+export { type BloomOptions, type Cache, CacheBusyError, CacheClient, CacheCommitUnknownError, CacheError, type CacheErrorCode, type CacheEvents, type CacheOptions, type CacheStats, type CacheStatus, CacheUnavailableError, CacheUsageError, type ChangeLog, type Changes, type ClientStats, type Codec, type ConnectOptions, type GetOrSetOptions, type InspectedCopy, type Inspection, type InvalidateTarget, type PlainKey, type ReadScope, type Receipt, type SqlTransaction, type Strategy, type Tier, type TracedRead, type WriteOptions, createRedis, mysqlChangeLog, mysqlChangeLogDdl };

@@ -1,0 +1,71 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { Redis } from 'ioredis';
+import { createConnection } from 'mysql2/promise';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import type { StoredCache } from '../../scripts/stored-data/write.ts';
+import { packagePath } from '../../src/package-root.ts';
+import { startTestServer } from '../support/server.ts';
+import { createDatabase, redisUrl, uniquePrefix } from '../support/servers.ts';
+
+describe.each(readdirSync(packagePath('test/surface/fixtures')))('the data of %s', (version) => {
+  const read = (file: string) =>
+    readFileSync(packagePath('test/surface/fixtures', version, file), 'utf8');
+  const stored: StoredCache = JSON.parse(read('cache.json'));
+
+  /** Restores the data, migrates it and serves it, at the time when the entries were fresh. */
+  async function upgrade(entries: Record<string, string>) {
+    vi.useFakeTimers({
+      toFake: ['Date'],
+      now: new Date(stored.writtenAt),
+      shouldAdvanceTime: true,
+    });
+    onTestFinished(() => void vi.useRealTimers());
+
+    const databaseUrl = await createDatabase();
+    const connection = await createConnection({ uri: databaseUrl, multipleStatements: true });
+    await connection.query(read('database.sql'));
+    // MySQL's clock cannot be set back, and by it the log would be due for pruning.
+    await connection.query('UPDATE cache_log SET created_at = UTC_TIMESTAMP(6)');
+    await connection.end();
+
+    const prefix = uniquePrefix();
+    const redis = new Redis(redisUrl());
+    for (const [key, entry] of Object.entries(entries)) {
+      await redis.set(key.replace(/^cache:/, prefix), entry);
+    }
+    await redis.quit();
+
+    const server = await startTestServer({ databaseUrl, prefix });
+    onTestFinished(() => server.close());
+    return server;
+  }
+
+  it('gives the same answers from MySQL, and takes writes', async () => {
+    const server = await upgrade({});
+    for (const { query, data } of stored.reads) {
+      expect((await server.graphql(query)).data).toEqual(data);
+    }
+
+    const write = 'mutation { updateShop(id: 1, input: { sold: 9 }) { shop { sold version } } }';
+    expect((await server.graphql(write, {}, { token: true })).data).toEqual({
+      updateShop: { shop: { sold: 9, version: 3 } },
+    });
+  });
+
+  it('gives the same answers from Redis alone', async () => {
+    const server = await upgrade(stored.entries);
+    for (const { query, data } of stored.reads) {
+      const response = await server.graphql(query);
+      expect(response.data).toEqual(data);
+      expect(response.tier).toBe('redis');
+    }
+  });
+
+  it('still refuses an entry that a logged write replaced', async () => {
+    const server = await upgrade({ [stored.replaced.key]: stored.replaced.entry });
+    const [{ query, data }] = stored.reads;
+
+    expect((await server.services.catalog.inspect('shop:1')).redis).toMatchObject({ valid: false });
+    expect((await server.graphql(query)).data).toEqual(data);
+  });
+});
