@@ -68,10 +68,10 @@ const avalanche: Drill = {
   title: 'Avalanche',
   story:
     '300 shops were cached at the same moment for 2 s, and are read 1,000 times a second. With a\n' +
-    'plain cache they all expire together, and MySQL, at 40 ms a query, falls behind.',
+    'plain cache they all expire together, and MySQL, at 30 ms a query, falls behind.',
   defence: 'up to 4 s of jitter on each TTL',
   ttlMs: 2_000,
-  queryMs: 40,
+  queryMs: 30,
   cachedAtStart: 300,
   options: { strategy: 'mutex', jitterMs: 4_000 },
   steps: (pick) => every(1, (atMs) => ({ atMs, action: 'read', id: pick(300) })),
