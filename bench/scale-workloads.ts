@@ -20,6 +20,11 @@ const CENTER = '{ latitude: 51.5074, longitude: -0.1278 }';
 const VIEWPORT = `{ southWest: { latitude: 51.49, longitude: -0.15 },
   northEast: { latitude: 51.52, longitude: -0.1 } }`;
 
+const CONTINENT = `{ southWest: { latitude: 35, longitude: -10 },
+  northEast: { latitude: 60, longitude: 30 } }`;
+const OCEAN = `{ southWest: { latitude: 20, longitude: -60 },
+  northEast: { latitude: 60, longitude: -20 } }`;
+
 const RANK_OF = {
   ID: () => 0,
   NEWEST: (shop) => shop.newestRank,
@@ -64,6 +69,22 @@ export const WORKLOADS: readonly Workload[] = [
   ),
   search('viewport', `shops(filter: { within: ${VIEWPORT} }) ${PAGE}`),
   search('viewport by sales', `shops(filter: { within: ${VIEWPORT} }, orderBy: SOLD_DESC) ${PAGE}`),
+  search(
+    'nearby, a whole city by sales',
+    `nearbyShops(center: ${CENTER}, radiusMeters: 100000, orderBy: SOLD_DESC) ${PAGE}`,
+    true,
+  ),
+  search('viewport of a continent', `shops(filter: { within: ${CONTINENT} }) ${PAGE}`, true),
+  search(
+    'viewport of a continent by sales',
+    `shops(filter: { within: ${CONTINENT} }, orderBy: SOLD_DESC) ${PAGE}`,
+    true,
+  ),
+  search(
+    'viewport of an ocean by sales',
+    `shops(filter: { within: ${OCEAN} }, orderBy: SOLD_DESC) ${PAGE}`,
+    true,
+  ),
   search('featured', `shops(filter: { featured: true }) ${PAGE}`),
   search(
     'featured by score',
@@ -83,7 +104,7 @@ export const WORKLOADS: readonly Workload[] = [
   ),
   search('a name that none has', `shops(filter: { name: "no such" }) ${PAGE}`, true),
   search(
-    'the same, by sales',
+    'a name that none has, by sales',
     `shops(filter: { name: "no such" }, orderBy: SOLD_DESC) ${PAGE}`,
     true,
   ),

@@ -1,7 +1,7 @@
 import { type ConnectionOptions, createConnection, type Pool } from 'mysql2/promise';
 import { BoundedPool, type PoolLimits, type PoolStats } from './bounded-pool.ts';
 import { connectionOptions, type DatabaseSettings } from './connection-options.ts';
-import { cannotConnect, classify } from './errors.ts';
+import { cannotConnect, classify, DatabaseError } from './errors.ts';
 import { configure, createSession, type Db, type Session, sever } from './session.ts';
 import { inTransaction } from './transaction.ts';
 
@@ -80,9 +80,11 @@ export class Database {
       const result = await work(session);
       await connection.end().catch(() => {});
       return result;
-    } catch (error) {
-      signal?.throwIfAborted();
-      throw classify(error);
+    } catch (thrown) {
+      const error = classify(thrown);
+      // After an abort, the lost connection is our own doing.
+      if (error instanceof DatabaseError) signal?.throwIfAborted();
+      throw error;
     } finally {
       signal?.removeEventListener('abort', abort);
       sever(connection);

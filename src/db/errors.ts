@@ -30,6 +30,12 @@ export const ERRNO = {
   noReferencedRow: 1452,
 } as const;
 
+/** MySQL uses these numbers instead for an account that may not see a foreign key's details. */
+const SYNONYMS: Readonly<Record<number, number>> = {
+  1216: ERRNO.noReferencedRow,
+  1217: ERRNO.rowIsReferenced,
+};
+
 const CODE_BY_ERRNO: Readonly<Record<number, DatabaseErrorCode>> = {
   [ERRNO.lockWaitTimeout]: 'BUSY',
   [ERRNO.deadlock]: 'BUSY',
@@ -59,7 +65,8 @@ function unwrap(error: unknown): unknown {
 /** The server's number for an error, however deep it is wrapped. */
 export function errnoOf(error: unknown): number | undefined {
   if (!(error instanceof Error)) return undefined;
-  return (error as DriverError).errno ?? errnoOf(error.cause);
+  const { errno } = error as DriverError;
+  return errno === undefined ? errnoOf(error.cause) : (SYNONYMS[errno] ?? errno);
 }
 
 /** A `DatabaseError` if the failure is one of its kinds. Otherwise the error, without its SQL. */

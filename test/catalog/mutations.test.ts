@@ -274,3 +274,23 @@ it.each([
 ])('%s is %s', async (field, fault) => {
   expect(faults(await mutate(field))).toEqual([fault]);
 });
+
+it('needs no more of an account than to read and write rows', async () => {
+  const url = new URL(fleet.url);
+  url.username = url.pathname.slice(1);
+  await fleet.sql("CREATE USER ?@'%' IDENTIFIED BY ?", [url.username, url.password]);
+  await fleet.sql("GRANT SELECT, INSERT, UPDATE, DELETE ON ??.* TO ?@'%'", [
+    url.username,
+    url.username,
+  ]);
+  const limited = await fleet.start({ databaseUrl: url.href });
+
+  expect(faults(await createShop(limited, { name: 'A', typeId: 1 }))).toEqual([]);
+  expect(faults(await createShop(limited, { name: 'A', typeId: 999 }))).toEqual([
+    'NOT_FOUND input.typeId',
+  ]);
+  const { deleteShopType } = await limited.data(
+    `mutation { deleteShopType(id: 1) { ${USER_ERRORS} } }`,
+  );
+  expect(faults(deleteShopType)).toEqual(['IN_USE id']);
+});

@@ -6,6 +6,7 @@ import { migrate, openDatabase, pendingMigrations } from '../../src/db/index.ts'
 import * as tables from '../../src/db/tables.ts';
 import { packagePath } from '../../src/package-root.ts';
 import { migratedDatabase } from '../support/catalog.ts';
+import { startFaultProxy } from '../support/fault-proxy.ts';
 import { createDatabase, sql } from '../support/servers.ts';
 
 it('applies each migration once when several run at the same time', async () => {
@@ -18,6 +19,52 @@ it('applies each migration once when several run at the same time', async () => 
 
   expect(applied.sort()).toEqual([0, 0, 0, pending]);
   expect(await pendingMigrations(database)).toBe(0);
+});
+
+it.each(['CREATE TABLE `shops`', 'ALTER TABLE `vouchers`', 'CREATE INDEX `by_sold`'])(
+  'finishes a migration that was cut short at %s',
+  async (statement) => {
+    const url = await createDatabase();
+    let cutAt: string | undefined = statement;
+    const proxy = await startFaultProxy(url, () => {
+      let sent = '';
+      return {
+        fromClient: (chunk) => {
+          sent = chunk.toString();
+        },
+        fromServer: () => cutAt && sent.includes(cutAt) && proxy.dropConnections(),
+      };
+    });
+    const database = openDatabase({ url: proxy.url });
+    onTestFinished(() => database.close().then(() => proxy.close()));
+    await expect(migrate(database)).rejects.toMatchObject({ code: 'UNAVAILABLE' });
+    expect(await pendingMigrations(database)).toBeGreaterThan(0);
+
+    cutAt = undefined;
+    await migrate(database);
+
+    const whole = await migratedDatabase();
+    for (const query of [
+      'SHOW CREATE TABLE shops',
+      'SHOW CREATE TABLE vouchers',
+      'SELECT * FROM __drizzle_migrations',
+    ]) {
+      expect(await sql(url, query)).toEqual(await sql(whole, query));
+    }
+  },
+);
+
+it("never takes someone else's table for its own", async () => {
+  const url = await createDatabase();
+  await sql(url, 'CREATE TABLE shops (id INT)');
+  const database = openDatabase({ url });
+  onTestFinished(() => database.close());
+
+  await expect(migrate(database)).rejects.toThrow("Table 'shops' already exists");
+  await expect(migrate(database)).rejects.toThrow("Table 'shops' already exists");
+
+  await sql(url, 'RENAME TABLE shops TO old_shops');
+  expect(await migrate(database)).toBeGreaterThan(0);
 });
 
 it('has a migration for every change to the tables', async () => {

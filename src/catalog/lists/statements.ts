@@ -56,13 +56,20 @@ function searchStatement(search: Search, part: number): SQL {
 }
 
 function countStatement(criteria: Criteria, part: number): SQL {
-  return sql`select ${part} as part, count(*) as total
-    from ${shops} ${forcing(criteria.near && 'by_location')} where ${matching(criteria) ?? sql`true`}`;
+  const where = matching(criteria);
+  // Without a condition MySQL counts the table itself, which is twenty times the size of an index.
+  const source = where
+    ? sql`${forcing(criteria.near && 'by_location')} where ${where}`
+    : sql`${forcing('by_score')} where ${shops.scoreRank} is not null`;
+  return sql`select ${part} as part, count(*) as total from ${shops} ${source}`;
 }
 
 function rankOf({ criteria, order }: Search): SQLWrapper | undefined {
-  if (order !== 'NEAREST') return ORDERINGS[order].rank;
-  return criteria.near && millimetresFrom(criteria.near.center);
+  if (order === 'NEAREST') return criteria.near && millimetresFrom(criteria.near.center);
+  const { rank } = ORDERINGS[order];
+  // For a rare name, the planner would follow the order's index and fetch every row, one by one.
+  // Adding 0 hides the index, and scanning the table is ten times as fast.
+  return rank && criteria.name !== undefined ? sql`(${rank} + 0)` : rank;
 }
 
 function following(rank: SQLWrapper | undefined, after: Position): SQL {

@@ -2,8 +2,6 @@
  * Loads shops ahead of their readers. The cache skips what Redis already holds with logical expiry,
  * and locks the rest, so instances that start together load each shop once between them.
  */
-import { eq } from 'drizzle-orm';
-import { shops } from '../../db/index.ts';
 import type { JobOptions } from '../job.ts';
 import { countShops, shopIdPages } from '../shops/reads.ts';
 import type { Store } from '../store.ts';
@@ -26,10 +24,10 @@ export async function warm(
   which: ShopSet,
   { onProgress, signal }: JobOptions = {},
 ): Promise<number> {
-  const where = which === 'featured' ? eq(shops.featured, true) : undefined;
-  const total = onProgress ? await countShops(database, where) : 0;
+  const criteria = which === 'featured' ? { featured: true } : {};
+  const total = onProgress ? await countShops(database, criteria) : 0;
   let found = 0;
-  for await (const ids of shopIdPages(database, BATCH_SIZE, where)) {
+  for await (const ids of shopIdPages(database, BATCH_SIZE, criteria)) {
     signal?.throwIfAborted();
     found += await caches.shops.warm(ids);
     onProgress?.(found, Math.max(found, total));

@@ -1,6 +1,9 @@
-import { and, count, gt, inArray, type SQL } from 'drizzle-orm';
+import { and, gt, inArray } from 'drizzle-orm';
 import type { Cache, CacheClient } from '../../cache/index.ts';
 import { type Database, shops } from '../../db/index.ts';
+import { matching } from '../lists/conditions.ts';
+import type { Criteria } from '../lists/search.ts';
+import { selectCounts } from '../lists/statements.ts';
 import type { CacheDefaults } from '../store.ts';
 import { type Shop, selectShops } from './model.ts';
 
@@ -49,23 +52,23 @@ export function defineShopCaches(
   };
 }
 
-export async function countShops(database: Database, where?: SQL): Promise<number> {
-  const [row] = await database.read((db) => db.select({ total: count() }).from(shops).where(where));
-  return row?.total ?? 0;
+export async function countShops(database: Database, criteria: Criteria = {}): Promise<number> {
+  const [total = 0] = await database.read((db) => selectCounts(db, [criteria]));
+  return total;
 }
 
 /** Ids in ascending order. Each page is a statement of its own, so none runs for long. */
 export async function* shopIdPages(
   database: Database,
   pageSize: number,
-  where?: SQL,
+  criteria: Criteria = {},
 ): AsyncGenerator<number[]> {
   for (let after = 0; ; ) {
     const rows = await database.read((db) =>
       db
         .select({ id: shops.id })
         .from(shops)
-        .where(and(where, gt(shops.id, after)))
+        .where(and(matching(criteria), gt(shops.id, after)))
         .orderBy(shops.id)
         .limit(pageSize),
     );
