@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { createLogger, type LogLevel } from '../../src/server/logging/index.ts';
+import { createLogger, type LogLevel, logCacheEvents } from '../../src/server/logging/index.ts';
 import { startFaultProxy } from '../support/fault-proxy.ts';
 import { type Answer, startTestServer, type TestServer } from '../support/server.ts';
 import { createDatabase, redisUrl } from '../support/servers.ts';
@@ -65,14 +65,14 @@ it.each([
   expect(JSON.stringify(lines)).not.toContain(new URL(started[part].url).password);
 });
 
-it('logs that Redis is down when the server starts without it', async () => {
+it('logs an outage of Redis that began before anyone was listening', async () => {
   const { server, logger, lines, redis } = await startLogging('info');
   redis.refuse();
   await expect.poll(() => server.services.cache.stats().redis.breaker).toBe('open');
   lines.length = 0;
 
-  const late = await server.another({}, logger);
-  onTestFinished(() => late.close());
+  const stopLogging = logCacheEvents(server.services.cache, logger);
+  stopLogging();
 
-  await expect.poll(() => lines.map(({ msg }) => msg).join()).toContain('Redis is unreachable');
+  expect(lines).toMatchObject([{ msg: expect.stringContaining('Redis is unreachable') }]);
 });

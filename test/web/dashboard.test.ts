@@ -62,6 +62,16 @@ it('opens signed in from its link, hides the token, and stays signed in on a rel
   expect({ errors, outside }).toEqual({ errors: [], outside: [] });
 });
 
+it('takes a base64 token that was pasted into the link as it is', async () => {
+  const token = 'q1+w2/e3+r4/t5+y6/u7==';
+  const other = await server.another({ ADMIN_TOKEN: token });
+  onTestFinished(() => other.close());
+  const { page } = await openPage();
+  await page.goto(`${other.url}/dashboard#token=${token}`);
+
+  await expect.poll(() => page.getByText('Hot keys').isVisible()).toBe(true);
+});
+
 it('asks for a token, and says when it is wrong', async () => {
   const { page } = await openPage();
   await page.goto(`${server.url}/dashboard`);

@@ -18,7 +18,7 @@ const MEMBERS_WAIT_MS = 750;
 
 /** A link that opens the dashboard signed in. Browsers never send a fragment, so no log sees it. */
 export function dashboardLink(origin: string, token: string): string {
-  return new URL(`/dashboard#${new URLSearchParams({ token })}`, origin).href;
+  return new URL(`/dashboard#token=${encodeURIComponent(token)}`, origin).href;
 }
 
 /** The charts matter most in an outage, so they never wait long for MySQL. */

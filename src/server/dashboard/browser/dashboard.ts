@@ -77,7 +77,8 @@ byId('sign-in').addEventListener('submit', (event) => {
 });
 
 for (;;) {
-  const linked = new URLSearchParams(location.hash.slice(1)).get('token');
+  // In a link that someone typed, a plus is part of a base64 token and not a space.
+  const linked = new URLSearchParams(location.hash.slice(1).replaceAll('+', '%2B')).get('token');
   if (linked) storeToken(linked);
   const token = storedToken();
   if (token) await refresh(token);
