@@ -30,7 +30,9 @@ export class BadRecords {
       return;
     }
     this.shown.push(`${place}: ${describeProblems(problems)}`);
-    for (const { advice } of problems) if (advice) this.#advice.add(advice);
+    for (const line of problems.flatMap(({ advice }) => advice?.split('\n') ?? [])) {
+      this.#advice.add(line);
+    }
   }
 
   /** Whether the import is already bound to fail. */

@@ -19,7 +19,11 @@ export interface CellOptions {
 export type CellReader = (cell: unknown, note: (text: string) => void) => unknown;
 
 /** A reader serves one column, and remembers how that column writes its values. */
-export function cellReader(target: Target, column: Column, options: CellOptions): CellReader {
+export function cellReader(
+  target: Target,
+  column: Column,
+  options: CellOptions & { isExport: boolean },
+): CellReader {
   switch (target) {
     case 'name':
     case 'area':
@@ -27,7 +31,7 @@ export function cellReader(target: Target, column: Column, options: CellOptions)
     case 'houseNumber':
       return textOf;
     case 'externalId':
-      return readExternalId;
+      return options.isExport ? textOf : readExternalId;
     case 'address':
       return (cell) => (Array.isArray(cell) ? cell.map(textOf).join(', ') : textOf(cell));
     case 'type':
@@ -49,7 +53,7 @@ export function cellReader(target: Target, column: Column, options: CellOptions)
     case 'score':
       return (cell, note) => readScore(cell, options.scoreOutOf ?? 5, note);
     case 'openHours':
-      return (cell) => readHours(cell) || null;
+      return readHours;
     case 'featured':
       return readFlag;
     case 'id':

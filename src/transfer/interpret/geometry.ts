@@ -4,7 +4,7 @@ import { isObject, type JsonObject } from '../read/json-record.ts';
 import { centreOfPolygons, centreOfPositions, type Position } from './centre.ts';
 
 export const WKT =
-  /^(?:SRID=\d+;\s*)?((?:MULTI)?(?:POINT|LINESTRING|POLYGON))\s*(?:ZM?|M)?\s*(\(.*|EMPTY)$/is;
+  /^(?:SRID=\d+;\s*)?((?:MULTI)?(?:POINT|LINESTRING|POLYGON))\s*(?:(?:ZM?|M)\s*)?(\(.*|EMPTY)$/is;
 
 export function centreOfGeometry(geometry: JsonObject): Position | undefined {
   const { coordinates, geometries } = geometry;

@@ -10,7 +10,7 @@ export const OSM_TYPE_TAGS = list('shop, amenity, craft, healthcare, tourism, le
 export const headerNames: Record<Field, readonly string[]> = {
   externalId: list(`id, @id, osm id, uuid, store number, store code, shop code, 编号, 編號`),
   name: list(`dba name, dba, trading name, nombre, nom, nome, naam, nazwa, название, 名称, 名稱, 店名,
-    名称店名, 名稱店名, 名前, 상호명, title`),
+    名称店名, 名稱店名, 名前, 상호명, company name, 企业名称, title`),
   type: [
     ...OSM_TYPE_TAGS,
     ...list(`category, primary category, main category, category name, type name, categories, kind,
@@ -47,11 +47,15 @@ export const headerNames: Record<Field, readonly string[]> = {
   featured: list('is featured'),
 };
 
-/** Words that may stand before any of those names, as in `Store Name` and `location.lat`. */
-export const subjects = list(`shop, store, restaurant, business, company, place, venue, poi, outlet,
-  branch, merchant, facility, establishment, premises, site, location, geometry.location, geo, gps,
-  position, coordinates, center, address, tags, 店铺, 店鋪, 商铺, 商家, 商户, 门店, 餐厅, 餐廳, 業者,
-  企业, 店舗`);
+/** Words that may stand before any of those names, as in `Store Name`. The earlier wins. */
+const subjects =
+  list(`shop, store, restaurant, outlet, branch, place, venue, poi, business, merchant,
+  facility, establishment, premises, site, location, tags, 店铺, 店鋪, 店舗, 门店, 商铺, 餐厅, 餐廳, 商家,
+  商户, 業者`);
+
+/** These stand only before the parts of a place: `Address City`, but not `Address Type`. */
+const placeSubjects = list('address, coordinates, geo, gps, position, center, geometry.location');
+const placeFields = list('area, address, street, houseNumber, latitude, longitude, location');
 
 /** A column of this name holds the shops' names, if no other does. */
 export const bareSubjects = list(
@@ -78,12 +82,13 @@ export interface Meaning {
 }
 
 const meanings = new Map<string, Meaning>();
-const AFTER_SUBJECT = 0.5;
-for (const subject of ['', ...subjects]) {
+const prefixes = ['', ...subjects, ...placeSubjects];
+for (const [order, subject] of prefixes.entries()) {
   for (const field of fields) {
+    if (placeSubjects.includes(subject) && !placeFields.includes(field)) continue;
     for (const [position, name] of [field, ...headerNames[field]].entries()) {
       const key = normalizeHeader(subject + name);
-      const rank = position + (subject ? AFTER_SUBJECT : 0);
+      const rank = position + order / prefixes.length;
       if (!meanings.has(key)) meanings.set(key, { field, rank });
     }
   }

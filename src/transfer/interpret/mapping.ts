@@ -5,7 +5,13 @@ import { printable, quote, TransferError } from '../errors.ts';
 import type { HeaderScore } from '../read/csv-layout.ts';
 import { GEOMETRY } from '../read/json-record.ts';
 import type { Column, Source } from '../read/source.ts';
-import { bareSubjects, meaningOf, normalizeHeader, OSM_TYPE_TAGS } from './headers.ts';
+import {
+  bareSubjects,
+  type Meaning,
+  meaningOf,
+  normalizeHeader,
+  OSM_TYPE_TAGS,
+} from './headers.ts';
 
 /** What an export holds besides the fields. They count only in an empty catalog. */
 export const exportOnlyFields = ['id', 'typeId', 'version', 'createdAt', 'updatedAt'] as const;
@@ -20,9 +26,6 @@ export interface Mapping {
   /** Whether `export` wrote the file. Its values are then taken exactly as they stand. */
   readonly isExport: boolean;
 }
-
-/** In OpenStreetMap these tags mean something else: `area=yes`, `location=indoor`. */
-const OSM_FALSE_FRIENDS = new Set(['area', 'location', 'stars', 'image', 'type']);
 
 export function headerScore(choices: Choices): HeaderScore {
   const chosen = new Set(Object.values(choices).filter(Boolean).map(normalizeHeader));
@@ -79,15 +82,12 @@ function guess(
   holdsPoints: (column: Column) => boolean,
 ): Map<Target, Column[]> {
   const isOsm = free.some(({ name }) => /^(@id$|osm_id$|addr:)/.test(name));
-  const hasTypeTag = free.some(({ name }) => OSM_TYPE_TAGS.includes(name));
+  const misleading = misleadingNames(new Set(free.map(({ name }) => name)), isOsm);
   const candidates = free
-    .filter(({ name }) => !(isOsm && hasTypeTag && OSM_FALSE_FRIENDS.has(name)))
+    .filter(({ name }) => !misleading.includes(name))
     .flatMap((column) => {
-      const meaning = meaningOf(column.name);
-      if (!meaning) return [];
-      // A column called `location` is as often a street address as a point.
-      const isAddress = meaning.field === 'location' && !holdsPoints(column);
-      return { column, ...(isAddress ? ({ field: 'address', rank: 1000 } as const) : meaning) };
+      const meaning = meaningIn(column, holdsPoints);
+      return meaning ? { column, ...meaning } : [];
     })
     .sort((a, b) => a.rank - b.rank);
 
@@ -101,6 +101,23 @@ function guess(
     guessed.set(field, [...(guessed.get(field) ?? []), column]);
   }
   return guessed;
+}
+
+/** OpenStreetMap has `area=yes` and `location=indoor`, and Yelp had `type: "business"`. */
+function misleadingNames(names: ReadonlySet<string>, isOsm: boolean): string[] {
+  if (isOsm && OSM_TYPE_TAGS.some((tag) => names.has(tag))) {
+    return ['area', 'location', 'stars', 'image', 'type'];
+  }
+  return names.has('business_id') && names.has('categories') ? ['type'] : [];
+}
+
+/** A `location` is as often a street address as a point, and a `position` may be a rank. */
+function meaningIn(column: Column, holdsPoints: (column: Column) => boolean): Meaning | undefined {
+  const meaning = meaningOf(column.name);
+  if (meaning?.field !== 'location' || holdsPoints(column)) return meaning;
+  const name = normalizeHeader(column.name);
+  if (/(location|ubicacion|位置)$/.test(name)) return { field: 'address', rank: Number.MAX_VALUE };
+  return /(position|point)$/.test(name) ? undefined : meaning;
 }
 
 /** A latitude and a longitude win over a point, unless the user or a feature's geometry gives it. */
@@ -119,6 +136,12 @@ function settleLocation(
     const keepsGeometry = kind === 'json' && !axisChosen;
     const points = columns.get('location') ?? [];
     columns.set('location', keepsGeometry ? points.filter(({ name }) => name === GEOMETRY) : []);
+    // They move behind the geometry, and are read only for a feature that has none.
+    for (const axis of axes) {
+      const found = columns.get(axis) ?? [];
+      columns.delete(axis);
+      columns.set(axis, found);
+    }
   }
 }
 

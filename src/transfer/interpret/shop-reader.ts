@@ -75,7 +75,7 @@ export class ShopReader {
       const known = this.#readers.get(target) ?? new Map<Column, CellReader>();
       this.#readers.set(target, known);
       for (const column of mapped.filter((each) => !known.has(each))) {
-        const reader = cellReader(target, column, this.#options);
+        const reader = cellReader(target, column, { ...this.#options, isExport: mapping.isExport });
         known.set(column, reader);
         for (const record of sample) this.#teach(reader, target, record, column);
       }
@@ -90,6 +90,7 @@ export class ShopReader {
       return reading;
     }
     for (const [target, columns] of this.#mapping.columns) {
+      if (values.location && (target === 'latitude' || target === 'longitude')) continue;
       const value = this.#readField(record, target, columns, reading);
       (values as Record<Target, unknown>)[target] = value;
     }
@@ -162,11 +163,11 @@ export class ShopReader {
 
   #adviceOn(target: Target, cell: unknown): string | undefined {
     if (target === 'name' || this.#mapping.isExport) return undefined;
-    if (target === 'score' && Number.parseFloat(String(cell)) > 5 && !this.#options.scoreOutOf) {
-      return 'For scores on another scale, add --score-out-of, as in --score-out-of 10.';
-    }
     const field = target === 'latitude' || target === 'longitude' ? 'location' : target;
-    return `If that column is not the ${field}, leave it out with --map ${field}=`;
+    const leaveOut = `If that column is not the ${field}, leave it out with --map ${field}=`;
+    return target === 'score' && Number.parseFloat(String(cell)) > 5
+      ? `For scores on another scale, add --score-out-of, as in --score-out-of 10.\n${leaveOut}`
+      : leaveOut;
   }
 
   #complete(record: SourceRecord, draft: Draft, { problems, notes }: Reading): void {

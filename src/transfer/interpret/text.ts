@@ -66,9 +66,9 @@ export function readFlag(cell: unknown): boolean {
   throw new BadValue('is neither true nor false');
 }
 
-export function readHours(cell: unknown): string {
-  if (Array.isArray(cell)) return cell.map(textOf).join('; ');
-  return isObject(cell) ? weeklyHours(cell) : textOf(cell);
+export function readHours(cell: unknown): string | null {
+  if (Array.isArray(cell)) return cell.map(textOf).join('; ') || null;
+  return isObject(cell) ? weeklyHours(cell) || null : textOf(cell);
 }
 
 const DAYS = ['Mo', 'Tu', 'We', 'Th', 'Fr', 'Sa', 'Su'];

@@ -87,12 +87,18 @@ export async function stageAndMerge(
       error instanceof CacheCommitUnknownError
         ? 'The connection to MySQL was lost during the commit, so either all of the import is in or none. ' +
             'Run it again: nothing is added twice.'
-        : `${message}\nThe catalog is unchanged.`,
+        : andThen(message, 'The catalog is unchanged.'),
       { cause: error },
     );
   } finally {
     signal?.removeEventListener('abort', abort);
   }
+}
+
+/** A message of one line stays one line. */
+function andThen(message: string, sentence: string): string {
+  if (message.includes('\n')) return `${message}\n${sentence}`;
+  return `${message}${/[.?]$/.test(message) ? '' : '.'} ${sentence}`;
 }
 
 async function mergeAll(

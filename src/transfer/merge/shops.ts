@@ -1,9 +1,9 @@
-/** Adds and changes shops from the staged records, a range of them at a time. */
+/** Adds and changes shops from the staged records, a page of them at a time. */
 import type { Connection } from 'mysql2/promise';
 import { shops } from '../../db/index.ts';
 import { TransferError } from '../errors.ts';
 import { matchShops } from './match.ts';
-import { change, differs, select, selectNumber } from './sql.ts';
+import { change, differs, select } from './sql.ts';
 import { CHANGEABLE } from './stage.ts';
 
 export interface Counts {
@@ -20,11 +20,8 @@ export interface ShopMerge {
   onProgress(done: number): void;
 }
 
-/**
- * MariaDB holds up other inserts for the length of an INSERT … SELECT, so each is kept short. Both
- * servers reserve its ids 1, 2, 4… at a time, so this many rows leave no gap.
- */
-const RANGE = 2 ** 11 - 1;
+/** MariaDB holds up other inserts for the length of an INSERT … SELECT, so each is kept short. */
+const PAGE_SIZE = 2 ** 11 - 1;
 
 const FIELDS = CHANGEABLE.map((field, bit) => ({
   given: `r.given & ${1 << bit}`,
@@ -37,37 +34,43 @@ const FIELDS = CHANGEABLE.map((field, bit) => ({
       }),
 }));
 
-const MATCHED = `import_matches m
-  STRAIGHT_JOIN import_shops r ON r.seq = m.seq
-  STRAIGHT_JOIN shops s ON s.id = m.shop_id`;
+interface Verdict {
+  readonly seq: number;
+  readonly isNew: number;
+  readonly differs: number;
+}
+
+/** Takes no locks, so that only the shops that do change keep other writers waiting. */
+const NEXT_VERDICTS = `SELECT r.seq, m.seq IS NULL AS isNew,
+    s.id IS NOT NULL AND (${FIELDS.map((field) => `${field.given} AND ${field.differs}`).join(' OR ')}) AS differs
+  FROM import_shops r
+  LEFT JOIN import_matches m ON m.seq = r.seq
+  LEFT JOIN shops s ON s.id = m.shop_id
+  LEFT JOIN shop_types old_type ON old_type.id = s.type_id
+  WHERE r.seq > ? ORDER BY r.seq LIMIT ${PAGE_SIZE}`;
 
 export async function mergeShops(connection: Connection, merge: ShopMerge): Promise<Counts> {
   const counts = { added: 0, changed: 0, unchanged: 0 };
   if (!merge.catalogIsEmpty) await matchShops(connection);
   const addedFirst = merge.catalogIsEmpty ? await reserveIds(connection, merge) : undefined;
-  if (addedFirst !== undefined) counts.added += 1;
 
-  for (let first = 1; first <= merge.lastSeq; first += RANGE) {
-    const range = `BETWEEN ${first} AND ${first + RANGE - 1}`;
-    // Found without locks, so that only the shops that do change keep other writers waiting.
-    const matched = await select<{ seq: number; differs: number }>(
+  for (let done = 0; ; ) {
+    const page: Verdict[] = await select(connection, NEXT_VERDICTS, [done]);
+    const added = page.filter((verdict) => verdict.isNew).map(({ seq }) => seq);
+    const changed = page.filter((verdict) => verdict.differs).map(({ seq }) => seq);
+    await changeShops(connection, changed, merge);
+    await addShops(
       connection,
-      `SELECT m.seq, ${FIELDS.map((field) => `${field.given} AND ${field.differs}`).join(' OR ')} AS differs
-      FROM ${MATCHED} LEFT JOIN shop_types old_type ON old_type.id = s.type_id
-      WHERE m.seq ${range}`,
-    );
-    const changed = matched.filter((match) => match.differs).map((match) => match.seq);
-    if (changed.length > 0 && !merge.dryRun) await changeShops(connection, changed);
-    counts.changed += changed.length;
-    counts.unchanged += matched.length - changed.length;
-    counts.added += await addShops(
-      connection,
-      `r.seq ${range} AND r.seq <> ${addedFirst ?? 0}`,
+      added.filter((seq) => seq !== addedFirst),
       merge,
     );
-    merge.onProgress(Math.min((first + RANGE) / merge.lastSeq, 1));
+    counts.added += added.length;
+    counts.changed += changed.length;
+    counts.unchanged += page.length - added.length - changed.length;
+    if (page.length < PAGE_SIZE) return counts;
+    done = page.at(-1)?.seq as number;
+    merge.onProgress(done / merge.lastSeq);
   }
-  return counts;
 }
 
 /**
@@ -90,39 +93,46 @@ async function reserveIds(connection: Connection, merge: ShopMerge): Promise<num
       `Lines ${clash.first} and ${clash.last} give the id ${clash.id} to different shops. Leave one empty.`,
     );
   }
-  await addShops(connection, `r.seq = ${highest.seq}`, merge);
+  await addShops(connection, [highest.seq], merge);
   return highest.seq;
 }
 
-async function changeShops(connection: Connection, seqs: readonly number[]): Promise<void> {
+async function changeShops(
+  connection: Connection,
+  seqs: number[],
+  merge: ShopMerge,
+): Promise<void> {
+  if (merge.dryRun || seqs.length === 0) return;
   const assignments = FIELDS.map(
     ({ given, column, value }) => `s.${column} = IF(${given}, ${value}, s.${column})`,
   );
   await change(
     connection,
-    `UPDATE ${MATCHED} LEFT JOIN shop_types t ON t.name = r.type
+    `UPDATE import_matches m
+    STRAIGHT_JOIN import_shops r ON r.seq = m.seq
+    STRAIGHT_JOIN shops s ON s.id = m.shop_id
+    LEFT JOIN shop_types t ON t.name = r.type
     SET ${assignments.join(', ')}, s.version = s.version + 1, s.updated_at = UTC_TIMESTAMP(3)
     WHERE m.seq IN (?)`,
     [seqs],
   );
 }
 
-function addShops(connection: Connection, condition: string, merge: ShopMerge): Promise<number> {
-  const unmatched = `FROM import_shops r
-    LEFT JOIN import_matches m ON m.seq = r.seq
-    LEFT JOIN shop_types t ON t.name = r.type
-    WHERE m.seq IS NULL AND ${condition}`;
-  if (merge.dryRun) return selectNumber(connection, `SELECT COUNT(*) ${unmatched}`);
-
+async function addShops(connection: Connection, seqs: number[], merge: ShopMerge): Promise<void> {
+  if (merge.dryRun) return;
   const kept = (column: string, otherwise: string): string =>
     merge.catalogIsEmpty ? `COALESCE(r.${column}, ${otherwise})` : otherwise;
-  return change(
-    connection,
-    `INSERT INTO shops (id, version, created_at, updated_at, external_id,
+  const statement = `INSERT INTO shops (id, version, created_at, updated_at, external_id,
       ${FIELDS.map((field) => field.column).join(', ')})
     SELECT ${kept('id', 'NULL')}, ${kept('version', '1')}, ${kept('created_at', 'UTC_TIMESTAMP(3)')},
       ${kept('updated_at', 'UTC_TIMESTAMP(3)')}, r.external_id,
       ${FIELDS.map((field) => field.value).join(', ')}
-    ${unmatched} ORDER BY r.seq`,
-  );
+    FROM import_shops r LEFT JOIN shop_types t ON t.name = r.type
+    WHERE r.seq IN (?) ORDER BY r.seq`;
+  // Servers reserve a statement's ids 1, 2, 4… at a time, so 2^n - 1 rows leave none unused.
+  for (let rest = seqs; rest.length > 0; ) {
+    const count = 2 ** Math.floor(Math.log2(rest.length + 1)) - 1;
+    await change(connection, statement, [rest.slice(0, count)]);
+    rest = rest.slice(count);
+  }
 }

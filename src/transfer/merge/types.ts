@@ -16,7 +16,7 @@ export async function stagedTypes(connection: Connection): Promise<TypeRecord[]>
   if (types.length <= MAX_TYPES) return types;
   throw new TransferError(
     `The records have more than ${MAX_TYPES.toLocaleString('en')} different types. ` +
-      'Choose another column with --map type=COLUMN, or none with --map type=',
+      'Choose another column with --map type=COLUMN, or none with --map type= alone.',
   );
 }
 

@@ -20,6 +20,7 @@ export type HeaderScore = (cells: readonly string[]) => number;
 const DELIMITERS = [',', ';', '\t', '|'];
 const SAMPLE_ROWS = 100;
 const SURE = 2;
+const MAX_FULL_ROWS_ABOVE = 3;
 
 export function csvOptions(delimiter: string): Options {
   return {
@@ -85,8 +86,12 @@ function bestHeader(head: string, delimiter: string, score: HeaderScore): Candid
     });
   }
 
+  // Below several rows as full as itself, a row is data whatever it says.
+  const isNearTop = (row: Candidate, index: number): boolean =>
+    rows.slice(0, index).filter((above) => above.filled >= row.filled).length <=
+    MAX_FULL_ROWS_ABOVE;
   const [sure] = rows
-    .filter((row) => row.score >= SURE)
+    .filter((row, index) => row.score >= SURE && isNearTop(row, index))
     .sort((a, b) => b.score - a.score || b.filled - a.filled);
   // Failing known names, the first row that is too wide for a title.
   const usualFilled = commonest(rows.map((row) => row.filled));

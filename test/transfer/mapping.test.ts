@@ -1,0 +1,94 @@
+import { readFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { packagePath } from '../../src/package-root.ts';
+import { fields } from '../../src/transfer/choices.ts';
+import { headerNames, meaningOf } from '../../src/transfer/interpret/headers.ts';
+import { read } from './reading.ts';
+
+it.each([
+  'Store Name,Category,Street Address,lat,lng,Rating',
+  'BUSINESS_NAME,kind,address1,Y,X,stars',
+  '名称,类型,地址,纬度,经度,评分',
+  '店铺名称,分类,详细地址,緯度,經度,星级',
+  'Nombre,Categoria,DIRECCIÓN,Latitud,Longitud,Rating (0-5)',
+])('needs no --map for %s', async (header) => {
+  const { shops } = await read(`${header}\nAda,Cafe,1 High St,51.5,-0.12,4.5`);
+  expect(shops).toEqual([
+    {
+      name: 'Ada',
+      type: 'Cafe',
+      address: '1 High St',
+      latitude: 51.5,
+      longitude: -0.12,
+      score: 4.5,
+    },
+  ]);
+});
+
+it('says which column went to which field, and which were left out', async () => {
+  const { mapping } = await read('Our shops\nTitle,Name,City,District,Price (cents)\nDr,Ada,x,y,5');
+  expect(mapping?.split('\n')).toEqual([
+    'Columns, from the header in line 2:',
+    '  name  <-  "Name"',
+    '  area  <-  "District"',
+    'Left out: "Title", "City", "Price (cents)"',
+  ]);
+});
+
+it('lists the columns and shows the --map to add when none is the name', async () => {
+  const table = 'Liste\nEnseigne du lieu;Genre;Ville\nAda;Restaurant;Paris\n';
+  await expect(read(table)).rejects.toThrow(
+    /"Enseigne du lieu", "Genre", "Ville".*\n.*--map 'name=Enseigne du lieu'/,
+  );
+  const { shops } = await read(table, { map: { name: 'enseigne du lieu', type: '2', area: '' } });
+  expect(shops).toEqual([{ name: 'Ada', type: 'Restaurant' }]);
+});
+
+it('refuses a --map to a column that is not there', async () => {
+  await expect(read('name,zone\nA,x', { map: { area: 'Zoen' } })).rejects.toThrow(
+    /--map area: there is no column "Zoen".*"name", "zone"/,
+  );
+});
+
+it('asks which of two columns of one name is meant', async () => {
+  await expect(read('name,Name\nA,B')).rejects.toThrow(/Columns 1 and 2 .* --map name=1/);
+  expect((await read('name,Name\nA,B', { map: { name: '2' } })).shops).toEqual([{ name: 'B' }]);
+});
+
+it('takes "shop" for the name only where nothing else is', async () => {
+  expect((await read('Shop,City\nAda,x')).shops).toEqual([{ name: 'Ada', area: 'x' }]);
+  const { shops } = await read('@id\tname\tshop\tamenity\t@lat\t@lon\n1\tAda\t\tcafe\t1\t2');
+  expect(shops).toEqual([
+    { externalId: '1', name: 'Ada', type: 'cafe', latitude: 1, longitude: 2 },
+  ]);
+});
+
+it('takes a location column of street addresses for the address', async () => {
+  const { shops } = await read('name,location\nAda,"12 High St, Leeds"\nBo,\n');
+  expect(shops).toEqual([
+    { name: 'Ada', address: '12 High St, Leeds' },
+    { name: 'Bo', address: null },
+  ]);
+});
+
+it('is not misled by names that only look familiar', async () => {
+  const header = 'Business Name,Store Name,Company ID,Address Type,Position';
+  expect((await read(`${header}\nChain,Ada,7,Postal,1`)).shops).toEqual([{ name: 'Ada' }]);
+});
+
+it('never takes a row far down for the header', async () => {
+  const table = `Enseigne,Genre\n${'Ada,Bar\n'.repeat(9)}Title,Category\nBo,Bar`;
+  await expect(read(table)).rejects.toThrow('"Enseigne", "Genre"');
+});
+
+it('refuses a latitude without a longitude', async () => {
+  await expect(read('name,lat,east\nA,1,2')).rejects.toThrow('--map longitude=east');
+});
+
+it('documents every header that it knows, under the field that it gives', () => {
+  const page = readFileSync(packagePath('docs', 'importing.md'), 'utf8');
+  for (const field of fields) {
+    expect(page).toContain(`| \`${field}\` | ${headerNames[field].join(', ')} |`);
+    for (const name of headerNames[field]) expect(meaningOf(name)?.field, name).toBe(field);
+  }
+});

@@ -1,0 +1,159 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { describeSummary, importFile } from '../../src/transfer/index.ts';
+import { createShop } from '../support/catalog.ts';
+import { scratchDirectory } from '../support/servers.ts';
+import { openTestCatalog, rows } from './importing.ts';
+import { jsonLines } from './reading.ts';
+
+describe('matching', () => {
+  it('adds nothing the second time, and numbers shops in the order of the file', async () => {
+    const catalog = await openTestCatalog();
+    const file = `id,name,category,lat,lon\n${rows(2_500, (n) => `${n % 2 ? n : ''},Shop ${n},Type ${n % 3},${n / 1e4},1`)}`;
+    expect(await catalog.import(file)).toMatchObject({ shops: { added: 2_500 }, typesAdded: 3 });
+    expect(await catalog.import(file)).toMatchObject({
+      shops: { added: 0, changed: 0, unchanged: 2_500 },
+      typesAdded: 0,
+    });
+    expect((await catalog.shops('id, name, version')).at(-1)).toEqual({
+      id: 2_500,
+      name: 'Shop 2500',
+      version: 1,
+    });
+  });
+
+  it('changes the columns that the file has, clears empty ones, and keeps the rest', async () => {
+    const catalog = await openTestCatalog();
+    await catalog.import(
+      'id,name,type,area,sold,score\nA,ada,Bar,North,5,4\nB,Bo,Bar,South,6,3\nC,Cy,Bar,,0,1',
+    );
+    const { shops } = await catalog.import(
+      'id,name,area,sold\nA,Ada,North,5\nB,Bo,,\nC,Cy,,\na,Other,,',
+    );
+    expect(shops).toEqual({ added: 1, changed: 2, unchanged: 1 });
+    expect(await catalog.shops('name, type_id, area, sold, score, version')).toEqual([
+      { name: 'Ada', type_id: 1, area: 'North', sold: 5, score: '4.0', version: 2 },
+      { name: 'Bo', type_id: 1, area: null, sold: 0, score: '3.0', version: 2 },
+      { name: 'Cy', type_id: 1, area: null, sold: 0, score: '1.0', version: 1 },
+      { name: 'Other', type_id: null, area: null, sold: 0, score: null, version: 1 },
+    ]);
+  });
+
+  it('keeps a field whose key a JSON record lacks, and clears one that is null', async () => {
+    const catalog = await openTestCatalog();
+    await catalog.import('id,name,area\nA,Ada,North\nB,Bo,South');
+    await catalog.import(jsonLines({ id: 'A', name: 'Ada' }, { id: 'B', name: 'Bo', area: null }), {
+      format: 'jsonl',
+    });
+    expect(await catalog.shops('area')).toEqual([{ area: 'North' }, { area: null }]);
+  });
+
+  it('matches a record without an id by name, address and location together', async () => {
+    const catalog = await openTestCatalog();
+    await catalog.import('id,name,address,lat,lon\nA,Ada,1 High St,38.58265966400006,2');
+    const { shops } = await catalog.import(
+      'name,address,lat,lon,sold\nAda,1 High St,38.58265966,2,9\nAda,2 High St,38.58265966,2,1\nAda,1 High St,38.6,2,1\nAda,1 High St,,,1',
+    );
+    expect(shops).toEqual({ added: 3, changed: 1, unchanged: 0 });
+    expect(
+      (await catalog.shops('CAST(external_id AS CHAR) AS externalId, latitude, sold'))[0],
+    ).toEqual({
+      externalId: 'A',
+      latitude: 38.58265966400006,
+      sold: 9,
+    });
+  });
+
+  it('never gives one shop to two records', async () => {
+    const catalog = await openTestCatalog();
+    await catalog.import('id,name,sold\nA,Ada,1');
+    const file = 'id,name,sold\n,Ada,2\nA,Ada,1';
+    expect((await catalog.import(file)).shops).toEqual({ added: 1, changed: 0, unchanged: 1 });
+    expect((await catalog.import(file)).shops).toEqual({ added: 0, changed: 0, unchanged: 2 });
+  });
+
+  it('uses the last of repeated records, and says so', async () => {
+    const catalog = await openTestCatalog();
+    const summary = await catalog.import(
+      'id,name,type,sold\nA,Ada,Old,1\n,Bo,,2\nA,Ada,New,3\n,Bo,,4',
+    );
+    expect(await catalog.shops('sold')).toEqual([{ sold: 3 }, { sold: 4 }]);
+    expect(await catalog.fleet.sql('SELECT name FROM shop_types')).toEqual([{ name: 'New' }]);
+    expect(describeSummary(summary, false)).toMatch(
+      /2 repeats .* last .*\(line 4 replaced 2, 5 replaced 3\)/,
+    );
+  });
+
+  it('keeps text that looks like SQL as text', async () => {
+    const catalog = await openTestCatalog();
+    const name = "?'); DROP TABLE shops; -- \\";
+    await catalog.import(`id,name,type\n${name},${name},${name}`);
+    const query =
+      'query ($id: String!) { shopByExternalId(externalId: $id) { name type { name } } }';
+    expect(await catalog.instance.data(query, { id: name })).toEqual({
+      shopByExternalId: { name, type: { name } },
+    });
+  });
+});
+
+describe('bad records', () => {
+  const FILE = 'name;type;score\nAda;Bar;4\n=Bo;Pub;7\nCy;Bar;3;extra\n';
+
+  it('stop the import, wherever they are, with the first 20 shown', async () => {
+    const catalog = await openTestCatalog();
+    const file = `name,type,score\n${rows(9_000, (n) => `Shop ${n},Bar,4`)}${rows(25, () => 'Bad,Bar,7')}`;
+    const { message } = await catalog.import(file).catch((error) => error);
+    expect(message).toMatch(
+      /^More than 20 records.*\n {2}line 9002: column "score": "7" is not a score/,
+    );
+    expect(message.match(/^ {2}line/gm)).toHaveLength(20);
+    expect(message).toMatch(/--skip-invalid.\nThe catalog is unchanged.$/);
+    expect([await catalog.count(), await catalog.count('shop_types')]).toEqual([0, 0]);
+  });
+
+  it('can be skipped, into a file that can be mended and imported', async () => {
+    const catalog = await openTestCatalog();
+    const rejects = join(await scratchDirectory(), 'rejects.csv');
+    const summary = await catalog.import(FILE, { skipInvalid: true, rejects });
+    expect(summary).toMatchObject({ shops: { added: 1 }, skipped: { count: 2, file: rejects } });
+    const text = await readFile(rejects, 'utf8');
+    expect(text).toMatch(
+      /^rejectedBecause;name;type;score\n"line 3: .*";'=Bo;Pub;7\n"line 4: .*;extra\n$/,
+    );
+
+    await catalog.import(text.replace(';7', ';5').replace(';extra', ''));
+    expect(await catalog.shops()).toEqual([{ name: 'Ada' }, { name: '=Bo' }, { name: 'Cy' }]);
+  });
+
+  it('are not skipped if they cannot be kept', async () => {
+    const catalog = await openTestCatalog();
+    const rejects = join(await scratchDirectory(), 'missing', 'rejects.csv');
+    await expect(catalog.import(FILE, { skipInvalid: true, rejects })).rejects.toThrow(
+      /Cannot write .*no such file/,
+    );
+    expect(await catalog.count()).toBe(0);
+    await expect(
+      importFile(catalog.instance, import.meta.filename, { rejects: import.meta.filename }),
+    ).rejects.toThrow('--rejects names the file that is being imported');
+  });
+});
+
+it('reports in a dry run what the real one does, and changes nothing', async () => {
+  const catalog = await openTestCatalog();
+  await createShop(catalog.instance, { externalId: 'A', name: 'Ada' });
+  await createShop(catalog.instance, { name: 'Bo' });
+  const directory = await scratchDirectory();
+  const file = 'id,name,type\nA,Ada,New\n,Bo,\nC,Cy,New\nD,,';
+  const options = { skipInvalid: true, rejects: join(directory, 'rejects.csv') };
+  const expected = {
+    shops: { added: 1, changed: 1, unchanged: 1 },
+    typesAdded: 1,
+    skipped: { count: 1 },
+  };
+
+  expect(await catalog.import(file, { ...options, dryRun: true })).toMatchObject(expected);
+  expect(await catalog.shops('version')).toEqual([{ version: 1 }, { version: 1 }]);
+  expect([await catalog.count('shop_types'), await readdir(directory)]).toEqual([0, []]);
+  expect(await catalog.import(file, options)).toMatchObject(expected);
+});
