@@ -1,0 +1,29 @@
+import { execa } from 'execa';
+import { describe, expect, it } from 'vitest';
+import { packagePath } from '../../src/package-root.ts';
+import { createDatabase, redisUrl } from '../support/servers.ts';
+
+/** Neither example calls process.exit, so each ends only if `close` has let go of everything. */
+async function run(example: string) {
+  const env = { REDIS_URL: redisUrl(), DATABASE_URL: await createDatabase(), FORCE_COLOR: '0' };
+  const options = { cwd: packagePath(), env, lines: true } as const;
+  return (await execa('node', ['--import', 'tsx', `examples/${example}`], options)).stdout;
+}
+
+describe('the example', () => {
+  it('of an entity cache loads once for two clients, and shows a change at once', async () => {
+    expect(await run('entity-cache.ts')).toEqual([
+      'loading 1,2',
+      'first 1970 null',
+      'loading 1',
+      'second',
+    ]);
+  });
+
+  it('of a transactional write moves a task between two tagged lists', async () => {
+    expect(await run('transactional-write.ts')).toEqual([
+      'open [ 1, 2 ] done [ 3 ]',
+      'open [ 1 ] done [ 2, 3 ]',
+    ]);
+  });
+});

@@ -1,0 +1,282 @@
+/** Three instances of the real cache, the stand-ins between them, and a check of every read. */
+import { LEASE_MS } from '../../src/cache/coherence/change-log.ts';
+import { LastChanged } from '../../src/cache/coherence/last-changed.ts';
+import { Events } from '../../src/cache/events.ts';
+import { CacheError, type Receipt } from '../../src/cache/index.ts';
+import { Instance } from '../../src/cache/instance.ts';
+import { toDefinition } from '../../src/cache/options.ts';
+import { History, type Write } from './history.ts';
+import { Network, type Server, Unreachable } from './network.ts';
+import { type Action, IDS, NODES, type Schedule } from './schedule.ts';
+import {
+  busFor,
+  LogState,
+  logFor,
+  RedisState,
+  sharedTierFor,
+  type Transaction,
+} from './stand-ins.ts';
+import { Process, Timeline } from './timeline.ts';
+
+export class BrokenPromise extends Error {}
+
+/** Takes a defence away from an instance. */
+export type Sabotage = (instance: Instance) => void;
+
+type Node = ReturnType<World['boot']>;
+type Answer = (number | null)[];
+
+class World {
+  checkedReads = 0;
+  failure: unknown;
+  readonly timeline = new Timeline();
+  readonly network: Network;
+  readonly nodes: Node[];
+
+  #schedule: Schedule;
+  #sabotage: Sabotage | undefined;
+  #history = new History();
+  #log: LogState;
+  #redis = new RedisState();
+  #snapshot = new Map<string, string>();
+  #booted = 0;
+  #versions = 0;
+  /** Who had applied a commit that MySQL then lost, and so can tell. */
+  #losses: { at: number; witnesses: Node[] }[] = [];
+
+  constructor(schedule: Schedule, logServer: Server, sabotage?: Sabotage) {
+    this.#schedule = schedule;
+    this.#sabotage = sabotage;
+    this.#log = new LogState(this.timeline, logServer);
+    this.network = new Network(this.timeline, schedule.fates);
+    this.#history.writes.push({ id: 1, version: 0, dueAt: 0 }, { id: 2, version: 0, dueAt: 0 });
+    this.nodes = NODES.map(() => this.boot());
+  }
+
+  boot() {
+    const { network, timeline } = this;
+    const id = `member${this.#booted}`;
+    const process = new Process(timeline, this.#booted++);
+    const events = new Events();
+    events.on('backgroundError', ({ error }) => this.#expected(error));
+    const instance = new Instance({
+      clock: process,
+      log: logFor(process, network, this.#log),
+      bus: busFor(process, network, this.#redis, id),
+      shared: sharedTierFor(process, network, this.#redis, timeline),
+      lastChanged: new LastChanged(16), // Small, so that names collide.
+      events,
+      identity: { id, label: id },
+      lruMaxBytes: 1e6,
+      member: true,
+    });
+    this.#sabotage?.(instance);
+
+    const { strategy, ttlMs, bloom } = this.#schedule;
+    const select = <T>(query: () => T) => network.call(process, 'mysql', 1_500, query);
+    const current = (each: number) => this.#history.current(each);
+    const common = { strategy, ttlMs, hotReads: 3, allowStale: true };
+    const items = instance.define(
+      toDefinition<number, number>({
+        ...common,
+        name: 'item',
+        load: (ids) => select(() => new Map(ids.map((each) => [each, current(each)]))),
+        bloom: bloom
+          ? {
+              count: async () => IDS.length,
+              async *keys() {
+                yield await select(() => IDS.filter((each) => current(each) !== null));
+              },
+            }
+          : undefined,
+      }),
+    );
+    const list = instance.define(
+      toDefinition<string, Answer>({
+        ...common,
+        name: 'list',
+        tags: () => ['items'],
+        load: () => select(() => new Map([['all', IDS.map(current)]])),
+      }),
+    );
+    const memo = undefined as { answer: Answer; receipt: Receipt } | undefined;
+    const node = { process, instance, items, list, memo, serving: false };
+    const start = (): Promise<unknown> =>
+      instance.start().then(() => {
+        node.serving = true;
+      }, start);
+    void start();
+    return node;
+  }
+
+  perform(action: Action) {
+    const node = 'node' in action ? (this.nodes[action.node] as Node) : undefined;
+    const { now } = this.timeline;
+    switch (action.do) {
+      case 'read':
+        return this.on(node as Node, (on) => this.read(on, action.via));
+      case 'write':
+        return this.on(node as Node, (on) => this.#write(on, action));
+      case 'pause':
+        return node?.process.pause(action.ms, action.suspended);
+      case 'cut':
+        for (const server of ['mysql', 'redis'] as const) {
+          if (node && [server, 'both'].includes(action.from))
+            node.process.cutUntil[server] = now + action.ms;
+        }
+        return;
+      case 'set the clock back':
+        // Either clock may be fooled, but the promise assumes that they are not both at once.
+        if (
+          node &&
+          !this.#schedule.steps.some(({ action: other }) => 'suspended' in other && other.suspended)
+        ) {
+          node.process.wallOffsetMs -= action.ms;
+        }
+        return;
+      case 'restart':
+        return this.#restart(node as Node, action.cleanly);
+      case 'prune':
+        // The log keeps an hour, so it would still hold the evidence of a recent loss.
+        if (this.#losses.every(({ at }) => at < this.#log.drawnAt))
+          this.#log.records.splice(0, this.#log.records.length - 1);
+        return;
+      case 'reset':
+        return this.#log.redraw();
+      case 'snapshot Redis':
+        this.#snapshot = new Map(this.#redis.entries);
+        return;
+      case 'roll Redis back':
+      case 'flush Redis':
+        this.#redis.entries = new Map(action.do === 'flush Redis' ? [] : this.#snapshot);
+        this.#redis.locks.clear();
+        if (this.#log.server !== 'redis') return;
+        this.#log.members.clear();
+        return this.#log.redraw();
+      case 'lose commits':
+        return this.#log.server === 'mysql' && this.#loseCommits(action.count);
+    }
+  }
+
+  /** Resolves to whether the answer was a sure one. */
+  async read(node: Node, via: string) {
+    const startedAt = this.timeline.now;
+    const judges = IDS.map((id) => this.#history.judge(id, startedAt));
+    const bound = this.#mustAgree(node);
+    const scope = node.instance.scope(false);
+    let answer: Answer;
+    if (via === 'memo' && node.memo?.receipt.holds()) answer = node.memo.answer;
+    else if (via === 'list') answer = (await node.list.get('all', scope)) as Answer;
+    else {
+      answer = await node.items.getMany(IDS, scope);
+      const receipt = scope.receipt();
+      if (receipt && via === 'memo') node.memo = { answer, receipt };
+    }
+    if (scope.stale || !bound) return !scope.stale;
+
+    this.checkedReads++;
+    if (judges.every((allows, i) => allows(answer[i] as number | null))) return true;
+    const writes = JSON.stringify(this.#history.writes);
+    throw new BrokenPromise(`A read of ${via} at ${startedAt} ms gave [${answer}] after ${writes}`);
+  }
+
+  async #write(node: Node, action: Extract<Action, { do: 'write' }>) {
+    const { timeline } = this;
+    const inSql = this.#log.server === 'mysql';
+    const version = action.deletes ? null : ++this.#versions;
+    const write: Write = { id: action.id, version, dueAt: Number.POSITIVE_INFINITY };
+    const commit = () => {
+      this.#history.writes.push(write);
+      if (inSql) write.dueAt = timeline.now + LEASE_MS;
+      if (action.diesAfterCommit) this.#restart(node, false);
+    };
+    const transaction: Transaction = ({ nonce }) => {
+      write.nonce = nonce;
+      commit();
+    };
+    await node.instance.writer.write(
+      async (changes) => {
+        if (action.names === 'key') changes.keys(node.items, [action.id]);
+        else changes.all(node.items);
+        changes.tags(['items']);
+        if (inSql) await changes.commit(transaction as never);
+        else await this.network.call(node.process, 'mysql', 1_500, commit);
+      },
+      { wait: action.wait },
+    );
+    write.dueAt = Math.min(write.dueAt, timeline.now + (action.wait ? 0 : LEASE_MS));
+    // The worst moment for a read is the first at which the promise binds it.
+    timeline.after(Math.max(write.dueAt - timeline.now, 0), () => {
+      for (const each of this.nodes) this.on(each, (on) => this.read(on, 'memo'));
+    });
+  }
+
+  #restart(node: Node, cleanly: boolean) {
+    if (!this.nodes.includes(node)) return;
+    if (cleanly) this.on(node, () => node.instance.close());
+    else node.process.dead = true;
+    this.nodes[this.nodes.indexOf(node)] = this.boot();
+  }
+
+  #loseCommits(count: number) {
+    const lost = Array.from({ length: count }, () => this.#log.loseLast()?.nonce).filter(Boolean);
+    if (lost.length === 0) return;
+    for (const write of this.#history.writes) write.lost ||= lost.includes(write.nonce);
+    const witnesses = this.nodes.filter(({ instance }) =>
+      lost.includes(instance.coherence.follower.cursor.nonce),
+    );
+    this.#losses.push({ at: this.timeline.now, witnesses });
+  }
+
+  /**
+   * After MySQL has lost commits, an instance that had applied one must agree with it within a
+   * lease. Any other must within a lease of the new logId, which a witness or `reset` draws.
+   */
+  #mustAgree(node: Node) {
+    const since = this.timeline.now - LEASE_MS;
+    const { drawnAt } = this.#log;
+    return this.#losses.every(
+      ({ at, witnesses }) =>
+        (witnesses.includes(node) && at <= since) || (at < drawnAt && drawnAt <= since),
+    );
+  }
+
+  on(node: Node, work: (node: Node) => Promise<unknown>) {
+    node.process.deliver(0, () => {
+      if (node.serving) work(node).catch((error) => this.#expected(error));
+    });
+  }
+
+  /** An operation may fail for want of a server. Anything else is a bug. */
+  #expected(error: unknown) {
+    if (!(error instanceof Unreachable || error instanceof CacheError)) this.failure ??= error;
+  }
+}
+
+/** Plays a schedule, then heals the world. Throws if a read broke the promise, or is left stuck. */
+export async function simulate(schedule: Schedule, logServer: Server, sabotage?: Sabotage) {
+  const world = new World(schedule, logServer, sabotage);
+  const { timeline, network, nodes } = world;
+  await timeline.runUntil(50);
+  for (const { afterMs, action } of schedule.steps) {
+    await timeline.runUntil(timeline.now + afterMs, () => world.failure !== undefined);
+    world.perform(action);
+  }
+  await timeline.runUntil(timeline.now + LEASE_MS + 50);
+  network.healed = true;
+
+  const recovered = new Set<number>();
+  const over = () => recovered.size === NODES.length || world.failure !== undefined;
+  for (const giveUpAt = timeline.now + 20_000; timeline.now < giveUpAt && !over(); ) {
+    for (const index of NODES) {
+      world.on(nodes[index] as Node, async (node) => {
+        if (await world.read(node, 'items')) recovered.add(index);
+      });
+    }
+    await timeline.runUntil(timeline.now + 250, over);
+  }
+  if (world.failure) throw world.failure;
+  if (recovered.size < NODES.length)
+    throw new Error('An instance did not recover once the faults ended.');
+  return world.checkedReads;
+}
