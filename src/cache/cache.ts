@@ -117,7 +117,7 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K> {
   changed(text: string): void {
     const { knownKeys, tiers } = this.#parts;
     knownKeys?.learn(text);
-    tiers.lru.remove(tiers.shelf, text);
+    tiers.dropLocally(text);
   }
 
   /** The log has named the whole cache, or has a new `logId`. */

@@ -138,6 +138,8 @@ export interface Definition<K, V>
   ttlMs(key: K): number;
   nullTtlMs(key: K): number;
   text(key: K): string;
+  /** Whether a key is its own string form, with no `key` function. */
+  readonly plainKeys: boolean;
   /** For a key in the loader's result, where an object key may be given in its string form. */
   loadedText(key: unknown): string | undefined;
   strategy(key: K, value?: V): Strategy;
@@ -166,6 +168,7 @@ export function toDefinition<K, V>(options: CacheOptions<K, V>): Definition<K, V
     bloom: options.bloom,
     localOnly: options.localOnly,
     text: keyOf ? (key) => keyText(name, keyOf(key)) : (key) => keyText(name, key),
+    plainKeys: !keyOf,
     loadedText(key): string | undefined {
       const plain = keyOf && typeof key === 'object' && key !== null ? keyOf(key as K) : key;
       return isPlainKey(plain) ? keyText(name, plain) : undefined;

@@ -12,7 +12,7 @@ import type { CacheParts } from './strategies/parts.ts';
 import type { Policy } from './strategies/policy.ts';
 import type { Upkeep } from './strategies/upkeep.ts';
 import type { Entry } from './tiers/entry.ts';
-import type { Shelf } from './tiers/lru.ts';
+import type { Shelf } from './tiers/shelf.ts';
 
 export interface ReaderParts<K, V> extends CacheParts<K, V> {
   readonly policy: Policy<K, V>;
@@ -45,7 +45,7 @@ export class Reader<K, V> implements ReadCounter<K> {
     const now = this.#clock.wallMs();
     const standing = this.#standingNow(now);
     if (standing === undefined || standing === 'uncached') return undefined;
-    return this.#fromProcess(key, this.#parts.definition.text(key), standing, now, scope);
+    return this.#fromProcess(key, standing, now, scope);
   }
 
   async getMany(keys: readonly K[], scope: Scope | undefined): Promise<(V | null)[]> {
@@ -64,19 +64,28 @@ export class Reader<K, V> implements ReadCounter<K> {
     return this.#standingNow(this.#clock.wallMs()) ?? coherence.standing(definition.allowStale);
   }
 
-  /** The LRU's entry, if a read may have it. */
-  local(text: string, now: number): Entry<V> | undefined {
-    const entry = this.#shelf.get(text);
-    return entry !== undefined && this.isUsable(entry, now) ? entry : undefined;
-  }
-
   isUsable(entry: Entry<V>, now: number): boolean {
-    return this.#follower.accepts(entry, entry.slots) && this.#parts.policy.isAlive(entry, now);
+    const { cursor } = this.#follower;
+    if (entry.acceptedAt !== cursor) {
+      if (!this.#follower.accepts(entry, entry.slots)) return false;
+      entry.acceptedAt = cursor;
+    }
+    return now < entry.dueAt || this.#parts.policy.isAlive(entry, now);
   }
 
   countReads(key: K, reads: number, now: number): void {
-    const entry = this.local(this.#parts.definition.text(key), now);
+    const entry = this.#local(key, now);
     if (entry) this.#parts.upkeep.count(key, entry, reads, now);
+  }
+
+  /** The LRU's entry, if a read may have it. */
+  #local(key: K, now: number): Entry<V> | undefined {
+    const { definition } = this.#parts;
+    const entry =
+      (typeof key === 'number' && definition.plainKeys
+        ? this.#shelf.getByNumber(key)
+        : undefined) ?? this.#shelf.get(definition.text(key));
+    return entry !== undefined && this.isUsable(entry, now) ? entry : undefined;
   }
 
   /** Undefined if it takes a read of the log to tell. */
@@ -98,11 +107,11 @@ export class Reader<K, V> implements ReadCounter<K> {
     const ends: Promise<void>[] = [];
 
     for (const key of keys) {
-      const text = definition.text(key);
-      const value = cached ? this.#fromProcess(key, text, standing, now, scope) : undefined;
+      const value = cached ? this.#fromProcess(key, standing, now, scope) : undefined;
       const index = values.push(value ?? null) - 1;
       if (value !== undefined) continue;
 
+      const text = definition.text(key);
       counts.lruMisses++;
       events.emit.miss?.({
         cache: definition.name,
@@ -135,19 +144,17 @@ export class Reader<K, V> implements ReadCounter<K> {
 
   #fromProcess(
     key: K,
-    text: string,
     standing: Standing,
     now: number,
     scope: Scope | undefined,
   ): V | null | undefined {
-    const entry = this.local(text, now);
+    const entry = this.#local(key, now);
     if (entry !== undefined) {
       this.#parts.upkeep.count(key, entry, 1, now);
       return this.#answer(key, entry, 'lru', standing, scope);
     }
     // A filter that cannot follow the log may lack a new key, and "no such key" would be a guess.
-    const { knownKeys, tiers } = this.#parts;
-    const denial = standing === 'sure' && knownKeys?.deny(key, tiers.address(key, text), now);
+    const denial = standing === 'sure' && this.#parts.knownKeys?.deny(key, now);
     return denial ? this.#answer(key, denial, 'bloom', standing, scope) : undefined;
   }
 

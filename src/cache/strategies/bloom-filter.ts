@@ -5,7 +5,7 @@ import { sleep, within } from '../clock.ts';
 import type { Stamp } from '../coherence/change-log.ts';
 import { CacheUnavailableError, CacheUsageError } from '../errors.ts';
 import { wholeCacheName } from '../names.ts';
-import { type Address, Entry, NEVER } from '../tiers/entry.ts';
+import { Entry, NEVER } from '../tiers/entry.ts';
 import type { CacheParts } from './parts.ts';
 
 const FALSE_POSITIVE_RATE = 0.01;
@@ -54,14 +54,16 @@ export class KnownKeys<K, V> {
   }
 
   /** A null that no tier keeps, if the key surely does not exist. */
-  deny(key: K, address: Address, now: number): Entry<V> | undefined {
-    const { coherence, definition } = this.#parts;
+  deny(key: K, now: number): Entry<V> | undefined {
+    const { coherence, definition, tiers } = this.#parts;
     const filter = this.#current;
     if (!filter || !this.isReady) return this.rebuild();
     const dueAt = filter.startedAt + definition.ttlMs(key);
     if (now >= dueAt) this.rebuild();
 
-    if (filter.bits.test(address.text)) return undefined;
+    const text = definition.text(key);
+    if (filter.bits.test(text)) return undefined;
+    const address = tiers.address(key, text);
     // The first slot is the key's own, which `learn` has taken care of.
     if (!coherence.follower.accepts(filter.stamp, address.slots.slice(1))) return undefined;
     const lifetime = {

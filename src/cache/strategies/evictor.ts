@@ -27,8 +27,7 @@ export class Evictor<K, V> {
   async evict(keys: ReadonlyMap<string, K>, write: Stamp): Promise<() => void> {
     const { definition, tiers } = this.#parts;
     const texts = [...keys.keys()];
-    const localModes = texts.map((text) => tiers.shelf.get(text)?.mode);
-    for (const text of texts) tiers.lru.remove(tiers.shelf, text);
+    const localModes = texts.map((text) => tiers.dropLocally(text)?.mode);
     const sharedModes = await this.#drop(
       texts.map((text) => tiers.sharedKey(text)),
       write,

@@ -5,7 +5,7 @@ import type { Rebuilder } from './rebuilder.ts';
 
 const FIRST_READS = 3;
 const SAMPLE_READS = 16;
-const SAMPLE_MS = 1_000;
+const SAMPLE_MS = 5_000;
 
 /**
  * What a read sets in motion besides its answer: recency in the LRU, heat, a sliding TTL, a
@@ -39,8 +39,7 @@ export class Upkeep<K, V> {
     if (now >= entry.refreshAt) this.#rebuilder.refresh(key, entry, now);
 
     // The first read after any of these moments must not be left to the sampling.
-    entry.dueAt = now + SAMPLE_MS;
-    if (entry.refreshAt > now) entry.dueAt = Math.min(entry.dueAt, entry.refreshAt);
+    entry.dueAt = Math.min(now + SAMPLE_MS, entry.refreshAt, entry.expiresAt);
     const slidesAt = this.#policy.slidesAt(key, entry);
     if (slidesAt > now) entry.dueAt = Math.min(entry.dueAt, slidesAt);
   }

@@ -45,8 +45,10 @@ export class Entry<V = unknown> implements Address, Stamp, Lifetime {
   /** How often this copy was read, and how many of those reads upkeep has seen. */
   reads = 0;
   readsSeen = 0;
-  /** Upkeep looks at the first read after this time, however few there have been. */
+  /** Until this time it is alive and needs no upkeep, however few reads there have been. */
   dueAt = 0;
+  /** The cursor at which it last passed the rule, whose answer changes only when the cursor does. */
+  acceptedAt: Stamp | undefined;
   /** No rebuild is asked for before this time. */
   rebuildAt = 0;
   failedRebuilds = 0;

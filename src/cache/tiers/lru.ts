@@ -1,19 +1,18 @@
 import { LRUCache } from 'lru-cache';
 import type { ClientStats } from '../observe.ts';
 import type { Entry } from './entry.ts';
+import type { Shelf } from './shelf.ts';
 
 /** An entry read this often, its load included, has shown that it is not part of a scan. */
 const PROVEN_READS = 3;
 /** An entry left unread for this long may make way for one that is unproven. */
 const IDLE_MS = 60_000;
 
-/** One cache's entries, by the text of their keys. A hit costs one lookup here, and no more. */
-export type Shelf<V = unknown> = Map<string, Entry<V>>;
-
 type Segment = LRUCache<Entry, Shelf>;
 
 /**
- * The in-process tier: a segmented LRU, bounded in bytes, over the shelves of several caches.
+ * The in-process tier: a segmented LRU, bounded in bytes, over the shelves of several caches. A hit
+ * is found on its shelf, and only a sample of hits come here to be moved up.
  *
  * Once `main` is full, newcomers wait in `probation` until they are read again, so one pass over
  * every key churns that segment alone. Nulls have a segment of their own for the same reason.
@@ -32,7 +31,7 @@ export class Lru {
         sizeCalculation: (_shelf, entry) => entry.bytes,
         dispose: (shelf, entry, reason) => {
           if (reason !== 'evict') return;
-          shelf.delete(entry.text);
+          shelf.delete(entry);
           this.#evictions++;
         },
       });
@@ -46,13 +45,13 @@ export class Lru {
     const old = shelf.get(entry.text);
     if (old && old.logId === entry.logId && old.seq > entry.seq) return;
     const wasProven = old !== undefined && this.#main.has(old);
-    if (old) this.remove(shelf, old.text);
+    this.remove(shelf, old);
 
     let segment = this.#probation;
     if (entry.value === null) segment = this.#nulls;
     else if (wasProven || this.#mainHasRoom(entry, now)) segment = this.#main;
     if (entry.bytes > segment.maxSize) return;
-    shelf.set(entry.text, entry);
+    shelf.set(entry);
     segment.set(entry, shelf);
   }
 
@@ -67,15 +66,14 @@ export class Lru {
     }
   }
 
-  remove(shelf: Shelf, text: string): void {
-    const entry = shelf.get(text);
+  remove(shelf: Shelf, entry: Entry | undefined): void {
     if (entry === undefined) return;
-    shelf.delete(text);
+    shelf.delete(entry);
     if (!this.#main.delete(entry) && !this.#probation.delete(entry)) this.#nulls.delete(entry);
   }
 
   clear(shelf: Shelf): void {
-    for (const text of shelf.keys()) this.remove(shelf, text);
+    for (const entry of shelf.values()) this.remove(shelf, entry);
   }
 
   stats(): ClientStats['lru'] {

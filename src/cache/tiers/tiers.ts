@@ -4,8 +4,9 @@ import { keyName, tagNames, wholeCacheName } from '../names.ts';
 import type { Definition } from '../options.ts';
 import type { Address, Entry } from './entry.ts';
 import { EntryFormat } from './entry-format.ts';
-import { Lru, type Shelf } from './lru.ts';
+import { Lru } from './lru.ts';
 import type { LockOwner, SharedTier } from './shared-tier.ts';
+import { Shelf } from './shelf.ts';
 
 export interface TierParts {
   readonly clock: Clock;
@@ -16,7 +17,7 @@ export interface TierParts {
 
 /** One cache's view of both tiers: where its keys live, and how its entries are written. */
 export class Tiers<K, V> {
-  readonly shelf: Shelf<V> = new Map();
+  readonly shelf: Shelf<V> = new Shelf();
   readonly lru: Lru;
   /** Undefined for a `localOnly` cache. */
   readonly shared: SharedTier | undefined;
@@ -53,6 +54,12 @@ export class Tiers<K, V> {
 
   keepLocally(entry: Entry<V>, now: number): void {
     this.lru.put(this.shelf, entry, now);
+  }
+
+  dropLocally(text: string): Entry<V> | undefined {
+    const entry = this.shelf.get(text);
+    this.lru.remove(this.shelf, entry);
+    return entry;
   }
 
   /** `json` is the encoded value, where the caller has it at hand. */
