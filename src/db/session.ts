@@ -29,6 +29,7 @@ export function createSession(connection: Connection, onQuery: () => void): Sess
  * - Autocommit: a load inside a transaction could read a snapshot older than its stamp.
  * - READ COMMITTED: a write sees what others committed while it waited, and locks no gaps.
  * - The SQL mode: a value that does not fit is refused, and backslashes escape.
+ * - MariaDB would turn a long IN list into a subquery, which cannot use a range of two columns.
  *
  * Each server skips the comment that is meant for the other.
  */
@@ -39,7 +40,8 @@ export async function configure({ connection }: Session, limits: SessionLimits):
       sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION',
       innodb_lock_wait_timeout = ${lockWaitSeconds}, lock_wait_timeout = ${lockWaitSeconds}
       /*!80003 , transaction_isolation = 'READ-COMMITTED', max_execution_time = ${statementMs} */
-      /*M! , tx_isolation = 'READ-COMMITTED', max_statement_time = ${statementMs / 1000} */`,
+      /*M! , tx_isolation = 'READ-COMMITTED', max_statement_time = ${statementMs / 1000},
+        in_predicate_conversion_threshold = 0 */`,
   );
 }
 

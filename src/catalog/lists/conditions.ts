@@ -11,7 +11,7 @@ import {
 import type { Criteria } from './search.ts';
 
 /** A box that is taller than this is read as one range, whatever its width. */
-const MAX_LISTED_BANDS = 200;
+const MAX_LISTED_BANDS = 60 * BANDS_PER_DEGREE;
 
 export function matching(criteria: Criteria): SQL | undefined {
   const { typeId, featured, name, area, minScoreTenths, maxPriceCents, within, near } = criteria;
@@ -39,7 +39,8 @@ function inBox({ south, north, west, east }: Box): SQL | undefined {
   const last = Math.floor(north * BANDS_PER_DEGREE);
   const bands = last - first + 1;
   return and(
-    // Listing the bands lets the index skip, in each of them, to the range of longitude.
+    // Listing the bands lets the index skip, in each of them, to the range of longitude. It
+    // also lets the planner see that a viewport on an ocean holds nothing.
     bands <= MAX_LISTED_BANDS
       ? inArray(
           shops.latitudeBand,

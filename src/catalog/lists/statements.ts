@@ -51,24 +51,24 @@ function searchStatement(search: Search, part: number): SQL {
   const rank = rankOf(search);
   const where = and(matching(criteria), after && following(rank, after));
   return sql`select ${part} as part, ${rank ?? 0} as \`rank\`, ${shops.id}
-    from ${shops} ${forcing(indexFor(search))} where ${where ?? sql`true`}
+    from ${shops} ${forcing(indexFor(search))} ${whereClause(where)}
     order by ${rank ? sql`\`rank\`, ` : undefined}${shops.id} limit ${limit}`;
 }
 
 function countStatement(criteria: Criteria, part: number): SQL {
-  const where = matching(criteria);
-  // Without a condition MySQL counts the table itself, which is twenty times the size of an index.
-  const source = where
-    ? sql`${forcing(criteria.near && 'by_location')} where ${where}`
-    : sql`${forcing('by_score')} where ${shops.scoreRank} is not null`;
-  return sql`select ${part} as part, count(*) as total from ${shops} ${source}`;
+  return sql`select ${part} as part, count(*) as total
+    from ${shops} ${forcing(criteria.near && 'by_location')} ${whereClause(matching(criteria))}`;
+}
+
+function whereClause(condition: SQL | undefined): SQL | undefined {
+  return condition && sql`where ${condition}`;
 }
 
 function rankOf({ criteria, order }: Search): SQLWrapper | undefined {
   if (order === 'NEAREST') return criteria.near && millimetresFrom(criteria.near.center);
   const { rank } = ORDERINGS[order];
   // For a rare name, the planner would follow the order's index and fetch every row, one by one.
-  // Adding 0 hides the index, and scanning the table is ten times as fast.
+  // Adding 0 hides the index, and scanning the table is several times as fast.
   return rank && criteria.name !== undefined ? sql`(${rank} + 0)` : rank;
 }
 

@@ -1,6 +1,6 @@
 import { getTableColumns, getTableName, inArray, max } from 'drizzle-orm';
 import type { MySqlTable } from 'drizzle-orm/mysql-core';
-import { format } from 'mysql2/promise';
+import { format, type SqlValue } from 'mysql2/promise';
 import { type Db, type Session, shops, shopTypes, vouchers } from '../../db/index.ts';
 import type { JobOptions } from '../job.ts';
 import type { Store } from '../store.ts';
@@ -91,5 +91,9 @@ function insertStatement<Table extends MySqlTable>(
     columns.map(([key, column]) => (row[key] === null ? null : column.mapToDriverValue(row[key]))),
   );
   const names = columns.map(([, column]) => column.name);
-  return format('INSERT INTO ?? (??) VALUES ?;', [getTableName(table), names, values]);
+  return format('INSERT INTO ?? (??) VALUES ?;', [
+    getTableName(table),
+    names,
+    values as SqlValue[],
+  ]);
 }
