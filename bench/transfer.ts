@@ -5,6 +5,7 @@
  *
  *     npm run bench:transfer -- [--sizes 100000,1000000] [--formats csv,jsonl,geojson] [--cli FILE]
  */
+import { existsSync, readFileSync } from 'node:fs';
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -28,6 +29,19 @@ interface Cost {
   readonly seconds: number;
   /** Of the command's own process, not of MySQL. */
   readonly usage?: NodeJS.ResourceUsage;
+  readonly mysqlCpuSeconds: number | undefined;
+}
+
+/** Starts a stopwatch of MySQL's CPU time, which a busy machine hardly changes. Linux only. */
+function watchMysqlCpu(): () => number | undefined {
+  const stat = `/proc/${mysql.pid()}/stat`;
+  if (!existsSync(stat)) return () => undefined;
+  const seconds = (): number => {
+    const [user, system] = readFileSync(stat, 'utf8').split(' ').slice(13);
+    return (Number(user) + Number(system)) / 100;
+  };
+  const start = seconds();
+  return () => seconds() - start;
 }
 
 async function emptyCatalog(): Promise<void> {
@@ -40,6 +54,7 @@ async function emptyCatalog(): Promise<void> {
 
 async function plainInserts(size: number): Promise<Cost> {
   const connection = await createConnection({ uri: mysql.url, charset: 'utf8mb4' });
+  const mysqlCpu = watchMysqlCpu();
   let ms = 0;
   const timed = async (statement: string): Promise<void> => {
     const startedAt = performance.now();
@@ -62,7 +77,7 @@ async function plainInserts(size: number): Promise<Cost> {
   }
   await timed('COMMIT');
   await connection.end();
-  return { seconds: ms / 1000 };
+  return { seconds: ms / 1000, mysqlCpuSeconds: mysqlCpu() };
 }
 
 /** Fails unless the command prints `expected`. */
@@ -71,18 +86,24 @@ async function command(args: string[], expected: string): Promise<Cost> {
   const hook = `import { writeFileSync } from 'node:fs';
     process.on('exit', () =>
       writeFileSync(${JSON.stringify(usageFile)}, JSON.stringify(process.resourceUsage())));`;
+  const mysqlCpu = watchMysqlCpu();
   const { all, durationMs } = await execa(
     process.execPath,
     ['--import', `data:text/javascript,${encodeURIComponent(hook)}`, flags.cli, ...args],
     { env: { DATABASE_URL: mysql.url, REDIS_URL: redis.url }, all: true, reject: false },
   );
   if (!all.includes(expected)) throw new Error(`Expected "${expected}", but got:\n${all}`);
-  return { seconds: durationMs / 1000, usage: JSON.parse(await readFile(usageFile, 'utf8')) };
+  return {
+    seconds: durationMs / 1000,
+    mysqlCpuSeconds: mysqlCpu(),
+    usage: JSON.parse(await readFile(usageFile, 'utf8')),
+  };
 }
 
 const atFirstSize = new Map<string, number>();
 
-function printRow(job: string, size: number, { seconds, usage }: Cost, inserts?: Cost): void {
+function printRow(job: string, size: number, cost: Cost, inserts?: Cost): void {
+  const { seconds, usage, mysqlCpuSeconds } = cost;
   const first = atFirstSize.get(job);
   if (first === undefined) atFirstSize.set(job, seconds);
   const cells = [
@@ -91,6 +112,7 @@ function printRow(job: string, size: number, { seconds, usage }: Cost, inserts?:
     seconds.toFixed(1),
     inserts && (seconds / inserts.seconds).toFixed(2),
     first && (seconds / first).toFixed(1),
+    mysqlCpuSeconds?.toFixed(1),
     usage && ((usage.userCPUTime + usage.systemCPUTime) / 1e6).toFixed(1),
     usage && ((usage.maxRSS * 1024) / 1e6).toFixed(0),
   ];
@@ -126,8 +148,10 @@ const directory = await mkdtemp(join(tmpdir(), 'shopgraph-bench-'));
 const [mysql, redis] = await Promise.all([startMysql(), startRedis()]);
 try {
   console.log(`Server: ${mysql.flavor}\n`);
-  console.log('| job | records | s | × INSERTs | × first size | CPU s | peak MB |');
-  console.log('| --- | ---: | ---: | ---: | ---: | ---: | ---: |');
+  console.log(
+    '| job | records | s | × INSERTs | × first size | MySQL CPU s | own CPU s | peak MB |',
+  );
+  console.log('| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: |');
   for (const size of flags.sizes.split(',')) await measure(Number(size));
   await measureRefusal();
 } finally {

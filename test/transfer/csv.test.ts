@@ -95,6 +95,12 @@ describe('rows that are no shops', () => {
     expect(problems).toEqual([expect.stringMatching(/^3: .*row of totals/)]);
   });
 
+  it('knows a row of totals by its sums, where there is nothing else to go by', async () => {
+    const { shops, problems } = await read('name,lat,lon\nAda,1.1,2\nTotal,2.2,3\nTotal,3.3,5\n');
+    expect(shops).toHaveLength(2);
+    expect(problems).toEqual([expect.stringMatching(/^4: .*row of totals/)]);
+  });
+
   it('refuses an empty file, and takes a header alone', async () => {
     await expect(read('\ufeff\r\n')).rejects.toThrow('The file is empty.');
     expect(await read('name,address')).toMatchObject({ shops: [], problems: [] });

@@ -189,6 +189,11 @@ describe('JSON Lines', () => {
     expect((await read(`[${record}]`, jsonl)).shops).toEqual([shop]);
   });
 
+  it("takes Python's NaN for a missing number", async () => {
+    const { shops } = await read('{"name": "a: NaN,", "rating": NaN}', jsonl);
+    expect(shops).toEqual([{ name: 'a: NaN,', score: null }]);
+  });
+
   it('spoils only the lines that are bad', async () => {
     const { shops, problems } = await read(
       '{"name":\r\n\r\n7\r{"name":["A"]}\n{"name":"B"}',

@@ -11,6 +11,7 @@ import { type CellOptions, type CellReader, cellReader } from './cells.ts';
 import { Question } from './convention.ts';
 import type { Mapping, Target } from './mapping.ts';
 import { isPlaceholder, tidy } from './text.ts';
+import { Totals } from './totals.ts';
 
 export interface ShopReaderOptions extends CellOptions {
   /** Values that stand for "not known", by field. */
@@ -51,12 +52,11 @@ const TEXT_FIELDS = new Set<Target>([
   'openHours',
 ]);
 
-const TOTALS = /^((grand |sub-?)?totals?|sum|summe|gesamt|合计|合計|总计|總計|итого)[:：]?$/i;
-
 export class ShopReader {
   readonly #source: Source;
   readonly #options: ShopReaderOptions;
   readonly #readers = new Map<Target, Map<Column, CellReader>>();
+  readonly #totals = new Totals();
   #mapping: Mapping = { columns: new Map(), isExport: false };
   #guardsFormulas = false;
 
@@ -198,9 +198,7 @@ export class ShopReader {
       !hasLatitude && [draft.location, draft.latitude, draft.longitude].includes(null);
     if (isNullIsland || isCleared) draft.latitude = draft.longitude = null;
 
-    // A petrol station called Total has an address or a location.
-    const isBare = !(draft.externalId || draft.type || draft.area || draft.address || hasLatitude);
-    if (isBare && !isExport && TOTALS.test(draft.name ?? '')) {
+    if (this.#source.kind === 'table' && !isExport && this.#totals.isTotals(draft)) {
       blame('name', 'looks like the label of a row of totals');
     }
   }

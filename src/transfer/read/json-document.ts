@@ -55,9 +55,8 @@ async function* batches(text: Text, records: JsonRecords): AsyncGenerator<Source
       try {
         tokenizer.write(content);
       } catch (error) {
-        throw new TransferError(
-          `Line ${line} is not valid JSON: ${printable((error as Error).message)}`,
-        );
+        const [what = ''] = (error as Error).message.split(/ at chunk | in state /, 1);
+        throw new TransferError(`Line ${line} is not valid JSON. ${printable(what)}.`);
       }
       if (content.endsWith('\n') || content.endsWith('\r')) line += 1;
     }

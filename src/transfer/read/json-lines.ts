@@ -15,7 +15,7 @@ async function* batches(text: Text, records: JsonRecords): AsyncGenerator<Source
     const json = content.trim();
     if (json === '') return [];
     try {
-      return [records.record(line, JSON.parse(quoteLongIntegers(json)))];
+      return [records.record(line, JSON.parse(quoteOddNumbers(json)))];
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error;
       return [faulty(line, json, `it is not JSON (${error.message})`)];
@@ -37,10 +37,10 @@ async function* batches(text: Text, records: JsonRecords): AsyncGenerator<Source
   yield [...(last ?? []), ...read(unfinished)];
 }
 
-/** As numbers they would lose their last digits, and two ids could become one. */
-function quoteLongIntegers(json: string): string {
-  if (!/:\s*\d{16}/.test(json)) return json;
-  return json.replace(/"(?:[^"\\]|\\.)*"?|(:\s*)(\d{16,})(?=\s*[,}])/g, (match, colon, digits) =>
-    digits ? `${colon}"${digits}"` : match,
+/** Long ids would lose their last digits as numbers, and Python writes a missing one as NaN. */
+function quoteOddNumbers(json: string): string {
+  if (!/:\s*(\d{16}|NaN)/.test(json)) return json;
+  return json.replace(/"(?:[^"\\]|\\.)*"?|:\s*(\d{16,}|NaN)(?=\s*[,}])/g, (match, number) =>
+    number ? `:"${number}"` : match,
   );
 }
