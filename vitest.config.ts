@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -6,6 +7,9 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     globalSetup: ['test/support/global-setup.ts'],
+    // Most tests spend their time waiting for servers and leases, so two cores carry three workers.
+    maxWorkers: Math.max(3, Math.min(availableParallelism() - 1, 6)),
+    reporters: process.env.CI ? 'dot' : 'default',
     testTimeout: 30_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 10_000 } },

@@ -28,6 +28,5 @@ export const openssl: Program = {
 export const promtool: Program = {
   title: 'promtool',
   executables: ['promtool'],
-  conda: 'prometheus',
   packages: { ...everywhere('prometheus'), dnf: ['golang-github-prometheus'] },
 };
