@@ -15,6 +15,10 @@ export class CacheError extends Error {
   }
 }
 
+export function closedError(): CacheError {
+  return new CacheError('CLOSED', 'The cache client is closed.');
+}
+
 /** The source is being shielded: too many loads are waiting, or a lock was held for too long. */
 export class CacheBusyError extends CacheError {
   override readonly name: string = 'CacheBusyError';

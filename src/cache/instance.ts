@@ -3,7 +3,7 @@ import { DefinedCache, type SharedParts } from './cache.ts';
 import { invalid } from './check.ts';
 import { within } from './clock.ts';
 import { Coherence, type CoherenceParts } from './coherence/coherence.ts';
-import { CacheError } from './errors.ts';
+import { closedError } from './errors.ts';
 import type { ClientStats } from './observe.ts';
 import type { Definition } from './options.ts';
 import { Scope } from './scope.ts';
@@ -31,7 +31,6 @@ export class Instance {
 
   readonly #parts: InstanceParts;
   readonly #shared: SharedParts;
-  readonly #owed: Background;
   readonly #closing = new AbortController();
   readonly #caches = new Map<string, DefinedCache<never, unknown>>();
 
@@ -44,9 +43,8 @@ export class Instance {
       { changed: (names) => this.#changed(names), voided: (logId) => this.#voided(logId) },
     );
     this.#parts = parts;
-    this.#owed = new Background(events);
     this.coherence = coherence;
-    this.writer = new Writer({ clock, log, coherence, closing, owed: this.#owed });
+    this.writer = new Writer({ clock, log, coherence, owed: new Background(events) });
     this.#shared = {
       clock,
       events,
@@ -106,10 +104,9 @@ export class Instance {
 
   async close(): Promise<void> {
     const { background, clock, locks } = this.#shared;
-    await this.#owed.idle();
-    this.#closing.abort(new CacheError('CLOSED', 'The cache client is closed.'));
+    await this.writer.close();
+    this.#closing.abort(closedError());
     await background.run('leave the members', this.coherence.stop());
-    await this.#owed.idle();
     await within(clock, CLOSE_GRACE_MS, background.idle(), () => new Error()).catch(() => {});
     await locks.releaseAll();
     this.#parts.bus.close();

@@ -1,5 +1,6 @@
 /** Every option's rule and default. What each one means is said in api.ts. */
 import type {
+  BloomOptions,
   CacheOptions,
   ConnectOptions,
   GetOrSetOptions,
@@ -111,13 +112,14 @@ const CACHE_RULES: Record<keyof CacheOptions<unknown, unknown>, Rule> = {
 
 type Defaulted<T, Name extends keyof T> = { readonly [N in Name]-?: NonNullable<T[N]> };
 
+export interface BloomSource<K> extends BloomOptions<K> {
+  readonly everyMs: number;
+}
+
 /** A cache's options, checked, with the defaults filled in. */
 export interface Definition<K, V>
   extends Readonly<
-      Pick<
-        CacheOptions<K, V>,
-        'name' | 'load' | 'tags' | 'codec' | 'version' | 'bloom' | 'localOnly'
-      >
+      Pick<CacheOptions<K, V>, 'name' | 'load' | 'tags' | 'codec' | 'version' | 'localOnly'>
     >,
     Defaulted<
       CacheOptions<K, V>,
@@ -135,6 +137,7 @@ export interface Definition<K, V>
   /** Undefined unless the TTL slides. */
   readonly slidingMaxAgeMs: number | undefined;
   readonly jitterMs: number | undefined;
+  readonly bloom: BloomSource<K> | undefined;
   ttlMs(key: K): number;
   nullTtlMs(key: K): number;
   text(key: K): string;
@@ -148,7 +151,7 @@ export interface Definition<K, V>
 export function toDefinition<K, V>(options: CacheOptions<K, V>): Definition<K, V> {
   const where = cacheName.accepts(options?.name) ? `Cache "${options.name}"` : 'define';
   checkOptions(where, options, CACHE_RULES);
-  const { name, key: keyOf, strategy = 'mutex', sliding } = options;
+  const { name, key: keyOf, strategy = 'mutex', sliding, bloom } = options;
   const { ttlMs = 30 * 60_000, nullTtlMs = 2 * 60_000 } = options;
 
   function chosenStrategy(choose: (key: K, value?: V) => Strategy, key: K, value?: V): Strategy {
@@ -165,7 +168,7 @@ export function toDefinition<K, V>(options: CacheOptions<K, V>): Definition<K, V
     tags: options.tags,
     codec: options.codec,
     version: options.version,
-    bloom: options.bloom,
+    bloom: bloom && { count: () => bloom.count(), keys: () => bloom.keys(), everyMs: ttlMs },
     localOnly: options.localOnly,
     text: keyOf ? (key) => keyText(name, keyOf(key)) : (key) => keyText(name, key),
     plainKeys: !keyOf,

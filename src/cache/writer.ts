@@ -5,29 +5,29 @@ import { checkOptions, describe, invalid } from './check.ts';
 import { type Clock, sleep } from './clock.ts';
 import type { ChangeLog, Position } from './coherence/change-log.ts';
 import type { Coherence } from './coherence/coherence.ts';
-import { CacheUnavailableError } from './errors.ts';
+import { CacheUnavailableError, closedError } from './errors.ts';
 import { WRITE_RULES } from './options.ts';
 
 export interface WriterParts {
   readonly clock: Clock;
   readonly log: ChangeLog;
   readonly coherence: Coherence;
-  /** The client does not close before this work is done. */
+  /** The work that `close` waits for. */
   readonly owed: Background;
-  readonly closing: AbortSignal;
 }
 
 /** The path of a write: commit with its record, delete from both tiers, pass the barrier. */
 export class Writer {
   readonly #parts: WriterParts;
+  #closed = false;
 
   constructor(parts: WriterParts) {
     this.#parts = parts;
   }
 
   async write<T>(fn: (changes: ChangeSet) => Promise<T>, options: WriteOptions = {}): Promise<T> {
-    const { closing, log, owed } = this.#parts;
-    closing.throwIfAborted();
+    const { log, owed } = this.#parts;
+    if (this.#closed) throw closedError();
     if (typeof fn !== 'function') throw invalid(`write takes a function, but got ${describe(fn)}.`);
     checkOptions('write', options, WRITE_RULES);
 
@@ -49,6 +49,12 @@ export class Writer {
     void owed.run('write', Promise.allSettled([finished]));
     await finished;
     return result;
+  }
+
+  /** Takes no new writes, and resolves once those that have committed are through. */
+  close(): Promise<void> {
+    this.#closed = true;
+    return this.#parts.owed.idle();
   }
 
   async #finish(changes: ChangeSet, { wait = true, repeatAfterMs }: WriteOptions): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Pool } from 'mysql2/promise';
 import { describe, invalid } from '../check.ts';
 import { randomId } from '../clock.ts';
-import { CacheError } from '../errors.ts';
+import { closedError } from '../errors.ts';
 import {
   type ChangeLog,
   type Lane,
@@ -200,7 +200,7 @@ class MysqlLog implements ChangeLog {
   }
 
   async #query<Result>(lane: Lane | 'writer', sql: string): Promise<Result> {
-    if (this.#clients <= 0) throw new CacheError('CLOSED', 'The cache client is closed.');
+    if (this.#clients <= 0) throw closedError();
     return this.#lanes[lane].query(sql);
   }
 }

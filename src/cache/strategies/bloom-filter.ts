@@ -1,10 +1,10 @@
 import { BloomFilter } from 'bloomfilter';
-import type { BloomOptions } from '../api.ts';
-import { describe } from '../check.ts';
+import { describe, MAX_TIMER_MS } from '../check.ts';
 import { sleep, within } from '../clock.ts';
 import type { Stamp } from '../coherence/change-log.ts';
 import { CacheUnavailableError, CacheUsageError } from '../errors.ts';
 import { wholeCacheName } from '../names.ts';
+import type { BloomSource } from '../options.ts';
 import { Entry, NEVER } from '../tiers/entry.ts';
 import type { CacheParts } from './parts.ts';
 
@@ -15,6 +15,8 @@ const HEADROOM = 1.25;
 /** Requests get a turn after this many keys, which is a millisecond or two. */
 const KEYS_PER_TURN = 4_000;
 const RETRY_MS = 2_000;
+/** However short the TTL, a scan is followed by a rest of this many times its length. */
+const REST_FACTOR = 10;
 
 interface Filter {
   readonly bits: BloomFilter;
@@ -29,14 +31,15 @@ interface Filter {
  */
 export class KnownKeys<K, V> {
   readonly #parts: CacheParts<K, V>;
-  readonly #source: BloomOptions<K>;
+  readonly #source: BloomSource<K>;
   readonly #wholeCache: readonly number[];
   #current: Filter | undefined;
   #next: Filter | undefined;
-  /** No build begins before this time. */
-  #buildAt = 0;
+  /** While a build is under way, and for a while after one has failed. */
+  #busy = false;
+  #cancelNextBuild: (() => void) | undefined;
 
-  constructor(parts: CacheParts<K, V>, source: BloomOptions<K>) {
+  constructor(parts: CacheParts<K, V>, source: BloomSource<K>) {
     this.#parts = parts;
     this.#source = source;
     this.#wholeCache = [parts.coherence.follower.slot(wholeCacheName(parts.definition.name))];
@@ -58,8 +61,6 @@ export class KnownKeys<K, V> {
     const { coherence, definition, tiers } = this.#parts;
     const filter = this.#current;
     if (!filter || !this.isReady) return this.rebuild();
-    const dueAt = filter.startedAt + definition.ttlMs(key);
-    if (now >= dueAt) this.rebuild();
 
     const text = definition.text(key);
     if (filter.bits.test(text)) return undefined;
@@ -77,16 +78,26 @@ export class KnownKeys<K, V> {
   /** Starts a build in the background, unless one is under way or has just failed. */
   rebuild(): undefined {
     const { background, clock, closing } = this.#parts;
-    if (closing.aborted || clock.monotonicMs() < this.#buildAt) return;
-    this.#buildAt = NEVER;
+    if (closing.aborted || this.#busy) return;
+    this.#busy = true;
+    this.#cancelNextBuild?.();
+    const startedAt = clock.monotonicMs();
+    const againAfter = (delayMs: number): void => {
+      this.#cancelNextBuild = clock.after(Math.min(delayMs, MAX_TIMER_MS), () => {
+        this.#busy = false;
+        this.rebuild();
+      });
+    };
     const build = this.#build().then(
       () => {
-        this.#buildAt = 0;
-        if (!this.isReady) this.rebuild();
+        this.#busy = false;
+        const restMs = (clock.monotonicMs() - startedAt) * REST_FACTOR;
+        if (this.isReady) againAfter(Math.max(this.#source.everyMs, restMs));
+        else this.rebuild();
       },
       (error: unknown) => {
         this.#next = undefined;
-        this.#buildAt = clock.monotonicMs() + RETRY_MS;
+        againAfter(RETRY_MS);
         if (!closing.aborted) throw error;
       },
     );
