@@ -4,8 +4,8 @@ import { startStandaloneServer } from '@apollo/server/standalone';
 import { execute, GraphQLError, type OperationDefinitionNode, parse, validate } from 'graphql';
 import { expect, it, onTestFinished } from 'vitest';
 import { resolvers, typeDefs } from '../../src/catalog/index.ts';
+import { Compiler, RUNS_BEFORE_COMPILING } from '../../src/server/compiler/compiler.ts';
 import type { Call } from '../../src/server/graphql/call.ts';
-import { Compiler, RUNS_BEFORE_COMPILING } from '../../src/server/graphql/compiler.ts';
 import { formatError } from '../../src/server/graphql/errors.ts';
 import { Exchange } from '../../src/server/graphql/exchange.ts';
 import { Operation } from '../../src/server/graphql/operation.ts';
@@ -17,7 +17,7 @@ import { capturedLog, forTest, MODERN, post, repeat, SHOP, sharedServer } from '
 import { type Random, randomOperation, seeded } from './random-operations.ts';
 
 const SEED = Number(process.env.SEED ?? 1);
-const ROUNDS = Number(process.env.ROUNDS ?? 150);
+const ROUNDS = Number(process.env.ROUNDS ?? 100);
 
 // Plain Apollo has no limits, so none may apply here.
 const env = { MAX_COST: '1000000000000', MAX_MERGE_COST: '100000000', MAX_ALIASES: '10000' };

@@ -1,6 +1,6 @@
 import { buildSchema, type OperationDefinitionNode, parse } from 'graphql';
 import { describe, expect, it } from 'vitest';
-import { Compiler, RUNS_BEFORE_COMPILING } from '../../src/server/graphql/compiler.ts';
+import { Compiler, RUNS_BEFORE_COMPILING } from '../../src/server/compiler/compiler.ts';
 import { forTest, post, RENAME, repeat, SHOP, sharedServer } from './helpers.ts';
 
 const server = sharedServer({ shops: 40 });
@@ -87,6 +87,24 @@ describe('the response memo', () => {
   it('can be turned off', async () => {
     const plain = await forTest(server.another({ RESPONSE_MEMO: 'off' }));
     expect((await repeat(() => plain.graphql(SHOP, { id: 7 }))).tier).toBe('lru');
+  });
+});
+
+describe('a compiled query', () => {
+  it('shows a write, though it keeps the JSON of the old row', async () => {
+    const plain = await forTest(server.another({ RESPONSE_MEMO: 'off' }));
+    const name = async () => (await plain.graphql(SHOP, { id: 8 })).data.shop.name;
+    await repeat(name, RUNS_BEFORE_COMPILING + 2);
+    await server.graphql(RENAME, { id: 8, name: 'Café "é" \\ 🍜' }, { token: true });
+    expect([await name(), await name()]).toEqual(Array(2).fill('Café "é" \\ 🍜'));
+  });
+
+  it('shows the same schema as any other', async () => {
+    const plain = await forTest(server.another({ RESPONSE_MEMO: 'off' }));
+    const fields = async () =>
+      (await plain.graphql('{ __type(name: "Point") { fields { name } } }')).data;
+    const first = await fields();
+    expect(await repeat(fields, RUNS_BEFORE_COMPILING + 2)).toEqual(first);
   });
 });
 

@@ -9,6 +9,7 @@
  * A client can tell the paths apart only by `Cache-Status`, and a differential test keeps it so.
  */
 import type { IncomingMessage } from 'node:http';
+import { toBytes } from '../compiler/json.ts';
 import type { Call } from '../graphql/call.ts';
 import { type Endpoint, GRAPHQL_PATH } from '../graphql/endpoint.ts';
 import { Exchange } from '../graphql/exchange.ts';
@@ -109,14 +110,16 @@ export class FastPath {
       return false;
     }
 
-    const json = `${JSON.stringify({ data: result.data, extensions: exchange.extensions })}\n`;
-    const bytes = Buffer.from(json);
+    const { extensions } = exchange;
+    const tail = extensions ? `,"extensions":${toBytes(extensions)}}\n` : '}\n';
+    // Joined, not added up, so that the memo keeps one flat string.
+    const bytes = ['{"data":', toBytes(result.data), tail].join('');
     const shareable = !exchange.neededToken;
-    const etag = shareable && call.body === undefined ? etagOf(json) : undefined;
+    const etag = shareable && call.body === undefined ? etagOf(bytes, 'latin1') : undefined;
     if (shareable && memoKey !== undefined) {
       // There is no receipt for an answer that was stale, or that read MySQL past the cache.
       const receipt = exchange.scope.receipt();
-      if (receipt) this.#memo?.set(memoKey, { bytes: bytes.toString('latin1'), etag, receipt });
+      if (receipt) this.#memo?.set(memoKey, { bytes, etag, receipt });
     }
     respond(this.#endpoint, call, mediaType, exchange.tier, { bytes, etag });
     return true;

@@ -9,6 +9,7 @@ import {
 } from '../graphql/headers.ts';
 import type { RequestTier } from '../metrics/index.ts';
 import { REQUEST_ID } from '../request-id.ts';
+import type { Memoised } from './response-memo.ts';
 
 /** Sends a result without errors, with the headers that Fastify's hooks would have given it. */
 export function respond(
@@ -16,7 +17,7 @@ export function respond(
   { request, response, requestId, startedAtMs, exchange }: Call,
   mediaType: string,
   tier: RequestTier,
-  { bytes, etag }: { bytes: Buffer | string; etag: string | undefined },
+  { bytes, etag }: Pick<Memoised, 'bytes' | 'etag'>,
 ): void {
   // A flat list is the form that Node writes with the least work.
   const headers = [REQUEST_ID, requestId, 'cache-status', CACHE_STATUS[tier]];

@@ -1,4 +1,5 @@
 import type { GraphQLSchema } from 'graphql';
+import { Compiler } from '../compiler/compiler.ts';
 import { Drain } from '../drain.ts';
 import { clientAddresses } from '../limits/client-address.ts';
 import { RateLimit } from '../limits/rate.ts';
@@ -8,7 +9,6 @@ import type { Services } from '../services.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { SharedRedis } from '../shared-redis.ts';
 import { type Authenticate, createAuthenticator } from '../tokens.ts';
-import { Compiler } from './compiler.ts';
 import { Documents } from './documents.ts';
 import { MediaTypes } from './media-types.ts';
 import { PersistedQueries } from './persisted-queries.ts';

@@ -32,7 +32,7 @@ export function finish(
   } else if (isGet && reply.statusCode !== 200) {
     reply.header('cache-control', 'no-store');
   } else if (isGet && !reply.hasHeader('cache-control')) {
-    const etag = etagOf(body);
+    const etag = etagOf(body, 'utf8');
     const vary = reply.hasHeader('vary') ? `${reply.getHeader('vary')}, Accept` : 'Accept';
     reply.headers({ etag, 'cache-control': REVALIDATE, vary });
     notModified = matchesEtag(headers['if-none-match'], etag);

@@ -20,8 +20,8 @@ export const PRIVATE = 'private, no-store';
 export const EXPOSED_HEADERS = 'cache-status, etag, retry-after, x-request-id';
 
 /** Weak, because the same body goes out under two media types, and proxies compress it. */
-export function etagOf(body: string): string {
-  return `W/"${createHash('sha256').update(body).digest('base64url').slice(0, 22)}"`;
+export function etagOf(body: string, encoding: 'utf8' | 'latin1'): string {
+  return `W/"${createHash('sha256').update(body, encoding).digest('base64url').slice(0, 22)}"`;
 }
 
 export function matchesEtag(ifNoneMatch: string | undefined, etag: string): boolean {

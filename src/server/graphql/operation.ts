@@ -7,12 +7,13 @@ import {
   type GraphQLSchema,
   type OperationDefinitionNode,
 } from 'graphql';
+import type { Compiler, FindCompiled } from '../compiler/compiler.ts';
+import { Written, writeData } from '../compiler/json.ts';
 import { type Cost, planCost, tooCostly, type Variables } from '../limits/cost.ts';
 import { fragmentsOf } from '../limits/fragments.ts';
 import { withinTime } from '../limits/time.ts';
 import { withRequestId } from '../logging/index.ts';
 import type { Limits } from '../settings/settings.ts';
-import type { Compiler, FindCompiled } from './compiler.ts';
 import { isPassing } from './errors.ts';
 import type { Exchange } from './exchange.ts';
 import { type CoerceVariables, variableCoercer } from './variables.ts';
@@ -84,9 +85,12 @@ export class Operation {
     // graphql-jit orders and repeats errors in its own way, so graphql-js runs a failed query
     // again. Not after an outage or overload, though: that would double the wait and the load.
     const { cost } = exchange;
-    const settle = (result: ExecutionResult): Result => {
-      if (!result.errors) return result;
-      if (result.errors.some(isPassing)) return { ...result, errors: result.errors.map(rebuild) };
+    const settle = ({ data, errors }: ExecutionResult): Result => {
+      if (!errors || errors.some(isPassing)) {
+        // Its `toJSON` makes it as good as the data itself.
+        const written = new Written(writeData(data)) as unknown as ExecutionResult['data'];
+        return { errors: errors?.map(rebuild), data: written };
+      }
       exchange.cost = cost;
       return this.#interpret(exchange, variables);
     };

@@ -1,10 +1,10 @@
 import { makeExecutableSchema } from '@graphql-tools/schema';
 import { type GraphQLSchema, getNullableType, isListType, isObjectType } from 'graphql';
 import { resolvers, typeDefs } from '../../catalog/index.ts';
+import { settleItems } from '../compiler/list-items.ts';
 import { chargeForLongList } from '../limits/long-lists.ts';
 import { unlessTimedOut } from '../limits/time.ts';
 import type { Limits } from '../settings/settings.ts';
-import { settleItems } from './list-items.ts';
 
 /** The catalog's schema and resolvers, with the limits that act while an operation runs. */
 export function createSchema(limits: Limits): GraphQLSchema {

@@ -1,10 +1,16 @@
 import {
+  type FieldNode,
   type GraphQLFieldResolver,
   type GraphQLObjectType,
   type GraphQLResolveInfo,
   getNamedType,
 } from 'graphql';
 import { ASSUMED_LENGTHS, planCost, tooCostly } from './cost.ts';
+
+/** A compiled query has rewritten its fields, but must cost what the client wrote. */
+export interface MergedFieldNode extends FieldNode {
+  readonly mergedFrom?: readonly FieldNode[];
+}
 
 interface Account {
   readonly exchange: { cost: number };
@@ -41,7 +47,8 @@ export function chargeForLongList<Context extends Account>(
 function itemCost(info: GraphQLResolveInfo): number {
   const type = getNamedType(info.returnType) as GraphQLObjectType;
   let cost = 1;
-  for (const { selectionSet } of info.fieldNodes) {
+  const written = info.fieldNodes.flatMap((node: MergedFieldNode) => node.mergedFrom ?? node);
+  for (const { selectionSet } of written) {
     const plan = planCost(info.schema, (name) => info.fragments[name], type, selectionSet);
     cost += plan(info.variableValues, 0);
   }

@@ -1,6 +1,6 @@
 /** Reads the environment into settings, and refuses one that is wrong before anything starts. */
 import type { z } from 'zod';
-import type { Strategy } from '../../cache/api.ts';
+import type { Strategy } from '../../cache/index.ts';
 import type { Rate } from './values.ts';
 import { databaseVariables, variables } from './variables.ts';
 

@@ -9,7 +9,8 @@ import { type CompiledQuery, compileQuery, isCompiledQuery } from 'graphql-jit';
 import { LRUCache } from 'lru-cache';
 import type { Variables } from '../limits/cost.ts';
 import { measureShape } from '../limits/shape.ts';
-import { conditionVariables, settleConditions } from './conditions.ts';
+import { conditionVariables, flatten } from './flatten.ts';
+import { withSlices } from './slices.ts';
 
 /** Counts a run, and gives the compiled query for these variables once there is one. */
 export type FindCompiled = (variables: Variables) => CompiledQuery | undefined;
@@ -25,6 +26,12 @@ const MAX_COMPILED = 500;
 /** After a compile, none for this many times as long: clients cannot keep the server compiling. */
 const REST_FACTOR = 9;
 
+/**
+ * Introspection would show the compiler's own schema. And graphql-jit makes aliases and variables
+ * into keys of object literals, where `__proto__` is special.
+ */
+const UNCOMPILABLE = /\b__(schema|type|proto__)\b/;
+
 export class Compiler {
   readonly #schema: GraphQLSchema;
   readonly #runs = new LRUCache<string, number>({ max: 10 * MAX_COMPILED });
@@ -37,7 +44,7 @@ export class Compiler {
   #restsUntilMs = 0;
 
   constructor(schema: GraphQLSchema) {
-    this.#schema = schema;
+    this.#schema = withSlices(schema);
   }
 
   watch(document: DocumentNode, definition: OperationDefinitionNode): FindCompiled {
@@ -48,8 +55,7 @@ export class Compiler {
       definition.operation === 'query' &&
       fields <= MAX_FIELDS &&
       conditions.length <= MAX_CONDITIONS &&
-      // graphql-jit makes aliases and variables keys of object literals, where this one is special.
-      !document.loc?.source.body.includes('__proto__');
+      !UNCOMPILABLE.test(document.loc?.source.body ?? '');
     if (!compilable) return () => undefined;
 
     const id = `${++this.#operations}:`;
@@ -62,7 +68,7 @@ export class Compiler {
       }
       let compiled = this.#compiled.get(key);
       if (compiled === undefined && this.#isDue(key)) {
-        compiled = this.#compile(settleConditions(own, variables));
+        compiled = this.#compile(flatten(this.#schema, own, definition, variables));
         this.#compiled.set(key, compiled, { size: fields });
       }
       return compiled || undefined;
