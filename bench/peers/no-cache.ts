@@ -1,0 +1,53 @@
+/** Stands where the cache library does, and keeps nothing: no LRU, Redis, log, lease or barrier. */
+import type { Connection } from 'mysql2/promise';
+import type {
+  Cache,
+  CacheClient,
+  CacheOptions,
+  Changes,
+  ReadScope,
+} from '../../src/cache/index.ts';
+
+const ignore = (): void => {};
+
+const scope: ReadScope = {
+  tier: 'source',
+  stale: false,
+  expiresAt: 0,
+  names: [],
+  trace: undefined,
+  bypassed: ignore,
+  receipt: () => undefined,
+};
+
+const changes: Changes = {
+  keys: ignore,
+  tags: ignore,
+  all: ignore,
+  async commit(connection): Promise<void> {
+    await (connection as Connection).commit();
+  },
+};
+
+/** A request's reads still come in batches, from its DataLoaders. */
+function define<K, V>({ name, load }: CacheOptions<K, V>): Cache<K, V> {
+  const cache: Pick<Cache<K, V>, 'name' | 'peek' | 'getMany'> = {
+    name,
+    peek: () => undefined,
+    async getMany(keys): Promise<(V | null)[]> {
+      const values = await load([...new Set(keys)]);
+      return keys.map((key) => values.get(key) ?? null);
+    },
+  };
+  return cache as Cache<K, V>;
+}
+
+const client: Pick<CacheClient, 'define' | 'scope' | 'write' | 'on'> = {
+  define,
+  scope: () => scope,
+  write: (work) => work(changes),
+  on: () => ignore,
+};
+
+/** It has what queries and mutations use, and no more. */
+export const noCache = client as CacheClient;

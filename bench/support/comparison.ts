@@ -1,0 +1,126 @@
+/** Interleaved rounds of several contenders, and the table and targets that come of them. */
+import { cpuMicros, memoryMb } from './processes.ts';
+import { percent, print, progress, rounded, type Target, table } from './report.ts';
+import type { Stores } from './rig.ts';
+import { interleave, median } from './statistics.ts';
+
+export interface Contender {
+  readonly name: string;
+  readonly stores: Stores;
+  readonly pids: readonly number[];
+}
+
+/** What a contender got done in one round. */
+export interface Throughput {
+  readonly count: number;
+  readonly seconds: number;
+  readonly p50Ms: number;
+  readonly p99Ms: number;
+}
+
+export interface Sample {
+  readonly perSecond: number;
+  readonly p50Ms: number;
+  readonly p99Ms: number;
+  readonly cpuMicrosEach: number;
+  /** CPU time over wall time. Well below a whole core, something else set the pace. */
+  readonly busy: number;
+  readonly sqlReadsEach: number;
+  /** Of its largest process. */
+  readonly memoryMb: number;
+}
+
+export async function observe(
+  { stores, pids }: Contender,
+  work: () => Promise<Throughput>,
+): Promise<Sample> {
+  const cpu = (): number => pids.reduce((sum, pid) => sum + cpuMicros(pid), 0);
+  const readsBefore = await stores.sqlReads();
+  const cpuBefore = cpu();
+  const { count, seconds, p50Ms, p99Ms } = await work();
+  const usedMicros = cpu() - cpuBefore;
+  return {
+    perSecond: count / seconds,
+    p50Ms,
+    p99Ms,
+    cpuMicrosEach: usedMicros / count,
+    busy: usedMicros / 1e6 / seconds,
+    sqlReadsEach: ((await stores.sqlReads()) - readsBefore) / count,
+    memoryMb: Math.max(...pids.map((pid) => memoryMb(pid).now)),
+  };
+}
+
+export class Comparison {
+  readonly #samples: ReadonlyMap<Contender, readonly Sample[]>;
+
+  private constructor(samples: ReadonlyMap<Contender, readonly Sample[]>) {
+    this.#samples = samples;
+  }
+
+  /**
+   * `prepare` gives the work of one round, and is not measured itself. Round 0 warms caches and
+   * compilers, and is not counted.
+   */
+  static async of<C extends Contender>(
+    contenders: readonly C[],
+    rounds: number,
+    prepare: (contender: C, round: number) => Promise<() => Promise<Throughput>>,
+  ): Promise<Comparison> {
+    const samples = await interleave(contenders, rounds + 1, async (contender, round) => {
+      const sample = await observe(contender, await prepare(contender, round));
+      const when = round === 0 ? 'warm-up' : `round ${round}`;
+      progress(`${when}, ${contender.name}: ${rounded(sample.perSecond)} a second`);
+      return sample;
+    });
+    return new Comparison(new Map(contenders.map((one, at) => [one, samples[at]?.slice(1) ?? []])));
+  }
+
+  median(contender: Contender, figure: keyof Sample): number {
+    return median(this.#series(contender, figure));
+  }
+
+  /** `unit` is what was counted, in the singular. */
+  print(unit: string, latencyUnit: 'ms' | 'µs' = 'ms'): void {
+    const latencyScale = latencyUnit === 'ms' ? 1 : 1_000;
+    const head = [
+      '',
+      'a second',
+      `p50 ${latencyUnit}`,
+      `p99 ${latencyUnit}`,
+      `CPU µs a ${unit}`,
+      'core in use',
+      'SQL reads per 1,000',
+      'memory MB',
+    ];
+    const rows = [...this.#samples.keys()].map((contender) => [
+      contender.name,
+      rounded(this.median(contender, 'perSecond')),
+      rounded(this.median(contender, 'p50Ms') * latencyScale),
+      rounded(this.median(contender, 'p99Ms') * latencyScale),
+      rounded(this.median(contender, 'cpuMicrosEach')),
+      percent(this.median(contender, 'busy')),
+      rounded(this.median(contender, 'sqlReadsEach') * 1_000),
+      rounded(this.median(contender, 'memoryMb')),
+    ]);
+    print(table(head, rows));
+  }
+
+  /** The ratio of the median rates decides. The rounds' range and the CPU's ratio say how firmly. */
+  speedTarget(workload: string, ours: Contender, peer: Contender, wanted: number): Target {
+    const ratio = this.median(ours, 'perSecond') / this.median(peer, 'perSecond');
+    const byCpu = this.median(peer, 'cpuMicrosEach') / this.median(ours, 'cpuMicrosEach');
+    const peerRates = this.#series(peer, 'perSecond');
+    const ratios = this.#series(ours, 'perSecond').map((rate, at) => rate / (peerRates[at] ?? 0));
+    const range = `${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)}`;
+    return {
+      name: `${workload}: ${ours.name} against ${peer.name}`,
+      measured: `${ratio.toFixed(2)} (rounds ${range}; by CPU ${byCpu.toFixed(2)})`,
+      wanted: `${wanted} or more`,
+      met: ratio >= wanted,
+    };
+  }
+
+  #series(contender: Contender, figure: keyof Sample): number[] {
+    return this.#samples.get(contender)?.map((sample) => sample[figure]) ?? [];
+  }
+}

@@ -1,0 +1,145 @@
+/** Starts what a benchmark needs, each on its cores, and stops it all afterwards. */
+import { execa, type Subprocess } from 'execa';
+import { createConnection, type RowDataPacket } from 'mysql2/promise';
+import {
+  freePort,
+  type LocalMysql,
+  type LocalRedis,
+  type MysqlOptions,
+  startMysql,
+  startRedis,
+  waitUntil,
+} from '../../src/local-stack/index.ts';
+import { built, type Program } from './build.ts';
+import { type Cores, pin, planCores } from './processes.ts';
+
+/** The servers listen on loopback only, and their data is made up. */
+export const ADMIN_TOKEN = 'benchmark-token-that-guards-nothing';
+
+export const cores: Cores = planCores();
+
+type Child = Subprocess<{ ipc: true; stdout: 'ignore'; stderr: 'inherit' }>;
+type Env = Readonly<Record<string, string>>;
+
+/** A MySQL and a Redis of their own, so that every statement counted is their clients'. */
+export interface Stores {
+  readonly mysql: LocalMysql;
+  readonly redis: LocalRedis;
+  readonly env: Env;
+  /** The SELECTs that MySQL has run so far, those on the cache's own tables included. */
+  sqlReads(): Promise<number>;
+}
+
+export interface Server {
+  /** The origin, without a path. */
+  readonly url: string;
+  readonly pid: number;
+}
+
+export interface LaunchOptions {
+  readonly args?: readonly string[];
+  readonly env?: Env;
+  /** Counted from 0. It chooses the core. */
+  readonly instance?: number;
+}
+
+export class Rig {
+  readonly #stops: (() => Promise<unknown>)[] = [];
+  readonly #profileDirectory: string | undefined;
+
+  constructor(profileDirectory?: string) {
+    this.#profileDirectory = profileDirectory;
+  }
+
+  /** Migrated, and seeded unless `shops` is 0. Commits are synced unless `options` say not. */
+  async stores(shops: number, options?: MysqlOptions): Promise<Stores> {
+    const mysql = await startMysql(options);
+    this.#stops.push(mysql.stop);
+    const redis = await startRedis();
+    this.#stops.push(redis.stop);
+    const admin = await createConnection(mysql.url);
+    this.#stops.push(() => admin.end());
+
+    const env = { DATABASE_URL: mysql.url, REDIS_URL: redis.url, ADMIN_TOKEN };
+    const cli = await built('cli');
+    await execa(process.execPath, [cli, 'migrate'], only(env));
+    if (shops > 0) await execa(process.execPath, [cli, 'seed', `--shops=${shops}`], only(env));
+    await admin.query('ANALYZE TABLE shops, vouchers');
+    for (const store of [mysql, redis]) await pin(store.pid() as number, cores.stores);
+
+    async function sqlReads(): Promise<number> {
+      const [[row]] = await admin.query<RowDataPacket[]>("SHOW GLOBAL STATUS LIKE 'Com_select'");
+      return Number(row?.Value);
+    }
+    return { mysql, redis, env, sqlReads };
+  }
+
+  /** Instances of the built `shopgraph serve`, with default settings but for `env`. */
+  shopgraph(stores: Stores, instances = 1, env: Env = {}): Promise<Server[]> {
+    return this.servers('cli', stores, instances, { args: ['serve'], env });
+  }
+
+  /** The program must listen on PORT, and answer a GET of /readyz with any status. */
+  async servers(
+    program: Program,
+    stores: Stores,
+    instances = 1,
+    options: LaunchOptions = {},
+  ): Promise<Server[]> {
+    const servers: Server[] = [];
+    for (let instance = 0; instance < instances; instance++) {
+      const port = await freePort();
+      const url = `http://127.0.0.1:${port}`;
+      const env = { ...options.env, PORT: String(port) };
+      const { child, pid } = await this.launch(program, stores, { ...options, env, instance });
+      await waitUntil(`${program} to listen`, async () => {
+        if (child.exitCode !== null) throw new Error(`${program} did not start.`);
+        return fetch(`${url}/readyz`).then(Boolean, () => false);
+      });
+      servers.push({ url, pid });
+    }
+    return servers;
+  }
+
+  async launch(
+    program: Program,
+    stores: Stores,
+    { args = [], env, instance = 0 }: LaunchOptions,
+  ): Promise<{ child: Child; pid: number }> {
+    const core = cores.servers[instance % cores.servers.length];
+    const name = [program, ...args, instance].join('-');
+    const profiling = this.#profileDirectory
+      ? [
+          '--cpu-prof',
+          `--cpu-prof-dir=${this.#profileDirectory}`,
+          `--cpu-prof-name=${name}.cpuprofile`,
+        ]
+      : [];
+    const command = [process.execPath, ...profiling, await built(program), ...args];
+    const child = execa('taskset', ['--cpu-list', String(core), ...command], {
+      ...only({ ...stores.env, ...env }),
+      stdout: 'ignore',
+      stderr: 'inherit',
+      ipc: true,
+      reject: false,
+    });
+    this.#stops.push(async () => {
+      child.kill();
+      await child;
+    });
+    return { child, pid: child.pid as number };
+  }
+
+  async run<T>(work: (rig: Rig) => Promise<T>): Promise<T> {
+    try {
+      return await work(this);
+    } finally {
+      for (const stop of this.#stops.splice(0).reverse()) await stop();
+    }
+  }
+}
+
+/** None of the developer's own settings may reach what is measured. */
+function only(env: Env): { env: NodeJS.ProcessEnv; extendEnv: false } {
+  return { env: { PATH: process.env.PATH, NODE_ENV: 'production', ...env }, extendEnv: false };
+}

@@ -1,0 +1,61 @@
+/** What the workloads over HTTP have in common. */
+import { deepStrictEqual } from 'node:assert';
+import { send } from '../load/client.ts';
+import { type Trace, writeLanes } from '../load/trace.ts';
+import { Comparison, type Contender } from '../support/comparison.ts';
+import { progress } from '../support/report.ts';
+import type { Server, Stores } from '../support/rig.ts';
+import { scratchDirectory } from '../support/scratch.ts';
+import type { RunOptions } from './workload.ts';
+
+export interface Fleet extends Contender {
+  readonly servers: readonly Server[];
+}
+
+export function fleet(name: string, stores: Stores, servers: readonly Server[]): Fleet {
+  return { name, stores, servers, pids: servers.map(({ pid }) => pid) };
+}
+
+/** The URL of the instance whose turn it is. */
+export function urlFor({ servers }: Fleet, turn = 0): string {
+  return servers[turn % servers.length]?.url as string;
+}
+
+/** Sends each request to every fleet, one request at a time, and throws if answers differ. */
+export async function checkAnswers(fleets: readonly Fleet[], trace: Trace): Promise<void> {
+  for (const [turn, body] of trace.entries()) {
+    const answers = await Promise.all(fleets.map((one) => send(urlFor(one, turn), body)));
+    for (const [at, { data }] of answers.entries()) {
+      const message = `${fleets[at]?.name} and ${fleets[0]?.name} differ on ${body}`;
+      deepStrictEqual(data, answers[0]?.data, message);
+    }
+  }
+  progress(`${fleets.length} contenders gave the same ${trace.length} answers`);
+}
+
+export interface Traffic {
+  /** It is asked once a round, and every fleet is sent the same. */
+  trace(round: number): Trace;
+  /** Whether a fleet that reaches the end of the trace may start over. */
+  readonly repeats: boolean;
+}
+
+/** A round counts only if every request in it succeeded. */
+export async function race(
+  fleets: readonly Fleet[],
+  traffic: Traffic,
+  { rounds, seconds, load }: RunOptions,
+): Promise<Comparison> {
+  const directory = await scratchDirectory();
+  let current: { round: number; trace: Trace } | undefined;
+  return Comparison.of(fleets, rounds, async ({ name, servers }, round) => {
+    if (current?.round !== round) current = { round, trace: traffic.trace(round) };
+    const lanes = await writeLanes(directory, current.trace, servers);
+    return async () => {
+      const result = await load(lanes, seconds);
+      if (result.failures > 0) throw new Error(`${name} failed ${result.failures} requests.`);
+      if (result.laps > 0 && !traffic.repeats) throw new Error(`${name} outran the trace.`);
+      return result;
+    };
+  });
+}
