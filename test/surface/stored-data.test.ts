@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { Redis } from 'ioredis';
 import { createConnection } from 'mysql2/promise';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import type { StoredCache } from '../../scripts/stored-data/write.ts';
 import { packagePath } from '../../src/package-root.ts';
 import { startTestServer } from '../support/server.ts';
@@ -12,26 +12,26 @@ describe.each(readdirSync(packagePath('test/surface/fixtures')))('the data of %s
     readFileSync(packagePath('test/surface/fixtures', version, file), 'utf8');
   const stored: StoredCache = JSON.parse(read('cache.json'));
 
-  /** Restores the data, migrates it and serves it, at the time when the entries were fresh. */
-  async function upgrade(entries: Record<string, string>) {
-    vi.useFakeTimers({
-      toFake: ['Date'],
-      now: new Date(stored.writtenAt),
-      shouldAdvanceTime: true,
-    });
-    onTestFinished(() => void vi.useRealTimers());
+  /** Moves an entry's times forward, as if it had been written just now. */
+  function freshened(entry: string) {
+    const ageMs = Date.now() - Date.parse(stored.writtenAt);
+    const times = /(?<="(?:loadedAt|refreshAt|expiresAt)":)\d+/g;
+    return entry.replaceAll(times, (time) => String(Number(time) + ageMs));
+  }
 
+  /** Restores the data, migrates it and serves it. */
+  async function upgrade(entries: Record<string, string>) {
     const databaseUrl = await createDatabase();
     const connection = await createConnection({ uri: databaseUrl, multipleStatements: true });
     await connection.query(read('database.sql'));
-    // MySQL's clock cannot be set back, and by it the log would be due for pruning.
+    // Or the log would be pruned, which voids the entries.
     await connection.query('UPDATE cache_log SET created_at = UTC_TIMESTAMP(6)');
     await connection.end();
 
     const prefix = uniquePrefix();
     const redis = new Redis(redisUrl());
     for (const [key, entry] of Object.entries(entries)) {
-      await redis.set(key.replace(/^cache:/, prefix), entry);
+      await redis.set(key.replace(/^cache:/, prefix), freshened(entry));
     }
     await redis.quit();
 

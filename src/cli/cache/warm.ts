@@ -28,14 +28,15 @@ export function warmCommand(): Command {
       const signal = stopSignal();
       const warmed = await withServices(async ({ cache, catalog }) => {
         await requireRedis(cache);
-        return withProgress('Warming', async (onProgress) => {
-          if (ids.length === 0) {
-            return catalog.warm(options.all ? 'all' : 'featured', { onProgress, signal });
-          }
-          return catalog.warmShops(ids);
-        });
+        const found = await withProgress('Warming', (onProgress) =>
+          ids.length > 0
+            ? catalog.warmShops(ids)
+            : catalog.warm(options.all ? 'all' : 'featured', { onProgress, signal }),
+        );
+        // The cache would have carried on without Redis, warming nothing that lasts.
+        await requireRedis(cache);
+        return found;
       });
-      signal.throwIfAborted();
       const missing = Math.max(0, ids.length - warmed);
       const note = missing === 0 ? '' : ` No shop has ${missing} of the ids.`;
       report(options, { warmed, missing }, () => `Warmed ${counted(warmed, 'shop')}.${note}`);
