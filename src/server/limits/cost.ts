@@ -24,6 +24,8 @@ export type Variables = Readonly<Record<string, unknown>>;
 export type Cost = (variables: Variables, pageSize: number) => number;
 
 const FIELD = 1;
+/** Arguments are checked for each item, and may be wrong. An error costs far more than a value. */
+const WITH_ARGUMENTS = 25;
 /** A query that the cache can share between requests. */
 const LIST = 100;
 /** A query that is seldom asked twice, and may scan. */
@@ -75,7 +77,8 @@ export function planCost(
 
   function ofField(parent: GraphQLObjectType, field: Field, node: FieldNode): Cost | number {
     const result = getNamedType(field.type);
-    const own = parent === schema.getMutationType() ? WRITE : FIELD;
+    const read = node.arguments?.length ? WITH_ARGUMENTS : FIELD;
+    const own = parent === schema.getMutationType() ? WRITE : read;
     if (!isObjectType(result)) return field.name === 'totalCount' ? LIST : own;
     const inner = ofSet(result, node.selectionSet);
 
