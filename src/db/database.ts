@@ -25,7 +25,8 @@ const WRITES: PoolLimits = {
   queueLength: 500,
   queueMs: 2_000,
   queueTimeoutCode: 'BUSY',
-  workMs: 4_500,
+  // Outlasts a wait for a row and then for the clock, each of which MySQL may overrun by a second.
+  workMs: 6_500,
   statementMs: 0,
   lockWaitSeconds: 2,
 };

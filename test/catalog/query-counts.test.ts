@@ -133,6 +133,14 @@ describe('a write reloads only the lists that depend on it', () => {
     type2: 'shops(filter: { typeId: 2 })',
     type3BySold: 'shops(filter: { typeId: 3 }, orderBy: SOLD_DESC)',
     good: 'shops(filter: { minScore: 4 })',
+    byComments: 'shops(orderBy: COMMENTS_DESC)',
+    byPrice: 'shops(orderBy: PRICE_ASC)',
+    cheap: 'shops(filter: { maxAvgPrice: 10 })',
+    featured: 'shops(filter: { featured: true })',
+    inArea: 'shops(filter: { area: "Soho" })',
+    onMap: `shops(filter: { within: {
+      southWest: { latitude: 0, longitude: 0 }, northEast: { latitude: 1, longitude: 1 } } })`,
+    nearBySold: 'nearbyShops(center: { latitude: 0, longitude: 0 }, orderBy: SOLD_DESC)',
     named: 'shops(filter: { name: "a" })',
     near: 'nearbyShops(center: { latitude: 51.5, longitude: -0.12 })',
   };
@@ -148,10 +156,13 @@ describe('a write reloads only the lists that depend on it', () => {
 
   it.each([
     [{ openHours: 'Never', address: 'Elsewhere', images: ['a.png'], externalId: 'x' }, []],
-    [{ sold: 123_456 }, ['bySold', 'type1BySold']],
+    [{ sold: 123_456 }, ['bySold', 'type1BySold', 'nearBySold']],
     [{ score: 0.1 }, ['byScore', 'good']],
     [{ name: 'Renamed' }, ['named']],
-    [{ location: { latitude: 1, longitude: 2 } }, ['near']],
+    [{ location: { latitude: 1, longitude: 2 } }, ['onMap', 'nearBySold', 'near']],
+    [{ commentCount: 1, area: 'Soho' }, ['byComments', 'inArea']],
+    [{ avgPrice: 1 }, ['byPrice', 'cheap']],
+    [{ featured: true }, ['featured']],
     [{ typeId: 2 }, ['type1', 'type1BySold', 'type2']],
   ])('%j', async (input, expected) => {
     const { shop } = await createShop(a, { name: 'Subject', typeId: 1 });

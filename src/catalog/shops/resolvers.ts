@@ -5,6 +5,7 @@ import { checkIdCount, parseId } from '../ids.ts';
 import { readPoint } from '../lists/arguments.ts';
 import { type Awaitable, andThen } from '../reader.ts';
 import { readShopType } from '../shop-types/reads.ts';
+import type { Voucher } from '../vouchers/model.ts';
 import type { Shop as ShopModel } from './model.ts';
 import { shopRules } from './rules.ts';
 import { createShop, deleteShop, updateShop } from './writes.ts';
@@ -53,8 +54,14 @@ export const Shop: ShopResolvers = {
 
   vouchers: ({ id }, { includeInactive }, { store, reader, requireToken }) => {
     if (includeInactive) requireToken();
-    return andThen(reader.get(store.caches.shopVouchers, id), (vouchers) =>
-      (vouchers ?? []).filter(({ active }) => active || includeInactive),
-    );
+    const all = reader.get(store.caches.shopVouchers, id);
+    return includeInactive ? all : andThen(all, onlyActive);
   },
 };
+
+/** A loop, because V8 has no fast `filter` for frozen arrays, and this runs for every shop. */
+function onlyActive(vouchers: readonly Voucher[] | null): Voucher[] {
+  const active: Voucher[] = [];
+  for (const voucher of vouchers ?? []) if (voucher.active) active.push(voucher);
+  return active;
+}
