@@ -6,7 +6,7 @@
 const FORMULA = /\s*[=+\-@＝＋－＠]|[\t\r]/;
 
 /** The apostrophe also keeps empty text apart from null, and leading quotes from looking stray. */
-const GUARDED = new RegExp(`^'*(?:${FORMULA.source}|$|"(?:.*\\s$|.*[\\r\\n]))`, 's');
+const GUARDED = new RegExp(`^'*(?:${FORMULA.source}|$|"(?:.*\\s$|.*[\\r\\n\\\\]))`, 's');
 const RUNS = new RegExp(`^(?:${FORMULA.source})`);
 
 export function runsAsFormula(text: string): boolean {

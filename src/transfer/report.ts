@@ -57,9 +57,8 @@ export function describeSummary(summary: ImportSummary, dryRun: boolean): string
   if (typesAdded > 0) lines.push(`Types: ${figure(typesAdded)} added.`);
   if (vouchers) lines.push(`Vouchers: ${counts(vouchers)}.`);
   // The skipped rows of a database are not all shops.
-  lines.push(
-    `Shops: ${counts(shops)}${vouchers ? '. Rows:' : ','} ${figure(skipped.count)} skipped.`,
-  );
+  const skips = vouchers ? counted(skipped.count, 'row') : figure(skipped.count);
+  lines.push(`Shops: ${counts(shops)}, ${skips} skipped.`);
   if (dryRun) lines.push('This was a dry run: the catalog is unchanged.');
   return lines.join('\n');
 }

@@ -69,6 +69,11 @@ describe('quotes', () => {
     ]);
   });
 
+  it('reads those that MySQL escapes with a backslash', async () => {
+    const { shops } = await read('name,area\n"The \\"Ark\\" Bar",x\n"The \\"Ark\\"",y');
+    expect(shops.map((shop) => shop.name)).toEqual(['The "Ark" Bar', 'The "Ark"']);
+  });
+
   it('names the line of one that is never closed', async () => {
     await expect(read('name,area\nA,x\n"B,y\nC,z\n')).rejects.toThrow(/^Line 3: a quote is opened/);
   });
@@ -148,3 +153,13 @@ it.each([
     await expect(read(endless(), { format })).rejects.toThrow(/^Line 3: .* limit of 1,048,576/);
   },
 );
+
+it.each([
+  ['csv', 'name,notes\nA,', '\n'],
+  ['jsonl', '\n{"name":"A","notes":"', '"}\n'],
+  ['geojson', '{"features":[\n{"name":"A","notes":"', '"}]}'],
+] as const)('holds a %s record to the limit exactly', async (format, start, end) => {
+  const withNotes = (length: number) => read(start + 'x'.repeat(length) + end, { format });
+  expect((await withNotes(2 ** 20 - 50)).shops).toEqual([{ name: 'A' }]);
+  await expect(withNotes(2 ** 20)).rejects.toThrow(/^Line 2: .* limit/);
+});

@@ -44,6 +44,11 @@ it('lists the columns and shows the --map to add when none is the name', async (
   expect(shops).toEqual([{ name: 'Ada', type: 'Restaurant' }]);
 });
 
+it('lets the names serve as ids too', async () => {
+  const { shops } = await read('name\nAda', { map: { externalId: 'name' } });
+  expect(shops).toEqual([{ name: 'Ada', externalId: 'Ada' }]);
+});
+
 it('refuses a --map to a column that is not there', async () => {
   await expect(read('name,zone\nA,x', { map: { area: 'Zoen' } })).rejects.toThrow(
     /--map area: there is no column "Zoen".*"name", "zone"/,

@@ -53,7 +53,10 @@ export function mapColumns(
     settled.set(field, choice === '' ? [] : findChosen(source.columns, choice));
   }
   const taken = new Set([...settled.values()].flat());
-  const free = source.columns.filter((column) => !taken.has(column));
+  // Names are needed even where they also serve as ids.
+  const free = source.columns.filter(
+    (column) => !taken.has(column) || meaningOf(column.name)?.field === 'name',
+  );
 
   const columns = new Map([...guess(free, source.kind, settled, holdsPoints), ...settled]);
   settleLocation(columns, choices, source.kind);

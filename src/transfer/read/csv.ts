@@ -41,10 +41,13 @@ class Row implements SourceRecord {
   }
 }
 
-/** Undoes what csv-parse leaves: `"text" ` with a space after it, and Excel's `="007"`. */
+/** Undoes what csv-parse leaves: `"text" ` and a space, MySQL's `"a \"b\""`, and Excel's `="007"`. */
 function unquote(cell: string): string {
-  if (cell[0] !== '"' && cell[0] !== '=') return cell;
-  return /^"(.*)"\s+$/s.exec(cell)?.[1] ?? /^="([^"]*)"$/.exec(cell)?.[1] ?? cell;
+  if (cell[0] === '=') return /^="([^"]*)"$/.exec(cell)?.[1] ?? cell;
+  if (cell[0] !== '"') return cell;
+  if (cell.includes('\\"') && cell.endsWith('"'))
+    return cell.slice(1, -1).replace(/\\(["\\])/g, '$1');
+  return /^"(.*)"\s+$/s.exec(cell)?.[1] ?? cell;
 }
 
 async function* records(text: Text, layout: Layout): AsyncGenerator<SourceRecord[]> {
@@ -58,8 +61,11 @@ async function* records(text: Text, layout: Layout): AsyncGenerator<SourceRecord
   let line = layout.bodyLine;
   let batch: SourceRecord[] = [];
   let unfinishedLength = 0;
-  const parser = parse({ ...csvOptions(layout.delimiter), max_record_size: 4 * MAX_RECORD_LENGTH });
+  let tooLongAt: number | undefined;
+  const parser = parse(csvOptions(layout.delimiter));
   parser.on('data', (cells: string[]) => {
+    const length = cells.reduce((sum, cell) => sum + cell.length, cells.length - 1);
+    if (length > MAX_RECORD_LENGTH) tooLongAt ??= line;
     const lines = linesOf(cells);
     if (!cells.every(isBlank) && !isHeader(cells)) {
       batch.push(new Row(line, cells, faultOf(cells, lines)));
@@ -78,12 +84,14 @@ async function* records(text: Text, layout: Layout): AsyncGenerator<SourceRecord
     if (last) yield last;
     unfinishedLength += piece.length;
     await new Promise((resolve) => parser.write(piece.slice(skip), resolve));
-    if (unfinishedLength > MAX_RECORD_LENGTH) throw recordTooLong(line, 'Is a quote left open?');
+    if (unfinishedLength > MAX_RECORD_LENGTH) tooLongAt ??= line;
+    if (tooLongAt) break;
     skip = 0;
     [last, batch] = [batch, []];
   }
   parser.end();
   const error = await ended;
+  if (tooLongAt) throw recordTooLong(tooLongAt, 'Is a quote left open?');
   if (error instanceof CsvError && error.code === 'CSV_QUOTE_NOT_CLOSED') {
     throw new TransferError(`Line ${line}: a quote is opened and never closed.`);
   }

@@ -28,12 +28,15 @@ async function* batches(text: Text, records: JsonRecords): AsyncGenerator<Source
 
   let line = 1;
   let recordLine = 1;
+  let recordOffset = 0;
   let depth = 0;
   let hasList = recordDepth === 1;
   let unfinishedLength = 0;
+  let tooLongAt: number | undefined;
   let batch: SourceRecord[] = [];
   tokenizer.onToken = (token) => {
-    if (depth <= recordDepth) recordLine = line;
+    if (depth <= recordDepth) [recordLine, recordOffset] = [line, token.offset];
+    else if (token.offset - recordOffset > MAX_RECORD_LENGTH) tooLongAt ??= recordLine;
     if (depth === 1 && token.value === 'features') hasList = true;
     if (token.token === TokenType.LEFT_BRACE || token.token === TokenType.LEFT_BRACKET) depth += 1;
     if (token.token === TokenType.RIGHT_BRACE || token.token === TokenType.RIGHT_BRACKET)
@@ -60,9 +63,8 @@ async function* batches(text: Text, records: JsonRecords): AsyncGenerator<Source
       }
       if (content.endsWith('\n') || content.endsWith('\r')) line += 1;
     }
-    if (unfinishedLength > MAX_RECORD_LENGTH) {
-      throw hasList ? recordTooLong(recordLine, 'Simplify its geometry.') : noList;
-    }
+    if (unfinishedLength > MAX_RECORD_LENGTH) tooLongAt ??= recordLine;
+    if (tooLongAt) throw hasList ? recordTooLong(tooLongAt, 'Simplify its geometry.') : noList;
     yield batch;
     batch = [];
   }
