@@ -1,11 +1,16 @@
 /** The HTTP server: the fast path first, then Fastify with every route. */
 import { createServer, type RequestListener, type Server } from 'node:http';
-import Fastify, { type FastifyInstance, type onRequestHookHandler } from 'fastify';
+import Fastify, {
+  type FastifyError,
+  type FastifyInstance,
+  type onRequestHookHandler,
+} from 'fastify';
 import { dashboardRoutes } from './dashboard/index.ts';
 import { explorerRoutes } from './explorer/index.ts';
 import { FastPath } from './fast-path/fast-path.ts';
 import { Call, callOf, handOver } from './graphql/call.ts';
 import type { Endpoint } from './graphql/endpoint.ts';
+import { INTERNAL_ERROR } from './graphql/errors.ts';
 import { PRIVATE } from './graphql/headers.ts';
 import { refuseMalformed } from './graphql/refusals.ts';
 import { graphqlRoute } from './graphql/route.ts';
@@ -29,6 +34,12 @@ export async function createApp(endpoint: Endpoint): Promise<FastifyInstance> {
   app.addHook('onSend', (_request, reply, _body, done) => {
     if (drain.begun) reply.header('connection', 'close');
     done();
+  });
+
+  app.setErrorHandler<FastifyError>((err, request, reply) => {
+    if ((err.statusCode ?? 500) < 500) return reply.send(err);
+    endpoint.logBug({ reqId: request.id, err }, 'A request failed');
+    return reply.code(500).send({ errors: [INTERNAL_ERROR] });
   });
 
   // Neither asks MySQL or Redis: in an outage, every instance would leave the balancer at once.

@@ -161,9 +161,12 @@ describe('the compiler', () => {
     },
   );
 
-  it('forgets the oldest when it holds too much code', async () => {
+  it.each([
+    ['much code', `{ ${'a '.repeat(300)} }`],
+    ['long documents', `{ a } ${'#\n'.repeat(2_900)}`],
+  ])('forgets the oldest query when it holds %s', async (_name, source) => {
     const compiler = new Compiler(schema);
-    const finds = Array.from({ length: 35 }, () => watch(compiler, `{ ${'a '.repeat(300)} }`));
+    const finds = Array.from({ length: 30 }, () => watch(compiler, source));
     for (const find of finds) await expect.poll(() => find({}), { interval: 1 }).toBeDefined();
     expect(finds.at(-1)?.({})).toBeDefined();
     expect(finds.at(0)?.({})).toBeUndefined();

@@ -95,7 +95,12 @@ export const hostile: Record<string, Hostile> = {
     query: `query ($ids: [ID!]!) { ${times(100, (i) => `a${i}: shopsByIds(ids: $ids) { id name }`)} }`,
     variables: { ids: Array.from({ length: 250 }, (_, i) => i + 1) },
     limit: 'MAX_COST',
-    actual: 100 * (1 + 250 * 3),
+    actual: 100 * (25 + 250 * 3),
+  },
+  'a bad argument under 95 aliases in 250 shops': {
+    query: `{ shopsByIds(ids: [${'1 '.repeat(250)}]) {
+      ${times(95, (i) => `a${i}: distanceMeters(from: { latitude: 91, longitude: 0 })`)} } }`,
+    limit: 'MAX_COST',
   },
   '100 searches': {
     query: `{ ${times(100, (i) => `a${i}: shops(filter: { name: "${i}" }) { nodes { id } }`)} }`,

@@ -115,19 +115,19 @@ describe('what clients need', () => {
 
 describe('cost', () => {
   it('holds for each set of variables, also once the query is compiled and memoised', async () => {
-    const frugal = await forTest(server.another({ MAX_COST: '200' }));
+    const frugal = await forTest(server.another({ MAX_COST: '225' }));
     const query = 'query ($ids: [ID!]!) { shopsByIds(ids: $ids) { id name } }';
     for (let count = 1; count < 10; count++) await frugal.graphql(query, { ids: ids(count) });
     expect((await repeat(() => frugal.graphql(query, { ids: ids(66) }))).tier).toBe('memo');
 
     const { errors } = await repeat(() => frugal.graphql(query, { ids: ids(67) }));
-    expect(errors?.[0].extensions.limit).toEqual({ name: 'MAX_COST', max: 200, actual: 202 });
+    expect(errors?.[0].extensions.limit).toEqual({ name: 'MAX_COST', max: 225, actual: 226 });
   });
 
   it('is what the table in docs/limits.md says', async () => {
     const free = await forTest(server.another({ MAX_COST: '1' }));
     const page = readFileSync(new URL('../../docs/limits.md', import.meta.url), 'utf8');
-    const examples = [...page.matchAll(/^\| `((?:mutation )?\{.+\})` \| ([\d,]+) \|/gm)];
+    const examples = [...page.matchAll(/^\| `((?:mutation )?\{.+\})` +\| ([\d,]+) /gm)];
     expect(examples.length).toBeGreaterThan(3);
     for (const [, query, cost] of examples) {
       const { errors } = await free.graphql(query);

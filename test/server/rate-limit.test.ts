@@ -54,6 +54,11 @@ describe('the rate limit', () => {
   });
 });
 
+it('names a client that has already hung up', () => {
+  const request = { socket: {}, headers: { 'x-forwarded-for': '192.0.2.1' } };
+  expect(clientAddresses(['10.0.0.0/8'])(request as unknown as IncomingMessage)).toBe('unknown');
+});
+
 describe('the client of a request from 10.0.0.1', () => {
   it.each([
     [0, '192.0.2.1', '10.0.0.1'],

@@ -82,7 +82,7 @@ describe('the docs', () => {
   const rowsOf = (page: string) =>
     [
       ...readFileSync(packagePath('docs', page), 'utf8').matchAll(
-        /^\| `([A-Z_]+)` \| (?:`(.+?)`)?/gm,
+        /^\| `([A-Z_]+)` +\| (?:`(.+?)`)?/gm,
       ),
     ].map(([, name = '', value]) => ({ name, value }));
 

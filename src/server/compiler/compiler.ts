@@ -8,6 +8,7 @@ import {
 import { type CompiledQuery, compileQuery, isCompiledQuery } from 'graphql-jit';
 import { LRUCache } from 'lru-cache';
 import type { Variables } from '../limits/cost.ts';
+import { documentBytes } from '../limits/document-bytes.ts';
 import { measureShape } from '../limits/shape.ts';
 import { conditionVariables, flatten } from './flatten.ts';
 import { withSlices } from './slices.ts';
@@ -20,8 +21,8 @@ export const RUNS_BEFORE_COMPILING = 4;
 /** A larger query would hold up the event loop while it compiles. */
 const MAX_FIELDS = 300;
 const MAX_CONDITIONS = 32;
-/** The code for a field takes a few kilobytes. */
-const MAX_TOTAL_FIELDS = 10_000;
+const MAX_BYTES = 32 * 1024 * 1024;
+const CODE_BYTES_PER_FIELD = 4 * 1024;
 const MAX_COMPILED = 500;
 /** After a compile, none for this many times as long: clients cannot keep the server compiling. */
 const REST_FACTOR = 9;
@@ -38,7 +39,7 @@ export class Compiler {
   /** False for a query that graphql-jit cannot compile. */
   readonly #compiled = new LRUCache<string, CompiledQuery | false>({
     max: MAX_COMPILED,
-    maxSize: MAX_TOTAL_FIELDS,
+    maxSize: MAX_BYTES,
   });
   #operations = 0;
   #restsUntilMs = 0;
@@ -69,7 +70,8 @@ export class Compiler {
       let compiled = this.#compiled.get(key);
       if (compiled === undefined && this.#isDue(key)) {
         compiled = this.#compile(flatten(this.#schema, own, definition, variables));
-        this.#compiled.set(key, compiled, { size: fields });
+        const size = documentBytes(document) + CODE_BYTES_PER_FIELD * fields;
+        this.#compiled.set(key, compiled, { size });
       }
       return compiled || undefined;
     };

@@ -1,12 +1,13 @@
 import { type DocumentNode, getOperationAST } from 'graphql';
 import { LRUCache } from 'lru-cache';
+import { documentBytes } from '../limits/document-bytes.ts';
 import { type Engine, Operation } from './operation.ts';
 
 const MAX_BYTES = 16 * 1024 * 1024;
-/** A parsed document keeps every token, and has about one node and one location for each. */
-const BYTES_PER_TOKEN = 400;
 
 interface Validated {
+  /** Apollo's key for it. */
+  readonly key: string;
   readonly document: DocumentNode;
   /** By the request's `operationName`. */
   readonly operations: Map<string | undefined, Operation>;
@@ -17,10 +18,9 @@ export class Documents {
   readonly #engine: Engine;
   /** Apollo asks by a hash of the text. */
   readonly #sources = new Map<string, string>();
-  readonly #validated = new LRUCache<string, Validated & { readonly key: string }>({
+  readonly #validated = new LRUCache<string, Validated>({
     maxSize: MAX_BYTES,
-    sizeCalculation: ({ document }, source) =>
-      2 * source.length + BYTES_PER_TOKEN * countTokens(document),
+    sizeCalculation: ({ document }) => documentBytes(document),
     dispose: ({ key }) => this.#sources.delete(key),
   });
 
@@ -62,11 +62,4 @@ export class Documents {
     const rootType = definition && this.#engine.schema.getRootType(definition.operation);
     return rootType ? new Operation(this.#engine, document, definition, rootType) : undefined;
   }
-}
-
-/** Comments are among them, so the parser's own count will not do. */
-function countTokens(document: DocumentNode): number {
-  let count = 0;
-  for (let token = document.loc?.startToken ?? null; token; token = token.next) count++;
-  return count;
 }
