@@ -34,12 +34,14 @@ const SINGLE_OPTIONS = {
 const CLUSTER_OPTIONS = {
   lazyConnect: true,
   enableOfflineQueue: false,
-  enableAutoPipelining: true,
+  // A script that is defined while an automatic pipeline fills shifts that pipeline's answers by
+  // one, and then crashes the process.
+  enableAutoPipelining: false,
   scaleReads: 'master',
   maxRedirections: 3,
   retryDelayOnFailover: 20,
   retryDelayOnClusterDown: 20,
-  slotsRefreshInterval: 2_000,
+  slotsRefreshInterval: 5_000,
   clusterRetryStrategy: retryDelayMs,
 } satisfies ClusterOptions;
 
@@ -54,7 +56,7 @@ export function createRedis(url: string, tlsOptions?: ConnectionOptions): Redis 
   const common = { username, password, family, tls };
   switch (address.topology) {
     case 'single':
-      return new Redis({ ...SINGLE_OPTIONS, ...common, ...nodes[0], db });
+      return mended(new Redis({ ...SINGLE_OPTIONS, ...common, ...nodes[0], db }));
     case 'cluster':
       return new Cluster(nodes, {
         ...CLUSTER_OPTIONS,
@@ -63,19 +65,21 @@ export function createRedis(url: string, tlsOptions?: ConnectionOptions): Redis 
         redisOptions: { ...NODE_OPTIONS, ...common },
       });
     case 'sentinel':
-      return new Redis({
-        ...SINGLE_OPTIONS,
-        ...common,
-        db,
-        sentinels: nodes,
-        name: address.masterName,
-        sentinelUsername: address.sentinelUsername,
-        sentinelPassword: address.sentinelPassword,
-        sentinelTLS: tls,
-        enableTLSForSentinelMode: tls !== undefined,
-        sentinelCommandTimeout: 1_000,
-        failoverDetector: true,
-      });
+      return mended(
+        new Redis({
+          ...SINGLE_OPTIONS,
+          ...common,
+          db,
+          sentinels: nodes,
+          name: address.masterName,
+          sentinelUsername: address.sentinelUsername,
+          sentinelPassword: address.sentinelPassword,
+          sentinelTLS: tls,
+          enableTLSForSentinelMode: tls !== undefined,
+          sentinelCommandTimeout: 1_000,
+          failoverDetector: true,
+        }),
+      );
   }
 }
 
@@ -84,8 +88,16 @@ export function sameAddress(client: RedisClient): RedisClient {
   if (client.options.keyPrefix) {
     throw invalid('connect: the Redis client has a keyPrefix. Use the option prefix instead.');
   }
-  if (!client.isCluster) return (client as Redis).duplicate(SINGLE_OPTIONS);
+  if (!client.isCluster) return mended((client as Redis).duplicate(SINGLE_OPTIONS));
   const cluster = client as Cluster;
   const redisOptions = { ...cluster.options.redisOptions, ...NODE_OPTIONS };
   return cluster.duplicate([], { ...CLUSTER_OPTIONS, redisOptions });
+}
+
+/** ioredis leaves the socket timeout of a lost connection running, and it then cuts the next one. */
+function mended(redis: Redis): Redis {
+  return redis.on('close', () => {
+    clearTimeout(Reflect.get(redis, 'socketTimeoutTimer'));
+    Reflect.set(redis, 'socketTimeoutTimer', undefined);
+  });
 }

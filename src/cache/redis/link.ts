@@ -1,3 +1,4 @@
+import type { Cluster } from 'ioredis';
 import { invalid } from '../check.ts';
 import { repeat, systemClock, within } from '../clock.ts';
 import type { Events } from '../events.ts';
@@ -47,7 +48,7 @@ export class RedisLink {
 
   /** Redis may be down, since that can pass. A refused password will not, and is an error. */
   async connect(): Promise<void> {
-    await this.#limited(CONNECT_WAIT_MS, (redis) => redis.connect()).catch(() => {});
+    await this.#limited(CONNECT_WAIT_MS, connectToMasters).catch(() => {});
     const cause = Object(this.#connectionError).lastNodeError ?? this.#connectionError;
     if (cause instanceof Error && /^(?:WRONGPASS|NOAUTH)/.test(cause.message)) {
       throw invalid(`Redis refused the user name or password: ${cause.message}`);
@@ -132,4 +133,11 @@ export class RedisLink {
     const late = (): Error => new Error(`Redis did not answer in ${limitMs} ms`);
     return within(systemClock, limitMs, send(this.#redis), late);
   }
+}
+
+/** A cluster connects to a node at its first command, and meanwhile fails those that follow it. */
+async function connectToMasters(redis: RedisClient): Promise<void> {
+  await redis.connect();
+  if (!redis.isCluster) return;
+  await Promise.all((redis as Cluster).nodes('master').map((master) => master.ping()));
 }

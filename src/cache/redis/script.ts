@@ -10,7 +10,6 @@ export interface Script<Args extends (string | number)[], Result> {
 
 export type Call<Args extends unknown[]> = readonly [keys: readonly string[], ...args: Args];
 
-/** The number of keys is fixed, or Cluster's auto-pipelining cannot route the command. */
 export function script<Args extends (string | number)[], Result>(
   name: string,
   numberOfKeys: number,
@@ -31,7 +30,7 @@ export function script<Args extends (string | number)[], Result>(
     },
     async runEach(redis, calls): Promise<Result[]> {
       define(redis);
-      // A pipeline cannot span Cluster nodes. There, ioredis groups the commands by itself.
+      // A pipeline cannot span Cluster nodes. There, the commands are all sent before any answer.
       if (redis.isCluster || calls.length === 1) {
         return Promise.all(calls.map((call) => send(redis, call) as Promise<Result>));
       }
