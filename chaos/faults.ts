@@ -1,0 +1,115 @@
+/** The faults. Each strikes, lasts a while, and resolves once it has been taken away again. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { RowDataPacket } from 'mysql2/promise';
+import { waitUntil } from '../src/local-stack/index.ts';
+import type { FaultProxy } from '../test/support/fault-proxy.ts';
+import type { Deployment, Log, Member } from './deployment.ts';
+import type { Random } from './random.ts';
+
+export interface Fault {
+  readonly name: string;
+  /** Set if it means something with one of the logs only. */
+  readonly log?: Log;
+  strike(deployment: Deployment, random: Random): Promise<void>;
+}
+
+/** Longer than a lease, so that writes are acknowledged without the victim. Some outlast its row. */
+const aWhile = (random: Random): Promise<void> => sleep(random.between(1_200, 2_600));
+
+function onLinks(
+  name: string,
+  linksOf: (member: Member) => FaultProxy[],
+  harm: (link: FaultProxy, random: Random) => void,
+): Fault {
+  return {
+    name,
+    async strike({ members }, random): Promise<void> {
+      const links = linksOf(random.pick(members));
+      for (const link of links) harm(link, random);
+      await aWhile(random);
+      await Promise.all(links.map((link) => link.restore()));
+    },
+  };
+}
+
+const cut = (link: FaultProxy, random: Random): void =>
+  link[random.pick(['silence', 'refuse'] as const)]();
+const delay = (link: FaultProxy, random: Random): void => link.delay(random.between(20, 400));
+const bothLinks = ({ toMysql, toRedis }: Member): FaultProxy[] => [toMysql, toRedis];
+
+/** These strike at the same time as the others. */
+export const REDIS_FAULTS: readonly Fault[] = [
+  {
+    name: 'flush Redis',
+    strike: async ({ redis }) => void (await redis.command('FLUSHALL')),
+  },
+  {
+    name: 'restart Redis from an old snapshot',
+    async strike({ redis }, random): Promise<void> {
+      await redis.snapshot();
+      await aWhile(random);
+      await redis.restart();
+    },
+  },
+];
+
+export const FAULTS: readonly Fault[] = [
+  onLinks("cut an instance's link to Redis", ({ toRedis }) => [toRedis], cut),
+  onLinks("cut an instance's link to MySQL", ({ toMysql }) => [toMysql], cut),
+  onLinks("cut both of an instance's links", bothLinks, cut),
+  onLinks("delay an instance's links", bothLinks, delay),
+  {
+    name: 'SIGSTOP an instance',
+    async strike({ members }, random): Promise<void> {
+      const { instance } = random.pick(members);
+      instance.pause();
+      await aWhile(random);
+      instance.resume();
+    },
+  },
+  {
+    name: 'SIGKILL between commit and delete',
+    async strike({ members }, random): Promise<void> {
+      const member = random.pick(members);
+      // Paused while its COMMIT is on the wire, it never hears the answer.
+      member.onCommit = () => {
+        member.onCommit = undefined;
+        member.instance.pause();
+      };
+      await waitUntil('an instance to commit', async () => member.onCommit === undefined);
+      await sleep(100);
+      await member.instance.restart();
+    },
+  },
+  {
+    name: 'SIGKILL while holding the clock row',
+    log: 'mysql',
+    async strike({ members, pool }): Promise<void> {
+      // Bump, insert and commit are one round trip. A lock on the end of the log stops a writer
+      // after the bump, for long enough to see who it is.
+      const gate = await pool.getConnection();
+      await gate.query('START TRANSACTION');
+      await gate.query('SELECT seq FROM cache_log WHERE seq > 1e15 FOR UPDATE');
+      let holder: Member | undefined;
+      await waitUntil('a writer to take the clock row', async () => {
+        const [[session]] = await gate.query<RowDataPacket[]>(
+          "SELECT user name FROM information_schema.processlist WHERE info LIKE 'INSERT INTO cache_log%'",
+        );
+        holder = members.find(({ user }) => user === session?.name);
+        return holder !== undefined;
+      });
+      await holder?.instance.stop();
+      await gate.query('ROLLBACK');
+      gate.release();
+      await holder?.instance.restart();
+    },
+  },
+  {
+    name: 'kill and restart MySQL',
+    async strike({ mysql }, random): Promise<void> {
+      await mysql.kill();
+      await sleep(random.between(0, 1_500));
+      await mysql.restart();
+    },
+  },
+];

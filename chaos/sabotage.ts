@@ -1,0 +1,23 @@
+/** Loaded into each instance by `--without`. It takes one defence away, for the checker to catch. */
+import { Barrier } from '../src/cache/coherence/barrier.ts';
+import { Lease } from '../src/cache/coherence/lease.ts';
+import { Flight } from '../src/cache/strategies/flight.ts';
+import type { Defence } from './deployment.ts';
+
+const removals: Record<Defence, () => void> = {
+  barrier(): void {
+    Barrier.prototype.wait = async () => {};
+  },
+  lease(): void {
+    Lease.prototype.isSure = () => true;
+  },
+  stamp(): void {
+    // Whatever Redis holds is taken, as if it had been loaded just now.
+    Flight.prototype.accepts = function (entry) {
+      Object.assign(entry, { logId: this.logId, seq: this.need });
+      return true;
+    };
+  },
+};
+
+removals[process.env.CHAOS_WITHOUT as Defence]();

@@ -1,0 +1,30 @@
+import { describe, expect, it } from 'vitest';
+import { LOGS } from '../../chaos/deployment.ts';
+import { runChaos } from '../../chaos/run.ts';
+import { summarise } from '../../chaos/summary.ts';
+import { cliPath } from '../support/cli.ts';
+
+describe.concurrent('a short chaos run', { timeout: 400_000 }, () => {
+  it.each(LOGS)('finds the promise kept with the %s log, under each fault once', async (log) => {
+    const report = await runChaos({ log, seed: 1, cli: await cliPath() });
+
+    expect(summarise(report)).toContain('The promise held.');
+    expect(Object.keys(report.faults)).toHaveLength(log === 'mysql' ? 10 : 9);
+    expect(report.unacknowledgedCommits).toBeGreaterThan(0);
+    expect(Object.keys(report.load.readsByTier).sort()).toEqual(
+      log === 'mysql' ? ['lru', 'memo', 'mysql', 'redis'] : ['lru', 'redis', 'source'],
+    );
+  });
+
+  it('finds stale reads when writers skip the barrier', async () => {
+    const report = await runChaos({
+      log: 'redis',
+      seed: 1,
+      only: /link to Redis|delay/,
+      without: 'barrier',
+    });
+
+    expect(report.wrongReads.length).toBeGreaterThan(0);
+    expect(summarise(report)).toMatch(/The promise was broken:\n- At [\d.]+ s on instance \d, /);
+  });
+});

@@ -1,0 +1,97 @@
+import { describe, expect, it } from 'vitest';
+import { check, type Evidence } from '../../chaos/checker.ts';
+import type { Commit } from '../../chaos/history.ts';
+import type { Read } from '../../chaos/trace.ts';
+
+/**
+ * Shops 1 and 2 begin in type 1, where 1 sells more. Each write is sent at a multiple of 100 and,
+ * but for the last, acknowledged 10 later.
+ */
+const commits: Commit[] = [
+  { id: 1, version: 1, name: 'one', typeId: 1, sold: 9 },
+  { id: 1, version: 2, name: 'outsold', typeId: 1, sold: 1 },
+  { id: 1, version: 3, name: 'moved', typeId: 2, sold: 1 },
+  { id: 2, version: 1, name: 'two', typeId: 1, sold: 5 },
+  { id: 2, version: 2, name: 'timed out', typeId: 1, sold: 5 },
+  { id: 3, version: 1, name: 'made', typeId: 3, sold: 0 },
+  { id: 3, version: 2, name: 'deleted', typeId: null, sold: 0 },
+];
+const writes = new Map([
+  ['outsold', { sentAt: 100, acknowledgedAt: 110 }],
+  ['moved', { sentAt: 200, acknowledgedAt: 210 }],
+  ['made', { sentAt: 300, acknowledgedAt: 310 }],
+  ['deleted', { sentAt: 400, acknowledgedAt: 410 }],
+  ['timed out', { sentAt: 500 }],
+]);
+
+function shop(name: string) {
+  const { id, version } = commits.find((commit) => commit.name === name) as Commit;
+  return { id: String(id), version, name };
+}
+const lookup = (id: number, name: string | null) => ({
+  ids: [id],
+  shops: [name === null ? null : shop(name)],
+});
+const list = (typeId: number, names: string[], totalCount = names.length) => ({
+  typeId,
+  nodes: names.map(shop),
+  totalCount,
+});
+
+function reasonAgainst(sentAt: number, answer: Read['answer'], more: Partial<Evidence> = {}) {
+  const reads = [{ instance: 0, sentAt, answeredAt: sentAt + 2, answer }];
+  return check({ reads, writes, commits, ...more }).wrongReads[0]?.reason;
+}
+
+describe('the chaos checker', () => {
+  it.each([
+    ['the old value during a write', 105, lookup(1, 'one')],
+    ['the new value during a write', 99, lookup(1, 'outsold')],
+    ['null before a shop is made', 50, lookup(3, null)],
+    ['null after a delete', 411, lookup(3, null)],
+    ['the old value after a write that timed out', 900, lookup(2, 'two')],
+    ['the new value after a write that timed out', 900, lookup(2, 'timed out')],
+    ['the old order with the new row during a write', 105, list(1, ['outsold', 'two'])],
+    ['a list and a count from either side of a write', 205, list(1, ['two'], 2)],
+  ])('allows %s', (_, sentAt, answer) => {
+    expect(reasonAgainst(sentAt, answer)).toBeUndefined();
+  });
+
+  it.each([
+    [111, lookup(1, 'one'), 'shop 1 was at version 1 ("one"), but could only be 2'],
+    [50, lookup(1, 'outsold'), 'shop 1 was at version 2 ("outsold"), but could only be 1'],
+    [311, lookup(3, null), 'shop 3 was missing, but could only be 1'],
+    [411, lookup(3, 'made'), 'shop 3 was at version 1 ("made"), but could only be missing'],
+    [111, list(1, ['two', 'one']), 'in the list of type 1, shop 1 was at version 1'],
+    [111, list(1, ['outsold', 'two']), 'type 1 listed shop 2 below shop 1'],
+    [211, list(1, ['two', 'moved']), 'type 1 wrongly listed shop 1'],
+    [211, list(2, [], 1), 'type 2 did not list shop 1'],
+    [311, list(3, [], 1), 'type 3 did not list shop 3'],
+    [211, list(1, ['two'], 2), 'type 1 counted 2 shops, but had from 1 to 1'],
+  ])('objects at %i: %j', (sentAt, answer, reason) => {
+    expect(reasonAgainst(sentAt, answer)).toContain(reason);
+  });
+
+  it('wants an unacknowledged write to show by its deadline', () => {
+    const deadlines = new Map([['timed out', 800]]);
+    expect(reasonAgainst(799, lookup(2, 'two'), { deadlines })).toBeUndefined();
+    expect(reasonAgainst(801, lookup(2, 'two'), { deadlines })).toContain('could only be 2');
+  });
+
+  it('takes the order of writes from MySQL, not from the clients', () => {
+    const overtaken = new Map(writes)
+      .set('outsold', { sentAt: 201, acknowledgedAt: 290 })
+      .set('moved', { sentAt: 200, acknowledgedAt: 210 });
+    expect(reasonAgainst(250, lookup(1, 'outsold'), { writes: overtaken })).toContain('only be 3');
+    expect(reasonAgainst(295, lookup(1, 'moved'), { writes: overtaken })).toBeUndefined();
+  });
+
+  it('reports an acknowledged write that MySQL lacks', () => {
+    const kept = commits.filter(({ name }) => name !== 'moved');
+    expect(check({ reads: [], writes, commits: kept })).toEqual({
+      wrongReads: [],
+      lostWrites: ['moved'],
+      unacknowledgedCommits: 1,
+    });
+  });
+});
