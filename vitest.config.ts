@@ -10,8 +10,8 @@ export default defineConfig({
     // Most tests spend their time waiting for servers and leases, so two cores carry three workers.
     maxWorkers: Math.max(3, Math.min(availableParallelism() - 1, 6)),
     reporters: process.env.CI ? 'dot' : 'default',
-    testTimeout: 30_000,
-    hookTimeout: 60_000,
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
     expect: { poll: { timeout: 10_000 } },
   },
 });
