@@ -7,6 +7,7 @@
  */
 import { createHash } from 'node:crypto';
 import { getEachMessage, getOneMessage, sendMessage } from 'execa';
+import pLimit from 'p-limit';
 import type { Throughput } from '../support/comparison.ts';
 import { percentile } from '../support/statistics.ts';
 import { READERS, type ReaderName } from './readers.ts';
@@ -26,7 +27,7 @@ const read = await READERS[process.argv[2] as ReaderName](reads);
 
 /** The first pass fills the cache, and the second reads what the rounds will. */
 async function digest(): Promise<string> {
-  for (const nth of reads.keys()) await read(nth);
+  await pLimit(8).map(reads, (_, nth) => read(nth));
   const hash = createHash('sha256');
   for (const nth of reads.keys()) hash.update(JSON.stringify(await read(nth)));
   return hash.digest('hex');

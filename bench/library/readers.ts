@@ -37,8 +37,7 @@ export const READERS = {
 
   async 'layered-loader-hits'(reads): Promise<Read> {
     const shops = new Loader<Shop>({
-      // The quicker of its two LRUs.
-      inMemoryCache: { cacheType: 'lru-object', maxItems: MAX_ITEMS, ttlInMsecs: TTL_MS },
+      inMemoryCache: { maxItems: MAX_ITEMS, ttlInMsecs: TTL_MS },
       dataSourceGetOneFn: selectShop,
     });
     const keys = reads.flat().map(String);

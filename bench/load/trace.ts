@@ -43,7 +43,9 @@ export function writeLanes(
   return Promise.all(
     servers.map(async ({ url }, lane) => {
       const file = join(directory, `lane-${lane}.jsonl`);
-      await writeFile(file, trace.filter((_, at) => at % servers.length === lane).join('\n'));
+      const bodies = trace.filter((_, at) => at % servers.length === lane);
+      // Flushed now, or MySQL's commits would wait for it during the round.
+      await writeFile(file, bodies.join('\n'), { flush: true });
       return { url, file };
     }),
   );

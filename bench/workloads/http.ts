@@ -1,12 +1,15 @@
 /** What the workloads over HTTP have in common. */
 import { deepStrictEqual } from 'node:assert';
+import pLimit from 'p-limit';
 import { send } from '../load/client.ts';
-import { type Trace, writeLanes } from '../load/trace.ts';
+import { MUTATION_START, type Trace, writeLanes } from '../load/trace.ts';
 import { Comparison, type Contender } from '../support/comparison.ts';
 import { progress } from '../support/report.ts';
 import type { Server, Stores } from '../support/rig.ts';
 import { scratchDirectory } from '../support/scratch.ts';
 import type { RunOptions } from './workload.ts';
+
+const CHECKED_AT_ONCE = 16;
 
 export interface Fleet extends Contender {
   readonly servers: readonly Server[];
@@ -21,15 +24,16 @@ export function urlFor({ servers }: Fleet, turn = 0): string {
   return servers[turn % servers.length]?.url as string;
 }
 
-/** Sends each request to every fleet, one request at a time, and throws if answers differ. */
+/** Sends each request to every fleet, and throws if answers differ. Writes keep their order. */
 export async function checkAnswers(fleets: readonly Fleet[], trace: Trace): Promise<void> {
-  for (const [turn, body] of trace.entries()) {
+  const hasWrites = trace.some((body) => body.startsWith(MUTATION_START));
+  await pLimit(hasWrites ? 1 : CHECKED_AT_ONCE).map(trace, async (body, turn) => {
     const answers = await Promise.all(fleets.map((one) => send(urlFor(one, turn), body)));
     for (const [at, { data }] of answers.entries()) {
       const message = `${fleets[at]?.name} and ${fleets[0]?.name} differ on ${body}`;
       deepStrictEqual(data, answers[0]?.data, message);
     }
-  }
+  });
   progress(`${fleets.length} contenders gave the same ${trace.length} answers`);
 }
 

@@ -1,4 +1,5 @@
 /** The pages that visitors browse: every order, of all shops and of each type. */
+import pLimit from 'p-limit';
 import { SHOP_ORDERS } from '../../src/catalog/lists/search.ts';
 import { send } from '../load/client.ts';
 import { body } from '../load/trace.ts';
@@ -6,6 +7,7 @@ import { type Random, zipf } from '../support/random.ts';
 import { type PageVariables, page, write } from './requests.ts';
 
 const DEPTH = 30;
+const LISTS_AT_ONCE = 8;
 
 interface Listed {
   shops: {
@@ -29,15 +31,13 @@ export async function browse(url: string): Promise<Browsing> {
   );
   const pages: { request: string; nodes: Listed['shops']['nodes'] }[] = [];
   for (let depth = 0; depth < DEPTH; depth++) {
-    const following: PageVariables[] = [];
-    for (const variables of lists) {
+    const read = await pLimit(LISTS_AT_ONCE).map(lists, async (variables) => {
       const request = page(variables);
-      const { nodes, pageInfo } = (await send<Listed>(url, request)).data.shops;
-      if (nodes.length === 0) continue;
-      pages.push({ request, nodes });
-      following.push({ ...variables, after: pageInfo.endCursor });
-    }
-    lists = following;
+      return { variables, request, ...(await send<Listed>(url, request)).data.shops };
+    });
+    const found = read.filter(({ nodes }) => nodes.length > 0);
+    pages.push(...found);
+    lists = found.map(({ variables, pageInfo }) => ({ ...variables, after: pageInfo.endCursor }));
   }
 
   const draw = zipf(pages);

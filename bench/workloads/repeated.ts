@@ -5,8 +5,6 @@ import { checkAnswers, fleet, race, urlFor } from './http.ts';
 import { oneShop, someIds } from './requests.ts';
 import { SHOPS, type Workload } from './workload.ts';
 
-const CHECKED = 200;
-
 export const repeated: Workload = {
   title: '2,000 different one-shop requests, repeated',
 
@@ -23,7 +21,7 @@ export const repeated: Workload = {
       ),
       fleet('Apollo, DataLoader and an LRU', shared, await rig.servers('apollo', shared)),
     ];
-    await checkAnswers([ours, ...peers], trace.slice(0, CHECKED));
+    await checkAnswers([ours, ...peers], trace);
 
     const { data } = await send(urlFor(ours), trace[0] as string);
     const env = { ANSWER: JSON.stringify({ data }) };
@@ -36,7 +34,7 @@ export const repeated: Workload = {
     const traffic = { trace: () => trace, repeats: true };
     const comparison = await race([ours, bare, ...peers], traffic, options);
     // By now the answers come from the memo, the response cache and compiled queries.
-    await checkAnswers([ours, ...peers], trace.slice(-CHECKED));
+    await checkAnswers([ours, ...peers], trace.slice(0, 200));
     comparison.print('request');
     return [comparison.speedTarget('repeated', ours, bare, 0.8)];
   },
