@@ -1,7 +1,7 @@
 import { badInput } from './errors.ts';
 
 /** How many ids one argument may hold. */
-export const MAX_IDS = 250;
+const MAX_IDS = 250;
 
 const DIGITS = /^\d+$/;
 

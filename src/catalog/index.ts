@@ -1,8 +1,6 @@
 export { type Catalog, openCatalog } from './catalog.ts';
 export type { CatalogContext, RequireToken } from './context.ts';
-export { MAX_IDS, parseId } from './ids.ts';
-export { MAX_PAGE_SIZE } from './lists/arguments.ts';
-export { toMoney } from './money.ts';
+export { parseId } from './ids.ts';
 export type { Rule } from './rules.ts';
 export { resolvers, typeDefs } from './schema.ts';
 export { shopTypeRules } from './shop-types/model.ts';

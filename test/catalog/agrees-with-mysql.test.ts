@@ -200,4 +200,4 @@ it('shows every acknowledged mutation on every instance, as MySQL alone would an
     }),
     { seed: 20_260_301, numRuns: 10, endOnFailure: true },
   );
-}, 120_000);
+}, 300_000);

@@ -45,7 +45,7 @@ function isWithin(row: Data, { southWest, northEast }: { southWest: Point; north
   return inLongitude && row.latitude >= southWest.latitude && row.latitude <= northEast.latitude;
 }
 
-export function expectedIds(rows: Data[], args: ListArguments): number[] {
+function expectedIds(rows: Data[], args: ListArguments): number[] {
   const { filter = {}, center, radiusMeters = 5000, orderBy = center ? 'NEAREST' : 'ID' } = args;
   const { typeId, name, area, minScore, maxAvgPrice, featured, within } = filter;
   const sortValue = (row: Data): number =>

@@ -38,6 +38,20 @@ describe.concurrent('the pools', () => {
     context.expect(await run(url, 'SELECT n FROM counters')).toEqual([{ n: 1 }]);
   });
 
+  it('serve loads while every write connection is taken', async (context) => {
+    const { database } = await setUp(context);
+    const released = gate();
+    const writes = Array.from({ length: 20 }, () => database.transaction(() => released.opened));
+    const settled = Promise.allSettled(writes);
+
+    await database.read((db) => db.execute(ONE));
+
+    const { inUse, limit } = database.stats().write;
+    context.expect(inUse).toBe(limit);
+    released.open();
+    await settled;
+  });
+
   it('roll back what is not committed, and lift the stall limit afterwards', async (context) => {
     const { url, database } = await setUp(context);
 

@@ -141,7 +141,8 @@ async function startInstance(
       expect(errors).toBeUndefined();
       return data;
     },
-    settled: () => vi.waitUntil(() => cache.stats().caches.shop?.bloomReady, { timeout: 20_000, interval: 5 }),
+    settled: () =>
+      vi.waitUntil(() => cache.stats().caches.shop?.bloomReady, { timeout: 20_000, interval: 5 }),
     close: () => (closed ??= cache.close().then(() => database.close())),
   };
 }

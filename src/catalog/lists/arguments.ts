@@ -9,7 +9,7 @@ import { toCents } from '../money.ts';
 import { between, money, type Rule, text } from '../rules.ts';
 import type { Criteria } from './search.ts';
 
-export const MAX_PAGE_SIZE = 100;
+const MAX_PAGE_SIZE = 100;
 const MAX_RADIUS_METERS = 100_000;
 
 /** Stands for any id that no type can have. */
