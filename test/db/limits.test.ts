@@ -67,7 +67,12 @@ describe.concurrent('the pools', () => {
   it('have the server stop a read that takes too long', async (context) => {
     const { database } = await setUp(context);
 
-    const slow = database.read((db) => db.execute(sql`select n from counters where sleep(10) = 0`));
+    // The session's own limit is cut to a fortieth, so that the pool's deadline cannot come first.
+    const slow = database.read(async (db) => {
+      await db.execute(sql`set /*!80003 max_execution_time = @@max_execution_time div 40 */
+        /*M! max_statement_time = @@max_statement_time / 40 */`);
+      return db.execute(sql`select n from counters where sleep(10) = 0`);
+    });
 
     await context.expect(slow).rejects.toMatchObject({ code: 'TOO_SLOW' });
   });
