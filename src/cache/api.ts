@@ -85,7 +85,7 @@ export interface CacheOptions<K, V> {
   loadConcurrency?: number | undefined;
   /** How many more may wait before callers get `BUSY`. Default 1,000. */
   loadQueueLimit?: number | undefined;
-  /** How long a load may take, its time in the queue included. Default 30 s. */
+  /** How long a load may take, its waits for a lock and in the queue included. Default 30 s. */
   loadTimeoutMs?: number | undefined;
   /** How many background rebuilds run at once. Default 10. */
   rebuildConcurrency?: number | undefined;

@@ -53,9 +53,15 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K> {
     return this.#reader.peek(key, scope as Scope | undefined);
   }
 
-  async get(key: K, scope?: ReadScope): Promise<V | null> {
-    const value = this.peek(key, scope);
-    return value !== undefined ? value : ((await this.getMany([key], scope))[0] as V | null);
+  // Not an async function, whose frame would cost a hit as much as the rest of it.
+  get(key: K, scope?: ReadScope): Promise<V | null> {
+    try {
+      const value = this.peek(key, scope);
+      if (value !== undefined) return Promise.resolve(value);
+    } catch (error) {
+      return Promise.reject(error);
+    }
+    return this.getMany([key], scope).then(([value]) => value as V | null);
   }
 
   async getMany(keys: readonly K[], scope?: ReadScope): Promise<(V | null)[]> {

@@ -69,6 +69,8 @@ export class CacheClient {
     try {
       await client.#link.connect();
       await client.#usingLog(() => client.#instance.start());
+      // Last, so that the caller can be listening by the time that the breaker opens.
+      client.#link.watch();
       return client;
     } catch (error) {
       await client.close();

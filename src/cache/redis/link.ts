@@ -54,6 +54,9 @@ export class RedisLink {
       throw invalid(`Redis refused the user name or password: ${cause.message}`);
     }
     if (this.isUp) await this.#ping();
+  }
+
+  watch(): void {
     this.#stopPings = repeat(systemClock, PING_EVERY_MS, () => this.#ping());
   }
 

@@ -28,7 +28,7 @@ export class Mutex<K, V> {
     const { clock, counts, definition, events } = this.#parts;
     // Our own keys are filled before we wait for others', or two overlapping batches would each
     // hold what the other is waiting for.
-    let waiting = await this.#claimAndFill(flights, unlocked);
+    let waiting = await this.#claimAndFill(flights, unlocked, 0);
     if (waiting.length === 0) return;
 
     const { name, lockWaitMs } = definition;
@@ -48,7 +48,7 @@ export class Mutex<K, V> {
         await this.#filler.fromSource(waiting, { keep: 'both', spentMs: waitedMs() });
         waiting = [];
       } else {
-        waiting = await this.#claimAndFill(waiting, []);
+        waiting = await this.#claimAndFill(waiting, [], waitedMs());
       }
     }
     const timedOut = waiting.length > 0;
@@ -61,8 +61,12 @@ export class Mutex<K, V> {
     );
   }
 
-  /** Returns the flights whose locks others hold. */
-  async #claimAndFill(flights: Flight<K, V>[], unlocked: Flight<K, V>[]): Promise<Flight<K, V>[]> {
+  /** Returns the flights whose locks others hold. Time spent waiting comes off the load's. */
+  async #claimAndFill(
+    flights: Flight<K, V>[],
+    unlocked: Flight<K, V>[],
+    spentMs: number,
+  ): Promise<Flight<K, V>[]> {
     const { clock, coherence, definition, locks, tiers } = this.#parts;
     const owner: LockOwner = {
       token: randomId(),
@@ -89,7 +93,7 @@ export class Mutex<K, V> {
     });
 
     if (ourKeys.length > 0) locks.hold(ourKeys, owner);
-    if (toLoad.length > 0) await this.#filler.fromSource(toLoad, { keep: 'both', owner });
+    if (toLoad.length > 0) await this.#filler.fromSource(toLoad, { keep: 'both', owner, spentMs });
     else await locks.release(owner);
     return waiting;
   }
