@@ -41,6 +41,7 @@ export class Instance {
   async restart(): Promise<void> {
     await this.stop();
     this.#toldToEnd = false;
+    this.output = '';
     const child = spawn(process.execPath, this.#args, { cwd: packagePath(), env: this.#env });
     this.#child = child;
     for (const stream of [child.stdout, child.stderr]) {
