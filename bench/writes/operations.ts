@@ -1,0 +1,63 @@
+import { createPool, type Pool } from 'mysql2/promise';
+import { type ChangeLog, mysqlChangeLog } from '../../src/cache/index.ts';
+import { send } from '../load/client.ts';
+import { body } from '../load/trace.ts';
+import type { Server } from '../support/rig.ts';
+import { WRITERS } from './timing.ts';
+
+export const SHOPS = 10_000;
+
+const READ = body('{ shop(id: 1) { id name openHours } }', {});
+const UPDATE_SHOP = `mutation ($id: ID!, $openHours: String) {
+  updateShop(id: $id, input: { openHours: $openHours }) { shop { id version } }
+}`;
+const UPDATE = `UPDATE shops SET open_hours = ?, version = version + 1, updated_at = UTC_TIMESTAMP(3)
+  WHERE id = ?`;
+
+/** The same change made in several ways. Each goes to the next shop, so none waits for a row. */
+export class Operations {
+  readonly pool: Pool;
+  readonly #log: ChangeLog;
+  #sent = 0;
+
+  constructor(databaseUrl: string) {
+    this.pool = createPool({
+      uri: databaseUrl,
+      connectionLimit: WRITERS,
+      multipleStatements: true,
+      allowPublicKeyRetrieval: true,
+    });
+    this.#log = mysqlChangeLog(this.pool);
+  }
+
+  updateShop(servers: readonly Server[]): Promise<unknown> {
+    const [openHours, id] = this.#nextChange();
+    const { url } = servers[Math.floor(Math.random() * servers.length)] as Server;
+    return send(url, body(UPDATE_SHOP, { id, openHours }));
+  }
+
+  cachedRead([server]: readonly Server[]): Promise<unknown> {
+    return send((server as Server).url, READ);
+  }
+
+  /** One statement in autocommit, on a connection that is already open. */
+  bareUpdate(): Promise<unknown> {
+    return this.pool.query(UPDATE, this.#nextChange());
+  }
+
+  /** Two round trips, with or without the log's record in the second. There is no barrier. */
+  async transaction(logged: boolean): Promise<void> {
+    const change = this.#nextChange();
+    const connection = await this.pool.getConnection();
+    await connection.query(`START TRANSACTION; ${UPDATE}`, change);
+    if (logged) await this.#log.commit(connection, [`shop:${change[1]}`]);
+    else await connection.query('COMMIT');
+    connection.release();
+  }
+
+  /** Shop 1 is left alone, so that it stays cached. */
+  #nextChange(): [openHours: string, id: number] {
+    this.#sent++;
+    return [`change ${this.#sent}`, 2 + (this.#sent % (SHOPS - 1))];
+  }
+}
