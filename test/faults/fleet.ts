@@ -13,7 +13,7 @@ import { ask } from '../support/server.ts';
 import { createDatabase, redisUrl, uniquePrefix } from '../support/servers.ts';
 
 export type Env = Record<string, string>;
-export type Cleanup = Pick<TestContext, 'onTestFinished'>;
+export type Cleanup = Pick<TestContext, 'onTestFinished' | 'onTestFailed'>;
 
 /** For tests that wait out several timeouts and start several processes, on a busy machine too. */
 export const LONG = { timeout: 180_000 };
@@ -31,8 +31,13 @@ export async function newDeployment() {
 }
 
 /** The built `shopgraph serve`, or with the `redis` log the chaos run's service on the library. */
-export async function serve({ onTestFinished }: Cleanup, env: Env, log: Log = 'mysql') {
+export async function serve(
+  { onTestFinished, onTestFailed }: Cleanup,
+  env: Env,
+  log: Log = 'mysql',
+) {
   const instance = await Instance.start(instanceArgs({ log, cli: await cliPath() }), env);
+  onTestFailed(() => console.error(`${instance.origin} printed:\n${instance.output}`));
   onTestFinished(async () => {
     await instance.stop();
     if (instance.crash) throw instance.crash;

@@ -1,5 +1,7 @@
+import { once } from 'node:events';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { createRedis } from '../../src/cache/index.ts';
+import { startRedisSentinel } from '../../src/local-stack/index.ts';
 import { startFaultProxy } from '../support/fault-proxy.ts';
 import { redisUrl } from '../support/servers.ts';
 
@@ -24,4 +26,22 @@ it('keeps a new connection to Redis when the one before it was lost with an answ
   vi.advanceTimersByTime(10_000);
 
   expect(await redis.ping()).toBe('PONG');
+});
+
+it('connects again when a sentinel announces a failover while it is looking for the master', async () => {
+  const sentinel = await startRedisSentinel();
+  const redis = createRedis(sentinel.url).on('error', () => {});
+  onTestFinished(async () => {
+    redis.disconnect();
+    await sentinel.stop();
+  });
+  await redis.connect();
+
+  // This is what ioredis does on hearing +switch-master.
+  const announce = () => Reflect.get(redis, 'connector').disconnect();
+  announce();
+  await once(redis, 'connecting');
+  announce();
+
+  await expect.poll(() => redis.ping()).toBe('PONG');
 });

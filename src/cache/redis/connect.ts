@@ -94,10 +94,19 @@ export function sameAddress(client: RedisClient): RedisClient {
   return cluster.duplicate([], { ...CLUSTER_OPTIONS, redisOptions });
 }
 
-/** ioredis leaves the socket timeout of a lost connection running, and it then cuts the next one. */
+/** Works around two faults in how ioredis reconnects. */
 function mended(redis: Redis): Redis {
-  return redis.on('close', () => {
+  // It leaves the socket timeout of a lost connection running, which then cuts the next one.
+  redis.on('close', () => {
     clearTimeout(Reflect.get(redis, 'socketTimeoutTimer'));
     Reflect.set(redis, 'socketTimeoutTimer', undefined);
   });
+  // It gives up for good if a failover is announced while it is asking the sentinels.
+  redis.on('error', ({ message }: Error) => {
+    if (redis.status !== 'connecting' || message !== 'Connection is closed.') return;
+    redis.once('end', () => {
+      if (!Reflect.get(redis, 'manuallyClosing')) redis.connect().catch(() => {});
+    });
+  });
+  return redis;
 }
