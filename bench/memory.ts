@@ -80,7 +80,7 @@ async function main(flags: Flags): Promise<void> {
 
 await new Command('npm run bench:memory --')
   .description("Watch one instance's memory under a long mixed load.")
-  .option('--seconds <n>', 'how long the load lasts', wholeNumber(SLICES, 3_600), 600)
+  .option('--seconds <n>', 'how long the load lasts', wholeNumber(SLICES, 1_800), 600)
   .option('--shops <n>', 'how many shops are seeded', wholeNumber(1_000, 5_000_000), 1_000_000)
   .addOption(loadOption())
   .action(main)

@@ -41,21 +41,18 @@ interface Read {
   readonly waitedForMysql: boolean;
 }
 
-/** A read's time runs from when it was due, however late earlier ones made it. */
+/** A burst waits for the one before, so a slow machine takes longer and is not overrun. */
 async function replay(target: Fleet, trace: Trace): Promise<Read[]> {
-  const startedAt = performance.now();
   const reads: Read[] = [];
-  await Promise.all(
-    trace.map(async (body, turn) => {
-      const dueMs = Math.floor(turn / BURST) * BURST_EVERY_MS;
-      await sleep(Math.max(startedAt + dueMs - performance.now(), 0));
-      const { cacheStatus } = await send(urlFor(target, turn), body);
-      const ms = performance.now() - startedAt - dueMs;
-      if (!body.startsWith(MUTATION_START)) {
-        reads.push({ ms, waitedForMysql: cacheStatus.endsWith('mysql') });
-      }
-    }),
-  );
+  for (let first = 0; first < trace.length; first += BURST) {
+    const sentAt = performance.now();
+    const burst = trace.slice(first, first + BURST).map(async (body, at) => {
+      const { cacheStatus } = await send(urlFor(target, first + at), body);
+      if (body.startsWith(MUTATION_START)) return;
+      reads.push({ ms: performance.now() - sentAt, waitedForMysql: cacheStatus.endsWith('mysql') });
+    });
+    await Promise.all([...burst, sleep(BURST_EVERY_MS)]);
+  }
   return reads;
 }
 
@@ -75,16 +72,18 @@ async function measure(
 
   let reads: Read[] = [];
   const sample = await observe(target, async () => {
+    const startedAt = performance.now();
     reads = await replay(target, trace);
     const times = reads.map(({ ms }) => ms);
     return {
       count: trace.length,
-      seconds: (trace.length / BURST) * (BURST_EVERY_MS / 1_000),
+      seconds: (performance.now() - startedAt) / 1_000,
       p50Ms: percentile(times, 0.5),
       p99Ms: percentile(times, 0.99),
     };
   });
   const figures = [
+    sample.perSecond,
     sample.sqlReadsEach * trace.length,
     reads.filter(({ waitedForMysql }) => waitedForMysql).length,
     sample.p50Ms,
@@ -113,7 +112,7 @@ export const strategies: Workload = {
     print(
       `The same ${rounded(trace.length)} requests for each, ${BURST} every ${BURST_EVERY_MS} ms, once.`,
       table(
-        ['', ...head, 'memory MB'],
+        ['', 'a second', ...head, 'memory MB'],
         results.map(({ row }) => row),
       ),
     );
