@@ -1,9 +1,10 @@
-/** The operations of a run, over `node:http`: `fetch` costs more than the server's answer does. */
-import { Agent, request } from 'node:http';
+import { Connection, type Response } from './connection.ts';
 
 export const TOKEN = 'chaos';
 
-const TIMEOUT_MS = 15_000;
+const READ_CONNECTIONS = 4;
+const READ_HEADERS = 'content-type: application/json\r\n';
+const WRITE_HEADERS = `${READ_HEADERS}authorization: Bearer ${TOKEN}\r\n`;
 const SHOP = '{ id version name }';
 const DONE = 'userErrors { code }';
 
@@ -25,50 +26,41 @@ export type Reply<Result> =
   | { readonly failure: string };
 
 export class Client {
-  readonly #agent = new Agent({ keepAlive: true, timeout: TIMEOUT_MS });
   readonly #url: URL;
+  readonly #forReads: Connection[];
+  /** A write can take a second, so each has a connection to itself. These are the free ones. */
+  readonly #forWrites: Connection[] = [];
+  #reads = 0;
 
   constructor(origin: string) {
-    this.#url = new URL(origin);
+    this.#url = new URL('/graphql', origin);
+    this.#forReads = Array.from({ length: READ_CONNECTIONS }, () => new Connection(this.#url));
   }
 
-  /** It never rejects. */
-  send<Result>(operationName: Operation, variables: object): Promise<Reply<Result>> {
+  /** It never rejects for a fault. */
+  async send<Result>(operationName: Operation, variables: object): Promise<Reply<Result>> {
     const query = OPERATIONS[operationName];
-    const { hostname, port } = this.#url;
-    const headers = {
-      'content-type': 'application/json',
-      ...(query.startsWith('mutation') && { authorization: `Bearer ${TOKEN}` }),
-    };
-    return new Promise((resolve) => {
-      const fail = ({ code }: NodeJS.ErrnoException): void => resolve({ failure: String(code) });
-      const sending = request(
-        { agent: this.#agent, method: 'POST', hostname, port, path: '/graphql', headers },
-        (response) => {
-          let body = '';
-          response.setEncoding('utf8').on('error', fail);
-          response.on('data', (chunk) => {
-            body += chunk;
-          });
-          response.on('end', () => resolve(toReply(body, response.headers['cache-status'])));
-        },
-      );
-      sending.on('error', fail).on('timeout', () => {
-        resolve({ failure: 'ETIMEDOUT' });
-        sending.destroy();
-      });
-      sending.end(JSON.stringify({ query, operationName, variables }));
-    });
+    const writes = query.startsWith('mutation');
+    const connection = writes
+      ? (this.#forWrites.pop() ?? new Connection(this.#url))
+      : (this.#forReads[this.#reads++ % READ_CONNECTIONS] as Connection);
+    const body = JSON.stringify({ query, operationName, variables });
+    const reply = await connection
+      .post(writes ? WRITE_HEADERS : READ_HEADERS, body)
+      .then(toReply<Result>, ({ message }: Error) => ({ failure: message }));
+    if (writes) this.#forWrites.push(connection);
+    return reply;
   }
 
+  /** Call it when no write is under way. */
   close(): void {
-    this.#agent.destroy();
+    for (const connection of [...this.#forReads, ...this.#forWrites]) connection.close();
   }
 }
 
-function toReply<Result>(body: string, cacheStatus: unknown): Reply<Result> {
+function toReply<Result>({ head, body }: Response): Reply<Result> {
   const { data, errors, extensions } = JSON.parse(body);
   if (errors) return { failure: errors[0].extensions?.code ?? errors[0].message };
-  const tier = /detail=(\w+)/.exec(String(cacheStatus))?.[1] ?? 'none';
+  const tier = /detail=(\w+)/.exec(head)?.[1] ?? 'none';
   return { result: data.result, stale: extensions?.stale === true, tier };
 }

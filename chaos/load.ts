@@ -7,8 +7,8 @@ import type { List, Lookup, SeenShop, Trace } from './trace.ts';
 
 const WRITERS = 2;
 const MAX_WRITE_PAUSE_MS = 160;
-const FAILURE_PAUSE_MS = 20;
-/** Keeps the reads that pile up at a paused instance within its listen backlog. */
+const FAILURE_PAUSE_MS = 100;
+/** Bounds the reads that pile up at a paused instance. */
 const MAX_PROBES = 100;
 
 export interface LoadOptions {
@@ -57,7 +57,7 @@ export class Load {
       wroteAt: 0,
     }));
     this.#workers = this.#targets.flatMap((target) => [
-      ...Array.from({ length: flatOut ? 8 : 2 }, (_, n) =>
+      ...Array.from({ length: flatOut ? 128 : 2 }, (_, n) =>
         this.#keepReading(target, new Random(seed, `reader ${target.index}.${n}`), flatOut),
       ),
       ...Array.from({ length: WRITERS }, (_, n) =>
