@@ -33,6 +33,11 @@ function safeText(raw: string): string {
   return UNSAFE.test(raw) ? raw.replace(EVERY_UNSAFE, percentEscape) : raw;
 }
 
+/** Whether a key's text differs from the key. */
+export function isEscaped(text: string): boolean {
+  return text.includes('%') || text.includes('#');
+}
+
 function percentEscape(character: string): string {
   const hex = character.charCodeAt(0).toString(16).toUpperCase();
   return hex.length <= 2 ? `%${hex.padStart(2, '0')}` : `%u${hex.padStart(4, '0')}`;

@@ -81,10 +81,8 @@ export class Reader<K, V> implements ReadCounter<K> {
   /** The LRU's entry, if a read may have it. */
   #local(key: K, now: number): Entry<V> | undefined {
     const { definition } = this.#parts;
-    const entry =
-      (typeof key === 'number' && definition.plainKeys
-        ? this.#shelf.getByNumber(key)
-        : undefined) ?? this.#shelf.get(definition.text(key));
+    const quick = definition.plainKeys ? this.#shelf.quickGet(key) : undefined;
+    const entry = quick ?? this.#shelf.get(definition.text(key));
     return entry !== undefined && this.isUsable(entry, now) ? entry : undefined;
   }
 

@@ -101,7 +101,24 @@ describe('values', () => {
 });
 
 describe('keys', () => {
-  const awkward = ['', '*', '%2A', 'a b', 'a\nb', '{x}', 'a:*', '\ud800', '\ud801', '\ufffd', '店'];
+  const awkward = [
+    '7',
+    '07',
+    '0',
+    '7.0',
+    '1234567890',
+    '',
+    '*',
+    '%2A',
+    'a b',
+    'a\nb',
+    '{x}',
+    'a:*',
+    '\ud800',
+    '\ud801',
+    '\ufffd',
+    '店',
+  ];
   const long = ['x'.repeat(100_000), `${'x'.repeat(100_000)}y`];
 
   it('can be any string: each has an entry of its own, and is invalidated alone', async () => {

@@ -73,7 +73,7 @@ export class Lru {
   }
 
   clear(shelf: Shelf): void {
-    for (const entry of shelf.values()) this.remove(shelf, entry);
+    for (const entry of shelf.entries()) this.remove(shelf, entry);
   }
 
   stats(): ClientStats['lru'] {

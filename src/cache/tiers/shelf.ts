@@ -1,34 +1,48 @@
+import { isEscaped } from '../names.ts';
 import type { Entry } from './entry.ts';
 
 /**
- * One cache's entries in the LRU, by the text of their keys. Small integers, the commonest keys,
- * are filed as numbers: a hit then makes, hashes and compares no string.
+ * One cache's entries in the LRU. Most keys are their own text, and a hit finds those without
+ * making that text: small integers are filed as numbers, and escaped texts are kept apart.
  */
 export class Shelf<V = unknown> {
-  readonly #entries = new Map<string | number, Entry<V>>();
+  readonly #plain = new Map<unknown, Entry<V>>();
+  readonly #escaped = new Map<unknown, Entry<V>>();
 
-  get(text: string): Entry<V> | undefined {
-    return this.#entries.get(filedAs(text));
+  /** It may find nothing for a key that `get` finds by its text. */
+  quickGet(key: unknown): Entry<V> | undefined {
+    return this.#plain.get(typeof key === 'string' ? filedAs(key) : key);
   }
 
-  /** A number that is not filed as one finds nothing here, and can be asked for by its text. */
-  getByNumber(key: number): Entry<V> | undefined {
-    return this.#entries.get(key);
+  get(text: string): Entry<V> | undefined {
+    return this.#mapOf(text).get(filedAs(text));
   }
 
   set(entry: Entry<V>): void {
-    this.#entries.set(filedAs(entry.text), entry);
+    this.#mapOf(entry.text).set(filedAs(entry.text), entry);
   }
 
   delete(entry: Entry<V>): void {
-    this.#entries.delete(filedAs(entry.text));
+    this.#mapOf(entry.text).delete(filedAs(entry.text));
   }
 
-  values(): Iterable<Entry<V>> {
-    return this.#entries.values();
+  entries(): Entry<V>[] {
+    return [...this.#plain.values(), ...this.#escaped.values()];
+  }
+
+  #mapOf(text: string): Map<unknown, Entry<V>> {
+    return isEscaped(text) ? this.#escaped : this.#plain;
   }
 }
 
+/** The number for up to nine digits without a leading zero, and otherwise the text. */
 function filedAs(text: string): string | number {
-  return /^[1-9]\d{0,8}$/.test(text) ? Number(text) : text;
+  if (text.length > 9) return text;
+  let number = 0;
+  for (let i = 0; i < text.length; i++) {
+    const digit = text.charCodeAt(i) - 48;
+    number = number * 10 + digit;
+    if (digit < 0 || digit > 9 || number === 0) return text;
+  }
+  return number || text;
 }
