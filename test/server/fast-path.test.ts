@@ -99,6 +99,13 @@ describe('a compiled query', () => {
     expect([await name(), await name()]).toEqual(Array(2).fill('Café "é" \\ 🍜'));
   });
 
+  it('keeps apart two fields whose paths read alike', async () => {
+    const plain = await forTest(server.another({ RESPONSE_MEMO: 'off' }));
+    const query = '{ b_c: shop(id: 9) { a: __typename } c: shop(id: 9) { a_b: id } }';
+    const { data } = await repeat(() => plain.graphql(query), RUNS_BEFORE_COMPILING + 2);
+    expect(data).toEqual({ b_c: { a: 'Shop' }, c: { a_b: '9' } });
+  });
+
   it('shows the same schema as any other', async () => {
     const plain = await forTest(server.another({ RESPONSE_MEMO: 'off' }));
     const fields = async () =>

@@ -4,6 +4,7 @@ import {
   type GraphQLSchema,
   type OperationDefinitionNode,
   separateOperations,
+  visit,
 } from 'graphql';
 import { type CompiledQuery, compileQuery, isCompiledQuery } from 'graphql-jit';
 import { LRUCache } from 'lru-cache';
@@ -26,12 +27,6 @@ const CODE_BYTES_PER_FIELD = 4 * 1024;
 const MAX_COMPILED = 500;
 /** After a compile, none for this many times as long: clients cannot keep the server compiling. */
 const REST_FACTOR = 9;
-
-/**
- * Introspection would show the compiler's own schema. And graphql-jit makes aliases and variables
- * into keys of object literals, where `__proto__` is special.
- */
-const UNCOMPILABLE = /\b__(schema|type|proto__)\b/;
 
 export class Compiler {
   readonly #schema: GraphQLSchema;
@@ -56,7 +51,7 @@ export class Compiler {
       definition.operation === 'query' &&
       fields <= MAX_FIELDS &&
       conditions.length <= MAX_CONDITIONS &&
-      !UNCOMPILABLE.test(document.loc?.source.body ?? '');
+      hasSafeNames(own);
     if (!compilable) return () => undefined;
 
     const id = `${++this.#operations}:`;
@@ -91,4 +86,21 @@ export class Compiler {
     this.#restsUntilMs = endMs + (endMs - startMs) * REST_FACTOR;
     return isCompiledQuery(compiled) && compiled;
   }
+}
+
+function hasSafeNames(document: DocumentNode): boolean {
+  let safe = true;
+  visit(document, {
+    Field({ alias, name }): void {
+      // Introspection would show the compiler's own schema.
+      if (name.value === '__schema' || name.value === '__type') safe = false;
+      // graphql-jit names a field by its path joined with `_`, so two could get each other's place.
+      if (alias?.value.includes('_')) safe = false;
+    },
+    Variable({ name }): void {
+      // It makes variables the keys of an object, where this one is special.
+      if (name.value === '__proto__') safe = false;
+    },
+  });
+  return safe;
 }
