@@ -7,6 +7,9 @@ import { openServices, type Services } from './services.ts';
 import type { Settings } from './settings/settings.ts';
 import { connectSharedRedis } from './shared-redis.ts';
 
+/** Node's 511 would have the kernel reset part of a burst of connections, which should get BUSY. */
+const BACKLOG = 4_096;
+
 export interface RunningServer {
   /** The origin, as in `http://127.0.0.1:4000`. */
   readonly url: string;
@@ -39,7 +42,7 @@ export async function startServer(
 
     const { server } = app;
     endpoint.drain.watch(server);
-    await once(server.listen(port, host), 'listening').catch((error) => {
+    await once(server.listen(port, host, BACKLOG), 'listening').catch((error) => {
       throw new Error(`Cannot listen on HOST ${host} and PORT ${port}: ${reasonOf(error)}.`);
     });
     closers.push(() => endpoint.drain.close(server, shutdownDelayMs, limits.timeMs));

@@ -87,11 +87,10 @@ it('gives `shopgraph/cache` with its types', async () => {
     void (() => users.get('7'));
     await cache.close();`;
   await writeFile(join(project, 'main.ts'), program);
+  const checks = ['--strict', '--module', 'nodenext', '--lib', 'es2023', '--skipDefaultLibCheck'];
   const types = ['--types', 'node', '--typeRoots', packagePath('node_modules', '@types')];
 
-  await execa(tool('tsc'), ['--strict', '--module', 'nodenext', ...types, 'main.ts'], {
-    cwd: project,
-  });
+  await execa(tool('tsc'), [...checks, ...types, 'main.ts'], { cwd: project });
 
   expect((await execa('node', ['main.js'], { cwd: project })).stdout).toBe('user 7');
 }, 120_000);
