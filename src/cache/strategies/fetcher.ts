@@ -11,7 +11,7 @@ export class Fetcher<K, V> {
   readonly #policy: Policy<K, V>;
   readonly #filler: Filler<K, V>;
   readonly #mutex: Mutex<K, V> | undefined;
-  readonly #inFlight = new Map<string, Flight<K, V>>();
+  #inFlight = new Map<string, Flight<K, V>>();
 
   constructor(parts: CacheParts<K, V>, policy: Policy<K, V>) {
     const { shared } = parts.tiers;
@@ -45,6 +45,9 @@ export class Fetcher<K, V> {
       const { text } = flight.address;
       if (this.#inFlight.get(text) === flight) this.#inFlight.delete(text);
     }
+    // V8 links each table that a Map outgrows to the next, so an old Map keeps finished flights
+    // alive until a full collection.
+    if (this.#inFlight.size === 0) this.#inFlight = new Map();
   }
 
   async #fetch(flights: Flight<K, V>[], standing: Standing): Promise<void> {
