@@ -15,6 +15,7 @@ import { type Endpoint, GRAPHQL_PATH } from '../graphql/endpoint.ts';
 import { Exchange } from '../graphql/exchange.ts';
 import { etagOf } from '../graphql/headers.ts';
 import { NO_TOKEN } from '../tokens.ts';
+import { Outbox } from './outbox.ts';
 import { findKnownQuery, type KnownQuery } from './params.ts';
 import { respond } from './respond.ts';
 import { ResponseMemo } from './response-memo.ts';
@@ -27,6 +28,7 @@ type Next = (call: Call) => void;
 export class FastPath {
   readonly #endpoint: Endpoint;
   readonly #memo: ResponseMemo | undefined;
+  readonly #outbox = new Outbox();
 
   constructor(endpoint: Endpoint) {
     const { responseMemo } = endpoint.settings;
@@ -75,7 +77,7 @@ export class FastPath {
     const mediaType = this.#endpoint.mediaTypes.get(isGet, call.request.headers.accept);
     const hit = mediaType && this.#memo?.get(key, isGet);
     if (hit) {
-      respond(this.#endpoint, call, mediaType, 'memo', hit);
+      this.#outbox.add(() => respond(this.#endpoint, call, mediaType, 'memo', hit));
       return;
     }
 
@@ -121,7 +123,8 @@ export class FastPath {
       const receipt = exchange.scope.receipt();
       if (receipt) this.#memo?.set(memoKey, { bytes, etag, receipt });
     }
-    respond(this.#endpoint, call, mediaType, exchange.tier, { bytes, etag });
+    const answer = { bytes, etag };
+    this.#outbox.add(() => respond(this.#endpoint, call, mediaType, exchange.tier, answer));
     return true;
   }
 }
