@@ -1,6 +1,7 @@
 /** Whether one instance's memory levels off, with default settings, under a long mixed load. */
 import { Command } from 'commander';
 import { wholeNumber } from '../src/cli/usage.ts';
+import { ROOMY_BUFFER_POOL_MIB } from '../src/local-stack/index.ts';
 import { LOAD_TOOLS, type LoadToolName, loadOption } from './load/index.ts';
 import { writeLanes } from './load/trace.ts';
 import { memoryMb } from './support/processes.ts';
@@ -26,7 +27,7 @@ interface Flags {
 
 async function measure(rig: Rig, { seconds, shops, load }: Flags): Promise<void> {
   progress(`seeding ${rounded(shops)} shops`);
-  const stores = await rig.stores(shops, { args: ['--innodb-buffer-pool-size=1536M'] });
+  const stores = await rig.stores(shops, { bufferPoolMib: ROOMY_BUFFER_POOL_MIB });
   await takeLoadCore();
   const [server] = (await rig.shopgraph(stores)) as [Server];
   const directory = await scratchDirectory();

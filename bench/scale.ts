@@ -14,7 +14,7 @@ import { eq } from 'drizzle-orm';
 import { createConnection, type RowDataPacket } from 'mysql2/promise';
 import { type CatalogContext, resolvers, typeDefs } from '../src/catalog/index.ts';
 import { migrate, openDatabase, shops } from '../src/db/index.ts';
-import { startMysql, startRedis } from '../src/local-stack/index.ts';
+import { ROOMY_BUFFER_POOL_MIB, startMysql, startRedis } from '../src/local-stack/index.ts';
 import { openServices, readSettings, type Services } from '../src/server/index.ts';
 import { type ShopRow, WORKLOADS, type Workload } from './scale-workloads.ts';
 
@@ -127,7 +127,7 @@ async function measure(workload: Workload, small: Subject, large: Subject): Prom
 
 const mysql = flags.server
   ? undefined
-  : await startMysql({ durable: false, args: ['--innodb-buffer-pool-size=1536M'] });
+  : await startMysql({ durable: false, bufferPoolMib: ROOMY_BUFFER_POOL_MIB });
 const serverUrl = flags.server ?? mysql?.url ?? '';
 const redis = await startRedis();
 const admin = await createConnection(serverUrl);

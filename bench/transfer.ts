@@ -3,7 +3,8 @@
  * into the same table. The commands run as users run them, so their times include starting Node.
  * The INSERTs run in one transaction, and only their time at the server counts.
  *
- *     npm run bench:transfer -- [--sizes 100000,1000000] [--formats csv,jsonl,geojson] [--cli FILE]
+ *     npm run bench:transfer -- [--sizes 100000,1000000] [--formats csv,jsonl,geojson]
+ *                               [--buffer-pool MIB] [--cli FILE]
  */
 import { existsSync, readFileSync } from 'node:fs';
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
@@ -13,7 +14,7 @@ import { parseArgs } from 'node:util';
 import { execa } from 'execa';
 import { createConnection } from 'mysql2/promise';
 import { migrate, openDatabase } from '../src/db/index.ts';
-import { startMysql, startRedis } from '../src/local-stack/index.ts';
+import { ROOMY_BUFFER_POOL_MIB, startMysql, startRedis } from '../src/local-stack/index.ts';
 import { packagePath } from '../src/package-root.ts';
 import { batchesOf, TYPES, writeRecords } from './transfer-data.ts';
 
@@ -21,6 +22,7 @@ const { values: flags } = parseArgs({
   options: {
     sizes: { type: 'string', default: '100000,1000000' },
     formats: { type: 'string', default: 'csv,jsonl,geojson' },
+    'buffer-pool': { type: 'string', default: String(ROOMY_BUFFER_POOL_MIB) },
     cli: { type: 'string', default: packagePath('dist', 'cli.js') },
   },
 });
@@ -145,9 +147,10 @@ async function measureRefusal(): Promise<void> {
 }
 
 const directory = await mkdtemp(join(tmpdir(), 'shopgraph-bench-'));
-const [mysql, redis] = await Promise.all([startMysql(), startRedis()]);
+const bufferPoolMib = Number(flags['buffer-pool']);
+const [mysql, redis] = await Promise.all([startMysql({ bufferPoolMib }), startRedis()]);
 try {
-  console.log(`Server: ${mysql.flavor}\n`);
+  console.log(`Server: ${mysql.flavor}, with a buffer pool of ${bufferPoolMib} MiB\n`);
   console.log(
     '| job | records | s | × INSERTs | × first size | MySQL CPU s | own CPU s | peak MB |',
   );

@@ -15,6 +15,8 @@ import {
 export interface MysqlOptions extends ServerOptions {
   /** With false there is no binary log and no fsync: a crash may lose commits. Default true. */
   durable?: boolean | undefined;
+  /** InnoDB's buffer pool, whose memory is taken only as data fills it. Default 128. */
+  bufferPoolMib?: number | undefined;
   /** More arguments for the server. They override ours. */
   args?: readonly string[] | undefined;
 }
@@ -23,6 +25,9 @@ export interface MysqlOptions extends ServerOptions {
 export interface LocalMysql extends LocalServer {
   readonly flavor: MysqlFlavor;
 }
+
+/** Holds a million shops and their indexes. Writing gets several times slower once they do not fit. */
+export const ROOMY_BUFFER_POOL_MIB = 1536;
 
 const durableArgs = ['--log-bin=binlog', '--sync-binlog=1', '--binlog-expire-logs-seconds=86400'];
 const fastArgs = ['--skip-log-bin', '--innodb-flush-log-at-trx-commit=0', '--innodb-doublewrite=0'];
@@ -34,7 +39,7 @@ const flavorArgs: Record<MysqlFlavor, string[]> = {
 
 /** Starts MySQL or MariaDB, whichever the machine has, after installing one if need be. */
 export async function startMysql(options: MysqlOptions = {}): Promise<LocalMysql> {
-  const { password = randomSecret(), durable = true, tls } = options;
+  const { password = randomSecret(), durable = true, bufferPoolMib = 128, tls } = options;
   const installation = await findMysql();
   const port = options.port ?? (await freePort());
   const url = `mysql://root:${encodeURIComponent(password)}@${loopback}:${port}/shopgraph`;
@@ -57,6 +62,7 @@ export async function startMysql(options: MysqlOptions = {}): Promise<LocalMysql
       '--skip-name-resolve',
       '--character-set-server=utf8mb4',
       '--max-connections=1000',
+      `--innodb-buffer-pool-size=${bufferPoolMib}M`,
       ...flavorArgs[installation.flavor],
       ...(durable ? durableArgs : fastArgs),
       ...(tls ? tlsArgs(tls) : []),

@@ -5,6 +5,7 @@ import {
   freePort,
   type LocalMysql,
   type LocalRedis,
+  ROOMY_BUFFER_POOL_MIB,
   randomSecret,
   startMysql,
   startRedis,
@@ -69,6 +70,7 @@ export async function runDev(sampleShops: number, signal: AbortSignal): Promise<
 async function startServers(previous: DevState | undefined): Promise<[LocalMysql, LocalRedis]> {
   return allStarted<[LocalMysql, LocalRedis]>([
     startMysql({
+      bufferPoolMib: ROOMY_BUFFER_POOL_MIB,
       directory: join(dataDirectory, 'mysql'),
       ...(await sameAddress(previous?.databaseUrl)),
     }),
