@@ -63,11 +63,16 @@ export class Scope implements ReadScope {
 
   receipt(): Receipt | undefined {
     if (this.stale || this.#bypassed) return undefined;
-    const reads = new Map(this.#reads.map(({ cache, key, entry }) => [entry.name, { cache, key }]));
+    const reads = new Map<string, Read>();
+    const slots = new Set<Slot>();
+    for (const { cache, key, entry } of this.#reads) {
+      reads.set(entry.name, { cache, key });
+      for (const slot of entry.slots) slots.add(slot);
+    }
     return new ScopeReceipt(this.#clock, this.#coherence, {
       stamp: this.#stamp,
       expiresAt: this.expiresAt,
-      slots: [...new Set(this.#reads.flatMap(({ entry }) => entry.slots))],
+      slots: [...slots],
       reads: [...reads.values()],
     });
   }
