@@ -10,6 +10,7 @@ import {
   startRedis,
   waitUntil,
 } from '../../src/local-stack/index.ts';
+import { NO_PRETENURING } from '../../src/server/heap.ts';
 import { built, type Program } from './build.ts';
 import { type Cores, pin, planCores } from './processes.ts';
 
@@ -115,7 +116,9 @@ export class Rig {
           `--cpu-prof-name=${name}.cpuprofile`,
         ]
       : [];
-    const command = [process.execPath, ...profiling, await built(program), ...args];
+    // shopgraph's server sets this flag itself, so the servers that it is compared with get it too.
+    const tuning = program === 'cli' || program === 'library' ? [] : [NO_PRETENURING];
+    const command = [process.execPath, ...tuning, ...profiling, await built(program), ...args];
     const child = execa('taskset', ['--cpu-list', String(core), ...command], {
       ...only({ ...stores.env, ...env }),
       stdout: 'ignore',

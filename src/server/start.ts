@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { createApp } from './app.ts';
 import { createEndpoint } from './graphql/endpoint.ts';
+import { tuneHeap } from './heap.ts';
 import { createLogger, type Logger, logCacheEvents } from './logging/index.ts';
 import { openServices, type Services } from './services.ts';
 import type { Settings } from './settings/settings.ts';
@@ -23,6 +24,7 @@ export async function startServer(
   settings: Settings,
   { logger = createLogger({ level: settings.logLevel }) }: { logger?: Logger } = {},
 ): Promise<RunningServer> {
+  tuneHeap();
   const { host, port, shutdownDelayMs, limits } = settings;
   const closers: (() => unknown)[] = [];
   let closing: Promise<void> | undefined;

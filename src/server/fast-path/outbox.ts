@@ -3,11 +3,11 @@ const MAX_WAITING = 32;
 
 /**
  * Holds answers until the event loop has read every request that is ready, then sends them in a
- * row. A write that has to wake its reader, such as a proxy on the same machine, costs more than
- * all the rest of a memo hit; of a row of writes only the first does. A lone request does not wait.
+ * row. A write that has to wake its reader, such as a proxy on the same machine, is costly, and of
+ * a row of writes only the first does. A lone request does not wait.
  */
 export class Outbox {
-  #waiting: (() => void)[] = [];
+  readonly #waiting: (() => void)[] = [];
 
   add(send: () => void): void {
     const waiting = this.#waiting.push(send);
@@ -16,8 +16,6 @@ export class Outbox {
   }
 
   readonly #flush = (): void => {
-    const waiting = this.#waiting;
-    this.#waiting = [];
-    for (const send of waiting) send();
+    for (const send of this.#waiting.splice(0)) send();
   };
 }
