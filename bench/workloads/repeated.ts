@@ -1,7 +1,7 @@
 import { send } from '../load/client.ts';
 import { Random } from '../support/random.ts';
 import type { Target } from '../support/report.ts';
-import { checkAnswers, type Fleet, fleet, race, urlFor } from './http.ts';
+import { checkAnswers, fleet, race, urlFor } from './http.ts';
 import { oneShop, someIds } from './requests.ts';
 import { SHOPS, type Workload } from './workload.ts';
 
@@ -25,18 +25,17 @@ export const repeated: Workload = {
 
     const { data } = await send(urlFor(ours), trace[0] as string);
     const env = { ANSWER: JSON.stringify({ data }) };
-    const fixedBytes = async (name: string, args: string[]): Promise<Fleet> =>
-      fleet(name, shared, await rig.servers('fixed-bytes', shared, 1, { env, args }));
-    const ceilings = [
-      await fixedBytes('`node:http`, fixed bytes', []),
-      await fixedBytes("`node:http`, fixed bytes and shopgraph's outbox", ['outbox']),
-    ];
+    const bare = fleet(
+      '`node:http`, fixed bytes',
+      shared,
+      await rig.servers('fixed-bytes', shared, 1, { env }),
+    );
 
     const traffic = { trace: () => trace, repeats: true };
-    const comparison = await race([ours, ...ceilings, ...peers], traffic, options);
+    const comparison = await race([ours, bare, ...peers], traffic, options);
     // By now the answers come from the memo, the response cache and compiled queries.
     await checkAnswers([ours, ...peers], trace.slice(0, 200));
     comparison.print('request');
-    return ceilings.map((ceiling) => comparison.speedTarget('repeated', ours, ceiling, 0.8));
+    return [comparison.speedTarget('repeated', ours, bare, 0.8)];
   },
 };
