@@ -8,7 +8,13 @@ import { setFlagsFromString } from 'node:v8';
  */
 export const NO_PRETENURING = '--no-allocation-site-pretenuring';
 
-/** It affects the whole process, which is why the library leaves it to the server. */
+/**
+ * On a machine with much memory, V8 lets the heap grow to four times what is live before it collects
+ * again. A full cache is mostly live, so that would be a gigabyte.
+ */
+const SLOW_GROWTH = '--heap-growing-percent=30';
+
+/** This affects the whole process, which is why the library leaves it to the server. */
 export function tuneHeap(): void {
-  setFlagsFromString(NO_PRETENURING);
+  for (const flag of [NO_PRETENURING, SLOW_GROWTH]) setFlagsFromString(flag);
 }
