@@ -12,7 +12,7 @@ export const NO_PRETENURING = '--no-allocation-site-pretenuring';
  * On a machine with much memory, V8 lets the heap grow to four times what is live before it collects
  * again. A full cache is mostly live, so that would be a gigabyte.
  */
-const SLOW_GROWTH = '--heap-growing-percent=30';
+const SLOW_GROWTH = '--heap-growing-percent=20';
 
 /** This affects the whole process, which is why the library leaves it to the server. */
 export function tuneHeap(): void {

@@ -36,7 +36,7 @@ export class Entry<V = unknown> implements Address, Stamp, Lifetime {
   readonly seq: number;
   readonly value: V | null;
   readonly loadedAt: number;
-  /** An estimate of the heap that it takes. */
+  /** An estimate: its objects, and half as much again for the gaps that evictions leave in the heap. */
   readonly bytes: number;
   mode: Mode;
   refreshAt: number;
@@ -68,7 +68,7 @@ export class Entry<V = unknown> implements Address, Stamp, Lifetime {
     this.seq = stamp.seq;
     this.value = value;
     this.loadedAt = loadedAt;
-    this.bytes = 450 + 2 * (encodedLength + address.name.length);
+    this.bytes = 700 + 3 * (encodedLength + address.name.length);
     this.mode = lifetime.mode;
     this.refreshAt = lifetime.refreshAt;
     this.expiresAt = lifetime.expiresAt;
