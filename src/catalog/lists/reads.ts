@@ -55,7 +55,7 @@ export function defineListCaches(
       ...rankings,
       ...endless,
       name: 'shop-search',
-      localOnly: { maxBytes: 16 * 2 ** 20 },
+      localOnly: { maxBytes: 8 * 2 ** 20 },
       loadConcurrency: 4,
     }),
     searchCounts: cache.define<Criteria, number>({

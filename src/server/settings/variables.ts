@@ -50,7 +50,7 @@ export const variables = databaseVariables.extend({
   CACHE_SLIDING: onOff.prefault('off'),
   CACHE_LRU_MAX_BYTES: integer(1).prefault(`${128 * MIB}`),
   RESPONSE_MEMO: onOff.prefault('on'),
-  RESPONSE_MEMO_MAX_BYTES: integer(1).prefault(`${32 * MIB}`),
+  RESPONSE_MEMO_MAX_BYTES: integer(1).prefault(`${16 * MIB}`),
 
   MAX_BODY_BYTES: integer(1).prefault(`${100 * 1024}`),
   MAX_TOKENS: integer(1).prefault('3000'),
