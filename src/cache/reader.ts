@@ -99,7 +99,9 @@ export class Reader<K, V> implements ReadCounter<K> {
     const cached = standing !== 'uncached';
     const now = this.#clock.wallMs();
     const values: (V | null)[] = [];
-    const misses: { index: number; flight: Flight<K, V> }[] = [];
+    // Not a literal for each miss: after a cold start V8 would allocate those in its old space,
+    // where they keep their values alive until a full collection.
+    const awaited: (Flight<K, V> | undefined)[] = [];
     const flights = new Map<string, Flight<K, V>>();
     const ownFlights: Flight<K, V>[] = [];
     const ends: Promise<void>[] = [];
@@ -124,14 +126,16 @@ export class Reader<K, V> implements ReadCounter<K> {
         if (flight === own) ownFlights.push(own);
         else ends.push(flight.ended());
       }
-      misses.push({ index, flight });
+      awaited[index] = flight;
     }
-    if (misses.length === 0) return values;
+    if (flights.size === 0) return values;
 
     if (ownFlights.length > 0) ends.push(fetcher.fly(ownFlights, standing));
     await Promise.all(ends);
     const landedAt = this.#clock.wallMs();
-    for (const { index, flight } of misses) {
+    for (let index = 0; index < awaited.length; index++) {
+      const flight = awaited[index];
+      if (flight === undefined) continue;
       const { key, tier } = flight;
       const entry = flight.result();
       if (cached) this.#parts.upkeep.count(key, entry, 1, landedAt);
