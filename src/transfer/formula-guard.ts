@@ -8,9 +8,14 @@ const FORMULA = /\s*[=+\-@＝＋－＠]|[\t\r]/;
 /** The apostrophe also keeps empty text apart from null, and leading quotes from looking stray. */
 const GUARDED = new RegExp(`^'*(?:${FORMULA.source}|$|"(?:.*\\s$|.*[\\r\\n\\\\]))`, 's');
 const RUNS = new RegExp(`^(?:${FORMULA.source})`);
+/** A negative number, or the `="007"` with which Excel keeps text as it is. */
+const CONSTANT = /^(?:-[\d.,]+|="[^"]*")$/;
+
+/** A spreadsheet may be set to split at any of these, and a formula could start after it. */
+export const NEEDS_QUOTES = /^\s|[,;\t]/;
 
 export function runsAsFormula(text: string): boolean {
-  return RUNS.test(text) && !/^-[\d.,]+$/.test(text);
+  return RUNS.test(text) && !CONSTANT.test(text);
 }
 
 export function guard(text: string): string {

@@ -126,6 +126,25 @@ describe('bad records', () => {
     expect(await catalog.shops()).toEqual([{ name: 'Ada' }, { name: '=Bo' }, { name: 'Cy' }]);
   });
 
+  it("keep an id in Excel's notation through the file of rejects", async () => {
+    const catalog = await openTestCatalog();
+    const rejects = join(await scratchDirectory(), 'rejects.csv');
+    await catalog.import('id,name,score\n="007",Ada,many', { skipInvalid: true, rejects });
+
+    await catalog.import((await readFile(rejects, 'utf8')).replace(/many\n$/, '4'));
+    expect(await catalog.shops('CAST(external_id AS CHAR) AS id')).toEqual([{ id: '007' }]);
+  });
+
+  it('start no formula in a spreadsheet that splits at other delimiters too', async () => {
+    const catalog = await openTestCatalog();
+    const rejects = join(await scratchDirectory(), 'rejects.csv');
+    const file = 'name,address,area,score\nAda;=1+1,Mill Lane\t=2+2,="a"&"b",many';
+    await catalog.import(file, { skipInvalid: true, rejects });
+    expect(await readFile(rejects, 'utf8')).toContain(
+      `,"Ada;=1+1","Mill Lane\t=2+2","'=""a""&""b""",many\n`,
+    );
+  });
+
   it('are not skipped if they cannot be kept', async () => {
     const catalog = await openTestCatalog();
     const rejects = join(await scratchDirectory(), 'missing', 'rejects.csv');

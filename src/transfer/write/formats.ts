@@ -1,7 +1,7 @@
 /** How shops are written in each format. */
 import { stringify } from 'csv-stringify/sync';
 import type { Format } from '../choices.ts';
-import { guard } from '../formula-guard.ts';
+import { guard, NEEDS_QUOTES } from '../formula-guard.ts';
 import type { ShopValues } from '../records.ts';
 
 export type ExportedShop = Required<ShopValues>;
@@ -35,8 +35,7 @@ const COLUMNS = [
 ] as const satisfies (keyof ExportedShop)[];
 
 function table(delimiter: string): Writer {
-  // A spreadsheet may be set to split at any of these, and a formula could start after it.
-  const options = { delimiter, quoted_match: /^\s|[,;\t]/ };
+  const options = { delimiter, quoted_match: NEEDS_QUOTES };
   return {
     opening: stringify([[...COLUMNS]], options),
     page: (shops) =>

@@ -1,6 +1,6 @@
 /** The records that were skipped, each with its reason, in a form that can be mended and imported. */
 import { stringify } from 'csv-stringify/sync';
-import { runsAsFormula } from '../formula-guard.ts';
+import { NEEDS_QUOTES, runsAsFormula } from '../formula-guard.ts';
 import { isObject } from '../read/json-record.ts';
 import type { Source } from '../read/source.ts';
 import { createWholeFile, type Output } from './whole-file.ts';
@@ -51,6 +51,7 @@ export class Rejects {
 
   #row(cells: readonly string[]): string {
     const guarded = cells.map((cell) => (runsAsFormula(cell) ? `'${cell}` : cell));
-    return stringify([guarded], { delimiter: this.#source?.layout?.delimiter });
+    const delimiter = this.#source?.layout?.delimiter;
+    return stringify([guarded], { delimiter, quoted_match: NEEDS_QUOTES });
   }
 }
