@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import { type Format, formats } from '../transfer/choices.ts';
+import { counted } from './format.ts';
 import { progressBar } from './progress.ts';
 import { withServices } from './services.ts';
 import { stopSignal } from './signals.ts';
@@ -23,7 +24,7 @@ export function exportCommand(): Command {
           signal: stopSignal(),
           onProgress: (_step, done) => bar?.update(done),
         }).finally(() => bar?.stop());
-        const summary = `Exported ${count.toLocaleString('en')} ${count === 1 ? 'shop' : 'shops'}`;
+        const summary = `Exported ${counted(count, 'shop')}`;
         if (toStdout) console.error(`${summary}.`);
         else console.log(`${summary} to ${file}`);
       });

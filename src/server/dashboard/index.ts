@@ -2,6 +2,7 @@ import { hostname } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
 import type { FastifyInstance, onRequestHookHandler } from 'fastify';
 import type { CacheClient } from '../../cache/index.ts';
+import { PRIVATE } from '../graphql/headers.ts';
 import { BOUNDS_MS, type Metrics, REQUEST_TIERS } from '../metrics/index.ts';
 import { assetRoutes, serveFiles } from '../pages/serve-files.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -61,7 +62,7 @@ export async function dashboardRoutes(
     ...assetRoutes('dashboard.css', 'dashboard.js', 'uPlot.min.css'),
   });
   app.get('/dashboard/data', { onRequest: options.requireToken }, (_request, reply) => {
-    reply.header('cache-control', 'private, no-store');
+    reply.header('cache-control', PRIVATE);
     return takeSnapshot(options);
   });
 }

@@ -1,5 +1,6 @@
 import type { FastifyInstance, onRequestHookHandler } from 'fastify';
 import { prometheusContentType } from 'prom-client';
+import { PRIVATE } from '../graphql/headers.ts';
 import type { Metrics } from './metrics.ts';
 
 export interface MetricsRoutesOptions {
@@ -13,7 +14,7 @@ export async function metricsRoutes(
   { metrics, requireToken }: MetricsRoutesOptions,
 ): Promise<void> {
   app.get('/metrics', { onRequest: requireToken }, (_request, reply) => {
-    reply.type(prometheusContentType).header('cache-control', 'private, no-store');
+    reply.type(prometheusContentType).header('cache-control', PRIVATE);
     return metrics.render();
   });
 }

@@ -55,7 +55,7 @@ export class RowReader {
 }
 
 /** The prefix keeps these apart from the ids of any file. */
-export function externalIdOf(shopId: unknown): string {
+function externalIdOf(shopId: unknown): string {
   return `hmdp:${shopId}`;
 }
 

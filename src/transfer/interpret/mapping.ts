@@ -14,7 +14,7 @@ import {
 } from './headers.ts';
 
 /** What an export holds besides the fields. They count only in an empty catalog. */
-export const exportOnlyFields = ['id', 'typeId', 'version', 'createdAt', 'updatedAt'] as const;
+const exportOnlyFields = ['id', 'typeId', 'version', 'createdAt', 'updatedAt'] as const;
 export type Target = Field | (typeof exportOnlyFields)[number];
 
 /** The user's word, by field: a column's name or number, or `''` for none. */
