@@ -63,6 +63,19 @@ describe('a logical entry', () => {
     expect(third - second).toBeGreaterThanOrEqual(495);
   });
 
+  it('leaves both tiers when its rebuild finds no row, even if nulls are not kept', async () => {
+    const fleet = await startFleet('mysql');
+    const a = await fleet.join({ strategy: 'logical', ttlMs: 20, nullTtlMs: 0 });
+    await a.items.get(7);
+    await untilPast((await a.items.inspect(7)).local?.refreshAt);
+    await fleet.db.query('DELETE FROM items WHERE id = 7');
+    expect(await a.nameOf(7)).toBe('item 7');
+    await expect.poll(() => a.counts()?.rebuilds).toBe(1);
+
+    expect(await a.nameOf(7)).toBeNull();
+    await expect.poll(() => fleet.stored(7)).toBeNull();
+  });
+
   it('is rebuilt with others in a batch, a bounded number of batches at a time', async () => {
     const fleet = await startFleet('mysql');
     const a = await fleet.join({

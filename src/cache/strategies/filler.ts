@@ -57,7 +57,8 @@ export class Filler<K, V> {
       );
       const now = clock.wallMs();
       made = flights.flatMap((each) => this.#make(each, values.get(each.address.text), stamp, now));
-      const kept = made.filter(({ entry }) => entry.expiresAt > now);
+      // A renewal's entry is stored even if it has expired, because it must displace the old one.
+      const kept = made.filter(({ flight, entry }) => entry.expiresAt > now || flight.renewal);
       if (keep !== 'neither') for (const { entry } of kept) tiers.keepLocally(entry, now);
       if (keep === 'both') stored = kept;
       // Awaited, so that once a reader has its answer no other instance has to load it.
