@@ -137,6 +137,10 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K> {
     this.#parts.knownKeys?.rebuild();
   }
 
+  close(): void {
+    this.#parts.knownKeys?.close();
+  }
+
   stats(): { counts: CacheStats; hotKeys: ClientStats['hotKeys']; ownLru: ClientStats['lru'][] } {
     const { clock, counts, definition, knownKeys, policy, tiers } = this.#parts;
     const bloomReady = knownKeys?.isReady ?? false;

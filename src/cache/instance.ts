@@ -106,6 +106,7 @@ export class Instance {
     const { background, clock, locks } = this.#shared;
     await this.writer.close();
     this.#closing.abort(closedError());
+    for (const cache of this.#caches.values()) cache.close();
     await background.run('leave the members', this.coherence.stop());
     await within(clock, CLOSE_GRACE_MS, background.idle(), () => new Error()).catch(() => {});
     await locks.releaseAll();

@@ -1,4 +1,5 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { systemClock } from '../../src/cache/clock.ts';
 import { type Fleet, gate, LOGS, range, startFleet } from './fleet.ts';
 
 /** An instance whose scan of the ids can be held, with the ids in hand. */
@@ -98,5 +99,53 @@ describe('the Bloom filter', () => {
       .poll(() => errors[0])
       .toBe('Cache "item": bloom.count must resolve to a number, but gave "many".');
     expect(await a.nameOf(7)).toBe('item 7');
+  });
+});
+
+describe("the timer of a filter's next build, which holds the whole client in memory,", () => {
+  const ttlMs = 7_654_321;
+
+  /** The cancel function of each timer that was set for a TTL. */
+  function watchTimers() {
+    const { after } = systemClock;
+    const pending = new Set<() => void>();
+    const spy = vi.spyOn(systemClock, 'after').mockImplementation((delayMs, call) => {
+      const cancel = after(delayMs, call);
+      if (delayMs === ttlMs) pending.add(cancel);
+      return () => {
+        pending.delete(cancel);
+        cancel();
+      };
+    });
+    onTestFinished(() => spy.mockRestore());
+    return pending;
+  }
+
+  it('is cancelled when the client closes', async () => {
+    const pending = watchTimers();
+    const a = await joinFiltered(await startFleet('mysql'), { ttlMs });
+    expect(pending.size).toBe(1);
+    await a.client.close();
+    expect(pending.size).toBe(0);
+  });
+
+  it('is not set by a build that ends after that', async () => {
+    const pending = watchTimers();
+    const end = gate();
+    const a = await (await startFleet('mysql')).join({
+      ttlMs,
+      bloom: {
+        count: async () => 1,
+        async *keys() {
+          yield [1];
+          await end.pass();
+        },
+      },
+    });
+    await end.reached;
+    await a.client.close();
+    end.open();
+    await expect.poll(() => a.counts()?.bloomReady).toBe(true);
+    expect(pending.size).toBe(0);
   });
 });

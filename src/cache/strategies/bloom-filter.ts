@@ -83,6 +83,7 @@ export class KnownKeys<K, V> {
     this.#cancelNextBuild?.();
     const startedAt = clock.monotonicMs();
     const againAfter = (delayMs: number): void => {
+      if (closing.aborted) return;
       this.#cancelNextBuild = clock.after(Math.min(delayMs, MAX_TIMER_MS), () => {
         this.#busy = false;
         this.rebuild();
@@ -102,6 +103,11 @@ export class KnownKeys<K, V> {
       },
     );
     void background.run('build the Bloom filter', build);
+  }
+
+  /** The timer of the next build would keep the whole client in memory for up to a TTL. */
+  close(): void {
+    this.#cancelNextBuild?.();
   }
 
   async #build(): Promise<void> {
