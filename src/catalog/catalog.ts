@@ -4,7 +4,7 @@ import type { CatalogContext, RequireToken } from './context.ts';
 import type { JobOptions } from './job.ts';
 import { inspect } from './operations/inspect.ts';
 import { invalidateAll, invalidateShops } from './operations/invalidate.ts';
-import { type ShopSet, warm, warmShops } from './operations/warm.ts';
+import { type ShopSet, warm } from './operations/warm.ts';
 import { Reader } from './reader.ts';
 import { type Seeded, seed } from './seed/seed.ts';
 import { countShops } from './shops/reads.ts';
@@ -40,7 +40,7 @@ export function openCatalog(options: CatalogOptions): Catalog {
     writeAll: (session, work) => writeAll(store, session, work),
     countShops: () => countShops(store.database),
     seed: (count, job) => seed(store, count, job),
-    warmShops: (ids) => warmShops(store, ids),
+    warmShops: (ids) => store.caches.shops.warm(ids),
     warm: (which, job) => warm(store, which, job),
     invalidateShops: (ids) => invalidateShops(store, ids),
     invalidateAll: () => invalidateAll(store),

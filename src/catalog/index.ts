@@ -1,5 +1,5 @@
 export { type Catalog, openCatalog } from './catalog.ts';
-export type { CatalogContext, RequireToken } from './context.ts';
+export type { CatalogContext } from './context.ts';
 export { parseId } from './ids.ts';
 export type { Rule } from './rules.ts';
 export { resolvers, typeDefs } from './schema.ts';

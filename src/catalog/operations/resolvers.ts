@@ -4,7 +4,6 @@ import type { CacheCopy, MutationResolvers, QueryResolvers } from '../generated/
 import { distinctIds } from '../ids.ts';
 import { inspect } from './inspect.ts';
 import { invalidateAll, invalidateShops } from './invalidate.ts';
-import { warmShops } from './warm.ts';
 
 const STRATEGY_NAMES = {
   'pass-through': 'PASS_THROUGH',
@@ -40,7 +39,7 @@ export const queries = {
 } satisfies QueryResolvers;
 
 export const mutations = {
-  warmShops: (_, { ids }, { store }) => warmShops(store, distinctIds(ids)),
+  warmShops: (_, { ids }, { store }) => store.caches.shops.warm(distinctIds(ids)),
   invalidateShops: (_, { ids }, { store }) =>
     invalidateShops(store, distinctIds(ids)).then(() => true),
   invalidateAll: (_, __, { store }) => invalidateAll(store).then(() => true),

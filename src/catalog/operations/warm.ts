@@ -10,15 +10,6 @@ export type ShopSet = 'featured' | 'all';
 
 const BATCH_SIZE = 250;
 
-export async function warmShops({ caches }: Store, ids: readonly number[]): Promise<number> {
-  const distinct = [...new Set(ids)];
-  let found = 0;
-  for (let start = 0; start < distinct.length; start += BATCH_SIZE) {
-    found += await caches.shops.warm(distinct.slice(start, start + BATCH_SIZE));
-  }
-  return found;
-}
-
 export async function warm(
   { database, caches }: Store,
   which: ShopSet,
