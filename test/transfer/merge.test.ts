@@ -119,11 +119,24 @@ describe('bad records', () => {
     expect(summary).toMatchObject({ shops: { added: 1 }, skipped: { count: 2, file: rejects } });
     const text = await readFile(rejects, 'utf8');
     expect(text).toMatch(
-      /^rejectedBecause;name;type;score\n"line 3: .*";'=Bo;Pub;7\n"line 4: .*;extra\n$/,
+      /^\ufeffrejectedBecause;name;type;score\n"line 3: .*";'=Bo;Pub;7\n"line 4: .*;extra\n$/,
     );
 
     await catalog.import(text.replace(';7', ';5').replace(';extra', ''));
     expect(await catalog.shops()).toEqual([{ name: 'Ada' }, { name: '=Bo' }, { name: 'Cy' }]);
+  });
+
+  it('are not garbled when their file is read in the encoding of the first', async () => {
+    const catalog = await openTestCatalog();
+    const rejects = join(await scratchDirectory(), 'rejects.csv');
+    const encoding = 'latin1';
+    const file = Buffer.from('name,score\nCafé,many', encoding);
+    await catalog.import(file, { encoding, skipInvalid: true, rejects });
+
+    const mended = (await readFile(rejects, 'utf8')).replace(/many\n$/, '4');
+    await expect(catalog.import(mended, { encoding })).rejects.toThrow('leave out --encoding');
+    await catalog.import(mended);
+    expect(await catalog.shops()).toEqual([{ name: 'Café' }]);
   });
 
   it("keep an id in Excel's notation through the file of rejects", async () => {

@@ -34,7 +34,8 @@ export class Rejects {
     if (!this.#output) {
       this.#output = await createWholeFile(this.path);
       const names = this.#source?.columns.map(({ name }) => name);
-      if (names) await this.#output.write(this.#row([REASON_COLUMN, ...names]));
+      // The byte order mark tells Excel that this is UTF-8, whatever the imported file was in.
+      if (names) await this.#output.write(`\ufeff${this.#row([REASON_COLUMN, ...names])}`);
     }
     await this.#output.write(this.#unwritten);
     this.#unwritten = '';
