@@ -55,6 +55,16 @@ it('refuses a --map to a column that is not there', async () => {
   );
 });
 
+it('does not count the reason in a file of rejects as a column', async () => {
+  const table = 'rejectedBecause,Enseigne,Ville,Ville\nline 2: bad,Ada,Paris,Lyon';
+  const { shops } = await read(table, { map: { name: '1', area: '3' } });
+  expect(shops).toEqual([{ name: 'Ada', area: 'Lyon' }]);
+  await expect(read(table, { map: { name: '1', area: 'Ville' } })).rejects.toThrow(
+    /Columns 2 and 3 .* --map area=2/,
+  );
+  await expect(read(table, { map: { area: '3' } })).rejects.toThrow('--map name=Enseigne');
+});
+
 it('asks which of two columns of one name is meant', async () => {
   await expect(read('name,Name\nA,B')).rejects.toThrow(/Columns 1 and 2 .* --map name=1/);
   expect((await read('name,Name\nA,B', { map: { name: '2' } })).shops).toEqual([{ name: 'B' }]);

@@ -5,6 +5,7 @@ import { printable, quote, TransferError } from '../errors.ts';
 import type { HeaderScore } from '../read/csv-layout.ts';
 import { GEOMETRY } from '../read/json-record.ts';
 import type { Column, Source } from '../read/source.ts';
+import { REASON_COLUMN } from '../write/rejects.ts';
 import {
   bareSubjects,
   type Meaning,
@@ -41,8 +42,9 @@ export function mapColumns(
   choices: Choices,
   holdsPoints: (column: Column) => boolean,
 ): Mapping {
+  const own = ownColumns(source.columns);
   const named = (name: string): Column[] =>
-    source.columns.filter((column) => column.name.toLowerCase() === name.toLowerCase());
+    own.filter((column) => column.name.toLowerCase() === name.toLowerCase());
   const isExport = ['id', 'externalId', 'typeId', 'version'].every(
     (name) => named(name).length > 0,
   );
@@ -50,11 +52,11 @@ export function mapColumns(
   const settled = new Map<Target, Column[]>();
   for (const field of isExport ? exportOnlyFields : []) settled.set(field, named(field));
   for (const [field, choice] of Object.entries(choices) as [Field, string][]) {
-    settled.set(field, choice === '' ? [] : findChosen(source.columns, choice));
+    settled.set(field, choice === '' ? [] : findChosen(own, choice));
   }
   const taken = new Set([...settled.values()].flat());
   // Names are needed even where they also serve as ids.
-  const free = source.columns.filter(
+  const free = own.filter(
     (column) => !taken.has(column) || meaningOf(column.name)?.field === 'name',
   );
 
@@ -63,9 +65,14 @@ export function mapColumns(
   settleAddress(columns, choices, source.kind);
   for (const [field, list] of columns) {
     if (list.length === 0) columns.delete(field);
-    else if (source.kind === 'table') columns.set(field, bestInTable(field, list));
+    else if (source.kind === 'table') columns.set(field, bestInTable(field, list, own));
   }
   return { columns, isExport };
+}
+
+/** Without the reason that a file of rejects adds, so that the first import's `--map` still fits. */
+function ownColumns(columns: readonly Column[]): Column[] {
+  return columns.filter(({ name }) => name !== REASON_COLUMN);
 }
 
 function findChosen(columns: readonly Column[], choice: string): Column[] {
@@ -73,7 +80,7 @@ function findChosen(columns: readonly Column[], choice: string): Column[] {
   const tests = [
     (column: Column) => column.name === choice,
     (column: Column) => key !== '' && normalizeHeader(column.name) === key,
-    (column: Column) => String(column.index + 1) === choice,
+    (_column: Column, at: number) => String(at + 1) === choice,
   ];
   return tests.map((test) => columns.filter(test)).find((found) => found.length > 0) ?? [];
 }
@@ -165,12 +172,13 @@ function settleAddress(
 }
 
 /** Every row has every column, so one is enough, except among the tags of which a place has one. */
-function bestInTable(field: Target, candidates: Column[]): Column[] {
+function bestInTable(field: Target, candidates: Column[], all: readonly Column[]): Column[] {
   const [best, second] = candidates as [Column, ...Column[]];
   if (second && normalizeHeader(second.name) === normalizeHeader(best.name)) {
+    const [one, other] = [best, second].map((column) => all.indexOf(column) + 1);
     throw new TransferError(
-      `Columns ${best.index + 1} and ${second.index + 1} are both called ${quote(best.name)}. ` +
-        `Choose one by its number, as in --map ${field}=${best.index + 1}`,
+      `Columns ${one} and ${other} are both called ${quote(best.name)}. ` +
+        `Choose one by its number, as in --map ${field}=${one}`,
     );
   }
   const tags = candidates.filter(({ name }) => OSM_TYPE_TAGS.includes(name));
@@ -178,7 +186,8 @@ function bestInTable(field: Target, candidates: Column[]): Column[] {
 }
 
 /** Refuses a mapping that cannot make shops, once no more columns can turn up to mend it. */
-export function checkMapping(mapping: Mapping, columns: readonly Column[], choices: Choices): void {
+export function checkMapping(mapping: Mapping, all: readonly Column[], choices: Choices): void {
+  const columns = ownColumns(all);
   const ask = (problem: string, field: Field): TransferError => {
     const used = new Set([...mapping.columns.values()].flat());
     const example = columns.find((column) => column.name !== '' && !used.has(column));
