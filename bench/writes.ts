@@ -95,7 +95,7 @@ await new Rig().run(async (rig) => {
     }
     progress('SQL alone');
     for (const logged of [true, false]) {
-      const name = logged ? 'SQL alone, with the clock row: the cap' : 'SQL alone, without it';
+      const name = logged ? 'SQL alone, with the clock row' : 'SQL alone, without it';
       rates.push([name, rounded(await perSecond(durationMs, () => run.transaction(logged)))]);
     }
   } finally {
