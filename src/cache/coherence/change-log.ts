@@ -18,7 +18,7 @@ export const LEASE_MS = 1_000;
 export const MEMBER_TTL_MS: number = 2 * LEASE_MS;
 export const RETAINED_MS = 3_600_000;
 export const RETAINED_RECORDS = 200_000;
-/** Few enough that a page of the largest records is read in time, and fits in memory. */
+/** A page must arrive within one read's time limit, and a record can have thousands of names. */
 export const PAGE_RECORDS = 250;
 
 export interface Stamp {
