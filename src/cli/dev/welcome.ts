@@ -3,13 +3,14 @@ import { freePort } from '../../local-stack/index.ts';
 import { dashboardLink } from '../../server/dashboard/index.ts';
 import type { DevState } from './state.ts';
 
+const usualSecondPort = 4001;
 const query = '{ shop(id: 1) { name score type { name } } }';
 
 /** What `dev` prints once it serves. Each command in it can be pasted into a shell. */
 export async function welcome(origin: string, state: DevState): Promise<string> {
   const { databaseUrl, redisUrl, token } = state;
   const cli = shellWord(relative('.', process.argv[1] ?? ''));
-  const nextPort = await freePort(Math.min(Number(new URL(origin).port) + 1, 65_535));
+  const secondPort = await freePort(usualSecondPort);
   return `
 shopgraph is ready. Ctrl-C stops it; the data stays in .data/.
 
@@ -23,7 +24,7 @@ Try a query:
 
 Start a second instance:
 
-  DATABASE_URL=${databaseUrl} REDIS_URL=${redisUrl} ADMIN_TOKEN=${shellWord(token)} PORT=${nextPort} node ${cli} serve
+  DATABASE_URL=${databaseUrl} REDIS_URL=${redisUrl} ADMIN_TOKEN=${shellWord(token)} PORT=${secondPort} node ${cli} serve
 `;
 }
 
