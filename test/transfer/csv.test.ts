@@ -132,6 +132,9 @@ describe('encodings', () => {
     ['latin1', utf16, /looks like UTF-16/],
     ['utf-16', Buffer.from(utf16).swap16(), /utf-16be/],
     ['latin1', Buffer.from('\ufeffname\nCafé'), /says UTF-8/],
+    ['gbk', Buffer.from('\ufeffname\nCafé'), /says UTF-8/],
+    ['big5', Buffer.from('\ufeffname\nCafé'), /says UTF-8/],
+    ['windows-1251', Buffer.from('\ufeffname\nКафе'), /says UTF-8/],
     ['klingon', Buffer.from('name'), /--encoding klingon is not known/],
   ])('refuses to misread with --encoding %s (%#)', async (encoding, bytes, message) => {
     await expect(read(bytes, { encoding })).rejects.toThrow(message);

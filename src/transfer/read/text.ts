@@ -88,7 +88,10 @@ function refuseWrongEncoding(head: string, encoding: string): void {
   const refuse = (advice: string): never => {
     throw new TransferError(`The file is not in ${encoding}. ${advice}`);
   };
-  if (/^(ï»¿|锘)/.test(head)) refuse('Its byte order mark says UTF-8: leave out --encoding.');
+  const utf8Mark = new TextDecoder(encoding).decode(Buffer.from('\ufeff'), { stream: true });
+  if (utf8Mark !== '' && head.startsWith(utf8Mark)) {
+    refuse('Its byte order mark says UTF-8: leave out --encoding.');
+  }
   if (/^(\ufffe|ÿþ|þÿ|\0?[^\0]\0[^\0]\0)/.test(head)) {
     refuse('It looks like UTF-16: use --encoding utf-16le or --encoding utf-16be.');
   }
