@@ -39,7 +39,12 @@ export async function importFile(
     const source = await openSource(bytes, { ...options, format }, headerScore(options.map ?? {}));
     const interpreter = new Interpreter(source, options);
     const rejectsPath = options.rejects ?? defaultRejectsPath(path, format, source);
-    const taken = new Intake(options, new Rejects(rejectsPath, source));
+    const rejects = new Rejects(rejectsPath, {
+      source,
+      encoding: options.encoding,
+      isGuarded: () => interpreter.mapping?.isGuarded ?? false,
+    });
+    const taken = new Intake(options, rejects);
     intake = taken;
 
     const merged = await stageAndMerge(services, options, async (stage) => {

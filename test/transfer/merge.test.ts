@@ -126,17 +126,37 @@ describe('bad records', () => {
     expect(await catalog.shops()).toEqual([{ name: 'Ada' }, { name: '=Bo' }, { name: 'Cy' }]);
   });
 
-  it('are not garbled when their file is read in the encoding of the first', async () => {
+  it.each([
+    ['csv', 'name,score\nCafé,many'],
+    ['jsonl', '{"name":"Café","score":"many"}'],
+  ] as const)(
+    'are not garbled when their %s is read in the first encoding',
+    async (format, text) => {
+      const catalog = await openTestCatalog();
+      const rejects = join(await scratchDirectory(), 'rejects');
+      const encoding = 'latin1';
+      const options = { format, encoding };
+      await catalog.import(Buffer.from(text, encoding), { ...options, skipInvalid: true, rejects });
+
+      const mended = (await readFile(rejects, 'utf8')).replaceAll('many', '4');
+      await expect(catalog.import(mended, options)).rejects.toThrow('leave out --encoding');
+      await catalog.import(mended, { format });
+      expect(await catalog.shops()).toEqual([{ name: 'Café' }]);
+    },
+  );
+
+  it('keep their own apostrophes, however often they are rejected', async () => {
     const catalog = await openTestCatalog();
     const rejects = join(await scratchDirectory(), 'rejects.csv');
-    const encoding = 'latin1';
-    const file = Buffer.from('name,score\nCafé,many', encoding);
-    await catalog.import(file, { encoding, skipInvalid: true, rejects });
+    const names = ["'=Ada", "''-Bo", "'", "'Cy", '+Di'];
+    let file = ['name,score', ...names.map((name) => `${name},many`)].join('\n');
+    for (let round = 0; round < 2; round++) {
+      await catalog.import(file, { skipInvalid: true, rejects });
+      file = await readFile(rejects, 'utf8');
+    }
 
-    const mended = (await readFile(rejects, 'utf8')).replace(/many\n$/, '4');
-    await expect(catalog.import(mended, { encoding })).rejects.toThrow('leave out --encoding');
-    await catalog.import(mended);
-    expect(await catalog.shops()).toEqual([{ name: 'Café' }]);
+    await catalog.import(file.replace(/many$/gm, '4'));
+    expect(await catalog.shops()).toEqual(names.map((name) => ({ name })));
   });
 
   it("keep an id in Excel's notation through the file of rejects", async () => {

@@ -26,6 +26,8 @@ export interface Mapping {
   readonly columns: ReadonlyMap<Target, readonly Column[]>;
   /** Whether `export` wrote the file. Its values are then taken exactly as they stand. */
   readonly isExport: boolean;
+  /** Whether we wrote the table, so that an apostrophe before a formula is not part of the text. */
+  readonly isGuarded: boolean;
 }
 
 export function headerScore(choices: Choices): HeaderScore {
@@ -67,7 +69,8 @@ export function mapColumns(
     if (list.length === 0) columns.delete(field);
     else if (source.kind === 'table') columns.set(field, bestInTable(field, list, own));
   }
-  return { columns, isExport };
+  const isRejects = own.length < source.columns.length;
+  return { columns, isExport, isGuarded: source.kind === 'table' && (isExport || isRejects) };
 }
 
 /** Without the reason that a file of rejects adds, so that the first import's `--map` still fits. */

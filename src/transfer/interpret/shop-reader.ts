@@ -6,7 +6,6 @@ import { BadValue, TransferError } from '../errors.ts';
 import { unguard } from '../formula-guard.ts';
 import type { Column, Source, SourceRecord } from '../read/source.ts';
 import type { Point, Problem, ShopValues } from '../records.ts';
-import { REASON_COLUMN } from '../write/rejects.ts';
 import { type CellOptions, type CellReader, cellReader } from './cells.ts';
 import { Question } from './convention.ts';
 import type { Mapping, Target } from './mapping.ts';
@@ -57,8 +56,7 @@ export class ShopReader {
   readonly #options: ShopReaderOptions;
   readonly #readers = new Map<Target, Map<Column, CellReader>>();
   readonly #totals = new Totals();
-  #mapping: Mapping = { columns: new Map(), isExport: false };
-  #guardsFormulas = false;
+  #mapping: Mapping = { columns: new Map(), isExport: false, isGuarded: false };
 
   constructor(source: Source, options: ShopReaderOptions) {
     this.#source = source;
@@ -67,10 +65,7 @@ export class ShopReader {
 
   /** Takes up a mapping. `sample` shows how its columns write numbers and points. */
   use(mapping: Mapping, sample: readonly SourceRecord[]): void {
-    const { kind, columns } = this.#source;
     this.#mapping = mapping;
-    this.#guardsFormulas =
-      kind === 'table' && (mapping.isExport || columns.some(({ name }) => name === REASON_COLUMN));
     for (const [target, mapped] of mapping.columns) {
       const known = this.#readers.get(target) ?? new Map<Column, CellReader>();
       this.#readers.set(target, known);
@@ -143,7 +138,7 @@ export class ShopReader {
     if (typeof cell === 'number') return this.#isUnknown(String(cell), target) ? null : cell;
     if (typeof cell !== 'string') return cell;
     if (cell === '' && this.#source.kind === 'table') return null;
-    const written = this.#guardsFormulas ? unguard(cell) : cell;
+    const written = this.#mapping.isGuarded ? unguard(cell) : cell;
     if (this.#isUnknown(written, target)) return null;
     if (this.#mapping.isExport && TEXT_FIELDS.has(target)) return written;
 

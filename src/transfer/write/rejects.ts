@@ -1,26 +1,37 @@
 /** The records that were skipped, each with its reason, in a form that can be mended and imported. */
 import { stringify } from 'csv-stringify/sync';
-import { NEEDS_QUOTES, runsAsFormula } from '../formula-guard.ts';
+import { NEEDS_QUOTES, runsAsFormula, unguard } from '../formula-guard.ts';
 import { isObject } from '../read/json-record.ts';
 import type { Source } from '../read/source.ts';
 import { createWholeFile, type Output } from './whole-file.ts';
 
 export const REASON_COLUMN = 'rejectedBecause';
 
+/** The file that the records came from. */
+export interface Origin {
+  readonly source: Source;
+  /** As `--encoding` named it. */
+  readonly encoding: string | undefined;
+  /** Whether its cells already have their apostrophes. Known once its columns are mapped. */
+  isGuarded(): boolean;
+}
+
 export class Rejects {
   readonly path: string;
-  readonly #source: Source | undefined;
+  readonly #origin: Origin | undefined;
+  readonly #table: Source | undefined;
   #output: Output | undefined;
   #unwritten = '';
 
   /** A table's rejects are a table like it. All others are JSON Lines. */
-  constructor(path: string, source?: Source) {
+  constructor(path: string, origin?: Origin) {
     this.path = path;
-    this.#source = source?.kind === 'table' ? source : undefined;
+    this.#origin = origin;
+    this.#table = origin?.source.kind === 'table' ? origin.source : undefined;
   }
 
   add(original: unknown, reason: string): void {
-    if (this.#source) this.#unwritten += this.#row([reason, ...(original as string[])]);
+    if (this.#table) this.#unwritten += this.#row([reason, ...(original as string[])]);
     else if (typeof original === 'string') this.#unwritten += `${original}\n`;
     else {
       const record = isObject(original) ? original : { value: original };
@@ -33,9 +44,7 @@ export class Rejects {
     if (this.#unwritten === '') return;
     if (!this.#output) {
       this.#output = await createWholeFile(this.path);
-      const names = this.#source?.columns.map(({ name }) => name);
-      // The byte order mark tells Excel that this is UTF-8, whatever the imported file was in.
-      if (names) await this.#output.write(`\ufeff${this.#row([REASON_COLUMN, ...names])}`);
+      await this.#output.write(this.#opening());
     }
     await this.#output.write(this.#unwritten);
     this.#unwritten = '';
@@ -50,9 +59,23 @@ export class Rejects {
     await this.#output?.discard();
   }
 
+  /**
+   * The byte order mark tells Excel, and an import with the first file's `--encoding`, that this is
+   * UTF-8. Some readers of JSON refuse one, so JSON Lines has it only where that slip is likely.
+   */
+  #opening(): string {
+    const names = this.#table?.columns.map(({ name }) => name);
+    if (names) return `\ufeff${this.#row([REASON_COLUMN, ...names])}`;
+    return this.#origin?.encoding === undefined ? '' : '\ufeff';
+  }
+
   #row(cells: readonly string[]): string {
-    const guarded = cells.map((cell) => (runsAsFormula(cell) ? `'${cell}` : cell));
-    const delimiter = this.#source?.layout?.delimiter;
+    const looksGuarded = (cell: string): boolean =>
+      unguard(cell) !== cell && !this.#origin?.isGuarded();
+    const guarded = cells.map((cell) =>
+      runsAsFormula(cell) || looksGuarded(cell) ? `'${cell}` : cell,
+    );
+    const delimiter = this.#table?.layout?.delimiter;
     return stringify([guarded], { delimiter, quoted_match: NEEDS_QUOTES });
   }
 }
