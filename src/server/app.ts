@@ -79,12 +79,13 @@ const TOKEN_STATUS: Readonly<Record<Refusal['code'], number>> = {
 
 function tokenHook(authenticate: Authenticate): onRequestHookHandler {
   return async (request, reply) => {
+    reply.header('cache-control', PRIVATE);
     const verdict = await authenticate(request.headers.authorization);
     if (verdict === 'granted') return undefined;
     const { code, message } = verdict;
     return reply
       .code(TOKEN_STATUS[code])
-      .headers({ 'www-authenticate': 'Bearer', 'cache-control': PRIVATE })
+      .header('www-authenticate', 'Bearer')
       .send({ errors: [{ message, extensions: { code } }] });
   };
 }

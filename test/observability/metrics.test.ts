@@ -37,7 +37,14 @@ async function growthDuring(work: () => Promise<unknown>, of = server) {
 const askShop = (id: number, of = server) => of.graphql(`{ shop(id: ${id}) { name } }`);
 
 it('needs a token', async () => {
-  expect((await fetch(`${server.url}/metrics`)).status).toBe(401);
+  const refused = await fetch(`${server.url}/metrics`);
+  const allowed = await fetch(`${server.url}/metrics`, {
+    headers: { authorization: `Bearer ${server.token}` },
+  });
+
+  expect([refused.status, allowed.status]).toEqual([401, 200]);
+  expect(refused.headers.get('cache-control')).toBe('private, no-store');
+  expect(allowed.headers.get('cache-control')).toBe('private, no-store');
 });
 
 it("passes promtool's checks of format and naming", async () => {

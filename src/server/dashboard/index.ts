@@ -2,7 +2,6 @@ import { hostname } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
 import type { FastifyInstance, onRequestHookHandler } from 'fastify';
 import type { CacheClient } from '../../cache/index.ts';
-import { PRIVATE } from '../graphql/headers.ts';
 import { BOUNDS_MS, type Metrics, REQUEST_TIERS } from '../metrics/index.ts';
 import { assetRoutes, serveFiles } from '../pages/serve-files.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -61,8 +60,5 @@ export async function dashboardRoutes(
     '/dashboard': 'dashboard.html',
     ...assetRoutes('dashboard.css', 'dashboard.js', 'uPlot.min.css'),
   });
-  app.get('/dashboard/data', { onRequest: options.requireToken }, (_request, reply) => {
-    reply.header('cache-control', PRIVATE);
-    return takeSnapshot(options);
-  });
+  app.get('/dashboard/data', { onRequest: options.requireToken }, () => takeSnapshot(options));
 }

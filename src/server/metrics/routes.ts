@@ -1,6 +1,5 @@
 import type { FastifyInstance, onRequestHookHandler } from 'fastify';
 import { prometheusContentType } from 'prom-client';
-import { PRIVATE } from '../graphql/headers.ts';
 import type { Metrics } from './metrics.ts';
 
 export interface MetricsRoutesOptions {
@@ -14,7 +13,7 @@ export async function metricsRoutes(
   { metrics, requireToken }: MetricsRoutesOptions,
 ): Promise<void> {
   app.get('/metrics', { onRequest: requireToken }, (_request, reply) => {
-    reply.type(prometheusContentType).header('cache-control', PRIVATE);
+    reply.type(prometheusContentType);
     return metrics.render();
   });
 }
