@@ -5,14 +5,8 @@
 import { type ConnectionOptions, createPool, type Pool, type PoolConnection } from 'mysql2/promise';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { cannotConnect, classify, DatabaseError, type DatabaseErrorCode } from './errors.ts';
-import {
-  configure,
-  createSession,
-  type Session,
-  type SessionLimits,
-  sever,
-  socketOf,
-} from './session.ts';
+import { configure, createSession, type Session, type SessionLimits } from './session.ts';
+import { forceClose, socketOf } from './socket.ts';
 
 export interface PoolLimits extends SessionLimits {
   readonly connections: number;
@@ -21,7 +15,7 @@ export interface PoolLimits extends SessionLimits {
   readonly queueMs: number;
   /** What a caller gets after `queueMs`. */
   readonly queueTimeoutCode: DatabaseErrorCode;
-  /** How long a caller may keep a connection before it is taken for dead, and severed. */
+  /** How long a caller may keep a connection before it is assumed dead, and closed. */
   readonly workMs: number;
 }
 
@@ -38,7 +32,7 @@ export class BoundedPool {
   readonly pool: Pool;
   readonly #limits: PoolLimits;
   readonly #slots: LimitFunction;
-  /** By the driver's inner connection: the pool wraps it anew each time that it lends it. */
+  /** Keyed by the driver's inner connection, since the pool makes a new wrapper for each use. */
   readonly #sessions = new Map<object, Session>();
   #queries = 0;
 
@@ -48,7 +42,7 @@ export class BoundedPool {
     this.#slots = pLimit(limits.connections);
   }
 
-  /** Lends a connection to `work`, which must leave no transaction open on it. */
+  /** Gives a connection to `work`, which must leave no transaction open on it. */
   use<T>(work: (session: Session) => Promise<T>): Promise<T> {
     const { queueLength, queueMs, queueTimeoutCode } = this.#limits;
     if (this.#slots.pendingCount >= queueLength) {
@@ -74,15 +68,15 @@ export class BoundedPool {
     return { inUse: this.#slots.activeCount, limit, queries: this.#queries };
   }
 
-  /** Says goodbye to a server that listens, and does not wait for one that is silent. */
+  /** Closes the connections cleanly, or by force if the server has not answered within a second. */
   async close(): Promise<void> {
-    const severAll = (): void => {
-      for (const { connection } of this.#sessions.values()) sever(connection);
+    const closeAll = (): void => {
+      for (const { connection } of this.#sessions.values()) forceClose(connection);
     };
-    const timer = setTimeout(severAll, CLOSE_GRACE_MS);
+    const timer = setTimeout(closeAll, CLOSE_GRACE_MS);
     await this.pool.end().catch(() => {});
     clearTimeout(timer);
-    severAll();
+    closeAll();
   }
 
   async #run<T>(work: (session: Session) => Promise<T>): Promise<T> {
@@ -92,17 +86,17 @@ export class BoundedPool {
       throw cannotConnect(error);
     });
     const timer = setTimeout(
-      () => sever(connection, `No answer in ${workMs} ms.`),
+      () => forceClose(connection, `No answer in ${workMs} ms.`),
       startedAt + workMs - performance.now(),
     );
     try {
       return await work(
-        this.#sessions.get(connection.connection) ?? (await this.#adopt(connection)),
+        this.#sessions.get(connection.connection) ?? (await this.#setUp(connection)),
       );
     } catch (thrown) {
       const error = classify(thrown);
-      // It may be open still, but to a server that is no longer the primary.
-      if (error instanceof DatabaseError && error.code === 'UNAVAILABLE') sever(connection);
+      // The connection may still be open, but to a server that is no longer the primary.
+      if (error instanceof DatabaseError && error.code === 'UNAVAILABLE') forceClose(connection);
       throw error;
     } finally {
       clearTimeout(timer);
@@ -110,7 +104,7 @@ export class BoundedPool {
     }
   }
 
-  async #adopt(connection: PoolConnection): Promise<Session> {
+  async #setUp(connection: PoolConnection): Promise<Session> {
     const session = createSession(connection, () => this.#queries++);
     await configure(session, this.#limits);
     this.#sessions.set(connection.connection, session);

@@ -1,6 +1,7 @@
-/** Turns `DATABASE_URL` and the TLS settings into mysql2's options, ignoring no part of them. */
-import { connect, isIP, type Socket } from 'node:net';
+/** Turns `DATABASE_URL` and the TLS settings into mysql2's options. An unknown part is an error. */
+import { isIP } from 'node:net';
 import type { ConnectionOptions } from 'mysql2/promise';
+import { socketForAddress } from './socket.ts';
 
 export interface DatabaseSettings {
   /** `mysql://user:password@host:port/database`. */
@@ -39,8 +40,8 @@ export function connectionOptions(settings: DatabaseSettings): ConnectionOptions
     charset: 'utf8mb4',
     timezone: 'Z',
     connectTimeout: CONNECT_TIMEOUT_MS,
-    // Without TLS, MySQL 8 takes a password only under a key that it sends first. On a network,
-    // someone in between could send their own.
+    // Without TLS, MySQL 8 wants the password encrypted with a public key that it sends first. On
+    // a network, an attacker in between could send their own key instead.
     allowPublicKeyRetrieval: keyRetrieval ? keyRetrieval === 'TRUE' : LOOPBACK.test(host),
     // Otherwise the driver captures a stack trace for every statement.
     trace: false,
@@ -54,7 +55,7 @@ export function connectionOptions(settings: DatabaseSettings): ConnectionOptions
     };
   }
   if (mode === 'VERIFY_IDENTITY' && isIP(host) && !socketPath) {
-    options.stream = () => socketNamedByAddress(host, port);
+    options.stream = () => socketForAddress(host, port);
   }
   return options;
 }
@@ -106,12 +107,4 @@ function sslMode({ ssl, ca }: DatabaseSettings, fromUrl: SslMode | undefined): S
     throw new Error('DATABASE_CA_FILE would be ignored, because TLS is off. Set DATABASE_SSL.');
   }
   return mode ?? (ca ? 'VERIFY_IDENTITY' : 'DISABLED');
-}
-
-/**
- * mysql2 tells Node no name to check when the host is an IP address. Node then takes the socket's
- * `_host`, which only a DNS lookup sets, or else checks the certificate against "localhost".
- */
-function socketNamedByAddress(host: string, port: number): Socket {
-  return Object.assign(connect({ host, port, noDelay: true, keepAlive: true }), { _host: host });
 }

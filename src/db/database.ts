@@ -2,7 +2,8 @@ import { type ConnectionOptions, createConnection, type Pool } from 'mysql2/prom
 import { BoundedPool, type PoolLimits, type PoolStats } from './bounded-pool.ts';
 import { connectionOptions, type DatabaseSettings } from './connection-options.ts';
 import { cannotConnect, classify, DatabaseError } from './errors.ts';
-import { configure, createSession, type Db, type Session, sever } from './session.ts';
+import { configure, createSession, type Db, type Session } from './session.ts';
+import { forceClose } from './socket.ts';
 import { inTransaction } from './transaction.ts';
 
 /** The server stops a read that runs for longer. */
@@ -25,7 +26,7 @@ const WRITES: PoolLimits = {
   queueLength: 500,
   queueMs: 2_000,
   queueTimeoutCode: 'BUSY',
-  // Outlasts a wait for a row and then for the clock, each of which MySQL may overrun by a second.
+  // Enough for two lock waits (the row, then the clock), each of which may overrun by a second.
   workMs: 6_500,
   statementMs: 0,
   lockWaitSeconds: 2,
@@ -70,9 +71,9 @@ export class Database {
     const connection = await createConnection(this.#options).catch((error: unknown) => {
       throw cannotConnect(error);
     });
-    // A connection lost between two statements fails the next one.
+    // If the connection is lost between two statements, the next statement reports it.
     connection.on('error', () => {});
-    const abort = (): void => sever(connection);
+    const abort = (): void => forceClose(connection);
     signal?.addEventListener('abort', abort);
     try {
       signal?.throwIfAborted();
@@ -83,12 +84,12 @@ export class Database {
       return result;
     } catch (thrown) {
       const error = classify(thrown);
-      // After an abort, the lost connection is our own doing.
+      // An abort closes the connection, so report the abort and not the lost connection.
       if (error instanceof DatabaseError) signal?.throwIfAborted();
       throw error;
     } finally {
       signal?.removeEventListener('abort', abort);
-      sever(connection);
+      forceClose(connection);
     }
   }
 

@@ -1,4 +1,4 @@
-/** Sorts the driver's errors into those worth another try, and the rest. */
+/** Turns the driver's errors that are worth a retry into `DatabaseError`s. */
 import { DrizzleQueryError } from 'drizzle-orm';
 
 export type DatabaseErrorCode =
@@ -53,7 +53,7 @@ const CODE_BY_ERRNO: Readonly<Record<number, DatabaseErrorCode>> = {
 interface DriverError extends Error {
   readonly errno?: number;
   readonly code?: string;
-  /** The connection is of no more use. */
+  /** The connection cannot be used again. */
   readonly fatal?: boolean;
 }
 

@@ -18,10 +18,10 @@ const LOCK_WAIT_SECONDS = 3_600;
 /** What a DDL statement gets when it is run twice: "already exists", or "no such thing to drop". */
 const ALREADY_DONE: readonly unknown[] = [1005, 1050, 1051, 1060, 1061, 1091, 1826];
 
-/** Applies the migrations that are missing, and says how many those were. Callers take turns. */
+/** Applies the migrations that are missing, and says how many those were. One runs at a time. */
 export function migrate(database: Database): Promise<number> {
   return database.session(async ({ db, connection }) => {
-    // A lock's name is at most 64 characters, and counts for the whole server. It ends with the
+    // A lock's name is at most 64 characters, and is global to the server. It ends with the
     // connection, so a process that dies leaves nothing behind.
     const [[lock]] = await connection.query<RowDataPacket[]>(
       "SELECT GET_LOCK(CONCAT('shopgraph:', LEFT(DATABASE(), 54)), ?) AS taken",
@@ -77,9 +77,10 @@ async function apply(connection: Connection, migration: MigrationMeta): Promise<
     try {
       await connection.query(statement);
     } catch (error) {
-      // Only the statement that was cut short may have run. Any other clash is with a stranger.
-      const wasCutShort = state === 'during' && index === Number(at);
-      if (wasCutShort && ALREADY_DONE.includes(errnoOf(error))) continue;
+      // Only the statement that was interrupted may have run already. For any other one, "already
+      // exists" means that somebody else made the table or column.
+      const wasInterrupted = state === 'during' && index === Number(at);
+      if (wasInterrupted && ALREADY_DONE.includes(errnoOf(error))) continue;
       await record(`before ${index}`).catch(() => {});
       throw error;
     }

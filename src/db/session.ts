@@ -1,5 +1,4 @@
 /** One connection, with the settings that the code relies on whatever the server's defaults are. */
-import type { Socket } from 'node:net';
 import { drizzle, type MySql2Database } from 'drizzle-orm/mysql2';
 import type { Connection } from 'mysql2/promise';
 
@@ -31,7 +30,7 @@ export function createSession(connection: Connection, onQuery: () => void): Sess
  * - The SQL mode: a value that does not fit is refused, and backslashes escape.
  * - MariaDB would turn a long IN list into a subquery, which cannot use a range of two columns.
  *
- * Each server skips the comment that is meant for the other.
+ * MySQL and MariaDB each run only the versioned comment that is meant for them.
  */
 export async function configure({ connection }: Session, limits: SessionLimits): Promise<void> {
   const { lockWaitSeconds, statementMs } = limits;
@@ -43,17 +42,4 @@ export async function configure({ connection }: Session, limits: SessionLimits):
       /*M! , tx_isolation = 'READ-COMMITTED', max_statement_time = ${statementMs / 1000},
         in_predicate_conversion_threshold = 0 */`,
   );
-}
-
-export function socketOf(connection: Connection): Socket {
-  return (connection as unknown as { connection: { stream: Socket } }).connection.stream;
-}
-
-/**
- * Breaks a connection at once, takes it out of its pool, and fails its statements. The driver's
- * `destroy` alone half closes the socket, and leaves them waiting for a server that may be silent.
- */
-export function sever(connection: Connection, reason = 'The connection was closed.'): void {
-  socketOf(connection).destroy(new Error(reason));
-  connection.destroy();
 }

@@ -3,7 +3,8 @@
  * behind the failure of the rollback that follows it.
  */
 import { classify, ERRNO, errnoOf } from './errors.ts';
-import { IDLE_SECONDS, type Session, sever } from './session.ts';
+import { IDLE_SECONDS, type Session } from './session.ts';
+import { forceClose } from './socket.ts';
 
 const ATTEMPTS = 4;
 
@@ -26,10 +27,10 @@ export async function inTransaction<T>(
     } catch (error) {
       if (errnoOf(error) !== ERRNO.deadlock || attempt === ATTEMPTS) throw classify(error);
     } finally {
-      // Nobody need wait for this: the driver sends it before the connection's next statement.
+      // Not awaited: the driver sends it before the connection's next statement.
       connection
         .query(`ROLLBACK; SET SESSION wait_timeout = ${IDLE_SECONDS}`)
-        .catch(() => sever(connection));
+        .catch(() => forceClose(connection));
     }
   }
 }
