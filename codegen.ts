@@ -1,11 +1,31 @@
 import type { CodegenConfig } from '@graphql-codegen/cli';
 
+// The resolvers' types import the catalog's models, and the models import the schema's types. Two
+// files keep that from being a circle.
 const config: CodegenConfig = {
   schema: 'schema.graphql',
+  config: {
+    scalars: {
+      ID: { input: 'string', output: 'number' },
+      DateTime: 'string',
+      Decimal: 'string',
+    },
+    strictScalars: true,
+    enumsAsTypes: true,
+    immutableTypes: true,
+    useTypeImports: true,
+    skipTypename: true,
+    disableDescriptions: true,
+  },
   generates: {
-    'src/catalog/generated/graphql.ts': {
-      plugins: ['typescript', 'typescript-resolvers'],
+    'src/catalog/generated/graphql.ts': { plugins: ['typescript'] },
+    'src/catalog/generated/resolvers.ts': {
+      plugins: [
+        { add: { content: "import type * as Schema from './graphql.ts';" } },
+        'typescript-resolvers',
+      ],
       config: {
+        namespacedImportName: 'Schema',
         contextType: '../context.ts#CatalogContext',
         // What each type's resolvers get as their parent.
         mappers: {
@@ -18,17 +38,6 @@ const config: CodegenConfig = {
           NearbyShopEdge: '../lists/connection.ts#Edge',
           PageInfo: '../lists/connection.ts#Page',
         },
-        scalars: {
-          ID: { input: 'string', output: 'number' },
-          DateTime: 'string',
-          Decimal: 'string',
-        },
-        strictScalars: true,
-        enumsAsTypes: true,
-        immutableTypes: true,
-        useTypeImports: true,
-        skipTypename: true,
-        disableDescriptions: true,
       },
     },
   },

@@ -2,11 +2,12 @@
  * shopgraph without a cache. It keeps all else that makes shopgraph quick: the fast path, compiled
  * queries, DataLoader's batches, the pools and the indexes. A write is a plain transaction.
  */
-import type { QueryShopsArgs, RequireFields } from '../../src/catalog/generated/graphql.ts';
+import type { QueryShopsArgs } from '../../src/catalog/generated/graphql.ts';
+import type { RequireFields } from '../../src/catalog/generated/resolvers.ts';
 import { type CatalogContext, openCatalog, resolvers } from '../../src/catalog/index.ts';
-import { readFilter } from '../../src/catalog/lists/arguments.ts';
 import { Connection, type Page } from '../../src/catalog/lists/connection.ts';
 import { decodeCursor } from '../../src/catalog/lists/cursor.ts';
+import { readFilter } from '../../src/catalog/lists/filters.ts';
 import { openDatabase } from '../../src/db/index.ts';
 import { createApp } from '../../src/server/app.ts';
 import { createEndpoint } from '../../src/server/graphql/endpoint.ts';

@@ -1,6 +1,6 @@
 /**
  * Records what this release leaves in MySQL and in Redis, and what it answers from that, under
- * test/surface/fixtures/<version>. A test holds every later release to the same answers.
+ * test/surface/fixtures/<version>. A test checks that every later release gives the same answers.
  */
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -72,7 +72,8 @@ async function exercise(databaseUrl: string, redis: LocalRedis): Promise<StoredC
   try {
     await services.catalog.seed(5);
     await services.catalog.warmShops([1, 2]);
-    replaced = { key: 'cache:shop:1', entry: String(await redis.command('GET', 'cache:shop:1')) };
+    const { redisKey } = await services.catalog.inspect('shop:1');
+    replaced = { key: redisKey, entry: String(await redis.command('GET', redisKey)) };
     for (const write of writes) await ask(url, `mutation { ${write} { shop { id } } }`);
     for (const query of queries) reads.push({ query, data: await ask(url, query) });
   } finally {

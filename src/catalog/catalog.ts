@@ -7,16 +7,16 @@ import { invalidateAll, invalidateShops } from './operations/invalidate.ts';
 import { type ShopSet, warm } from './operations/warm.ts';
 import { Reader } from './reader.ts';
 import { type Seeded, seed } from './seed/seed.ts';
-import { countShops } from './shops/reads.ts';
+import { countShops } from './shops/caches.ts';
 import { type CatalogOptions, createStore } from './store.ts';
 import { writeAll } from './write.ts';
 
 export interface Catalog {
-  /** The context for one GraphQL request. Every read of the request is noted in `scope`. */
+  /** The context for one GraphQL request. Every read of the request is recorded in `scope`. */
   context(scope: ReadScope, requireToken: RequireToken): CatalogContext;
   /**
-   * Runs `work` in one transaction on `session`, and resolves once every instance has dropped all
-   * that it had cached. If `work` throws, nothing changes. After a deadlock it is run again.
+   * Runs `work` in one transaction on `session`, and resolves once all of the catalog's caches are
+   * invalidated on every instance. If `work` throws, nothing changes. A deadlock runs it again.
    */
   writeAll<T>(session: Session, work: () => Promise<T>): Promise<T>;
   /** Asks MySQL, not the cache. */
@@ -28,7 +28,7 @@ export interface Catalog {
   warm(which: ShopSet, options?: JobOptions): Promise<number>;
   invalidateShops(ids: readonly number[]): Promise<void>;
   invalidateAll(): Promise<void>;
-  /** What each tier holds under a name such as `shop:7`. */
+  /** What each tier holds under a key such as `shop:7`. */
   inspect(name: string): Promise<Inspection<unknown>>;
 }
 

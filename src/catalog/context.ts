@@ -8,6 +8,6 @@ export type RequireToken = () => void;
 export interface CatalogContext {
   readonly store: Store;
   readonly reader: Reader;
-  /** Called for everything that needs a token, so the server also learns that the answer did. */
+  /** Call it for everything that needs a token. It also marks the response as private. */
   readonly requireToken: RequireToken;
 }

@@ -13,7 +13,7 @@ export function busy(message: string, retryAfterMs: number, cause?: Error): Grap
   return causedBy(cause, message, { code: 'BUSY', retryAfterMs });
 }
 
-/** Throws a failure of the cache or of MySQL as what a client should see, and a bug as it is. */
+/** Turns a failure of the cache or of MySQL into an error for clients. Others are rethrown. */
 export function rethrowForClient(error: unknown): never {
   if (error instanceof CacheBusyError) {
     throw busy('Too much is being loaded just now. Try again shortly.', error.retryAfterMs, error);
@@ -47,7 +47,7 @@ export function rethrowForClient(error: unknown): never {
   }
 }
 
-/** `cause` is for logs. Unlike `originalError`, nothing takes it for a sign of a bug. */
+/** Sets `cause`, for the log. With `originalError`, the server would report the error as a bug. */
 function causedBy(
   cause: Error | undefined,
   message: string,

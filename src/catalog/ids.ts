@@ -21,7 +21,7 @@ export function checkIdCount(ids: readonly string[]): void {
   }
 }
 
-/** The possible ones among an argument's ids, each once. */
+/** Parses an argument's ids, and drops repeats and those that nothing can have. */
 export function distinctIds(ids: readonly string[]): number[] {
   checkIdCount(ids);
   return [...new Set(ids.map(parseId))].filter((id) => id !== undefined);

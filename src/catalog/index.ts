@@ -1,9 +1,12 @@
+export type { CatalogSettings } from './cache-options.ts';
 export { type Catalog, openCatalog } from './catalog.ts';
 export type { CatalogContext } from './context.ts';
+export type { Point } from './geography.ts';
 export { parseId } from './ids.ts';
 export type { Rule } from './rules.ts';
 export { resolvers, typeDefs } from './schema.ts';
 export { shopTypeRules } from './shop-types/model.ts';
-export { shopRules } from './shops/rules.ts';
-export type { CatalogSettings } from './store.ts';
+export type { ShopRow } from './shops/fields.ts';
+export { shopRules } from './shops/input.ts';
+export { shopColumns, WRITABLE_COLUMNS } from './shops/model.ts';
 export { voucherRules } from './vouchers/model.ts';

@@ -9,10 +9,10 @@ export function andThen<T, U>(value: Awaitable<T>, next: (value: T) => Awaitable
   return value instanceof Promise ? value.then(next) : next(value);
 }
 
-/** Keeps one statement, and one cached batch, to a size that is quick. */
+/** The most keys that one load, and so one SQL statement, is given. */
 const MAX_BATCH = 1_000;
 
-/** One request's way into the caches. What the LRU holds comes at once; the rest is batched. */
+/** Reads the caches for one request. LRU hits return at once, and DataLoader batches the misses. */
 export class Reader {
   readonly scope: ReadScope;
   #loaders: Map<object, DataLoader<unknown, unknown>> | undefined;
@@ -39,7 +39,7 @@ export class Reader {
     if (!loader) {
       loader = new DataLoader<unknown, unknown>(
         (keys) => cache.getMany(keys as readonly K[], this.scope).catch(rethrowForClient),
-        // It must remember nothing, or a second mutation in one request would see the first's rows.
+        // With DataLoader's own cache, a request's second mutation would see the first's rows.
         { cache: false, maxBatchSize: MAX_BATCH },
       );
       this.#loaders.set(cache, loader);

@@ -21,7 +21,7 @@ export function text(maxLength: number): Rule<string> {
   };
 }
 
-export function filledText(maxLength: number): Rule<string> {
+export function nonBlankText(maxLength: number): Rule<string> {
   const fits = text(maxLength);
   return (value) => (value.trim() === '' ? 'must not be blank' : fits(value));
 }

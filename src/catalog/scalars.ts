@@ -1,9 +1,9 @@
-/** Values are cached in the form that responses give them, so serialising is handing them over. */
+/** Values are cached in the form that responses give them, so these scalars only parse input. */
 import { GraphQLError, GraphQLScalarType, Kind } from 'graphql';
 
 const NUMERAL = /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i;
 
-/** Whether the number is an amount is for the field to say, so that a form can show it in place. */
+/** Takes any number. The field checks its range, so that a bad amount becomes a `userError`. */
 function parseDecimal(value: unknown): string {
   const text = typeof value === 'number' ? String(value) : value;
   if (typeof text === 'string' && NUMERAL.test(text)) return text;

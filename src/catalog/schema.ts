@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { packagePath } from '../package-root.ts';
 import type { CatalogContext } from './context.ts';
 import { rethrowForClient } from './errors.ts';
-import type { MutationResolvers, QueryResolvers, Resolvers } from './generated/graphql.ts';
+import type { MutationResolvers, QueryResolvers, Resolvers } from './generated/resolvers.ts';
 import * as lists from './lists/resolvers.ts';
 import * as operations from './operations/resolvers.ts';
 import { DateTime, Decimal } from './scalars.ts';

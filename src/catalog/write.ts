@@ -3,29 +3,29 @@ import type { Changes } from '../cache/index.ts';
 import { type Db, inTransaction, type Session } from '../db/index.ts';
 import { everyCache, type Store } from './store.ts';
 
-/** A long job may think between statements, but must not hold its rows for ever. */
+/** How long a bulk job may pause between two statements before MySQL drops it and its locks. */
 const BULK_STALL_SECONDS = 60;
 
 export interface Write {
   readonly db: Db;
-  /** The last step: logs what `name` names, and commits. */
-  commit(name: (changes: Changes) => void): Promise<void>;
+  /** The last step: logs the keys and tags that `invalidate` gives, and commits. */
+  commit(invalidate: (changes: Changes) => void): Promise<void>;
 }
 
 /**
- * A short transaction, which resolves once every instance knows of it.
+ * A short transaction, which resolves once every instance has applied its record.
  *
- * If `work` does not commit, it is rolled back, and the cache waits for every instance to know what
- * `work` may have seen. "No such shop" may be the answer to a retry of a delete whose first attempt
- * committed and died, and whoever hears it must not read that shop afterwards.
+ * If `work` does not commit, it is rolled back, but the call still waits until every instance has
+ * caught up with what `work` may have read. For example, a delete commits, its process dies, and the
+ * client's retry is told "no such shop". That client must not find the shop in a cache afterwards.
  */
 export function write<T>(store: Store, work: (write: Write) => Promise<T>): Promise<T> {
   return store.cache.write((changes) =>
     store.database.transaction(({ db, connection }) =>
       work({
         db,
-        commit(name) {
-          name(changes);
+        commit(invalidate) {
+          invalidate(changes);
           return changes.commit(connection);
         },
       }),
@@ -33,7 +33,7 @@ export function write<T>(store: Store, work: (write: Write) => Promise<T>): Prom
   );
 }
 
-/** One transaction, of any length, on the caller's own session. It names every cache. */
+/** One transaction, of any length, on the caller's own session. It invalidates every cache. */
 export function writeAll<T>(store: Store, session: Session, work: () => Promise<T>): Promise<T> {
   return store.cache.write((changes) =>
     inTransaction(session, BULK_STALL_SECONDS, async () => {

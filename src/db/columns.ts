@@ -1,4 +1,5 @@
 /** Column types that name their character set, since neither server's default holds all text. */
+import type { Column } from 'drizzle-orm';
 import { customType } from 'drizzle-orm/mysql-core';
 
 interface TextColumn {
@@ -6,6 +7,8 @@ interface TextColumn {
   config: { length: number };
   configRequired: true;
 }
+
+const MAX_BYTES_PER_CHARACTER = 4;
 
 /** Compares without regard to letter case or accents, and tells emoji apart, on both servers. */
 export const looseText = customType<TextColumn>({
@@ -23,10 +26,17 @@ export const strictText = customType<TextColumn>({
  * matches "A1 " to "A1". The length is in characters.
  */
 export const exactText = customType<TextColumn & { driverData: Buffer | string }>({
-  dataType: ({ length }) => `varbinary(${4 * length})`,
+  dataType: ({ length }) => `varbinary(${MAX_BYTES_PER_CHARACTER * length})`,
   fromDriver: (bytes) => bytes.toString(),
 });
 
 export const longStrictText = customType<{ data: string }>({
   dataType: () => 'mediumtext character set utf8mb4 collate utf8mb4_bin',
 });
+
+/** The `length` that one of these columns was declared with: the most characters that it holds. */
+export function maxLengthOf(column: Column): number {
+  const [, type, length] = /^(varchar|varbinary)\((\d+)\)/.exec(column.getSQLType()) ?? [];
+  if (!type) throw new TypeError(`The column ${column.name} is not text with a length.`);
+  return Number(length) / (type === 'varbinary' ? MAX_BYTES_PER_CHARACTER : 1);
+}

@@ -1,8 +1,9 @@
 export type { PoolStats } from './bounded-pool.ts';
+export { maxLengthOf } from './columns.ts';
 export type { DatabaseSettings } from './connection-options.ts';
 export { type Database, openDatabase, READ_LIMIT_MS } from './database.ts';
 export { DatabaseError, ERRNO, errnoOf } from './errors.ts';
 export { migrate, pendingMigrations } from './migrate.ts';
 export type { Db, Session } from './session.ts';
-export { BANDS_PER_DEGREE, MAX_LENGTH, shops, shopTypes, vouchers } from './tables.ts';
+export { BANDS_PER_DEGREE, shops, shopTypes, vouchers } from './tables.ts';
 export { inTransaction } from './transaction.ts';

@@ -17,18 +17,6 @@ import {
 } from 'drizzle-orm/mysql-core';
 import { exactText, longStrictText, looseText, strictText } from './columns.ts';
 
-/** The most characters that each text column holds. */
-export const MAX_LENGTH = {
-  name: 255,
-  externalId: 255,
-  area: 255,
-  address: 512,
-  openHours: 512,
-  url: 2048,
-  title: 255,
-  rules: 2048,
-} as const;
-
 /** Each band of latitude is about 2.2 km from south to north. */
 export const BANDS_PER_DEGREE = 50;
 
@@ -40,8 +28,8 @@ export const shopTypes = mysqlTable(
   'shop_types',
   {
     id: bigint('id', UNSIGNED).autoincrement().primaryKey(),
-    name: strictText('name', { length: MAX_LENGTH.name }).notNull(),
-    icon: looseText('icon', { length: MAX_LENGTH.url }),
+    name: strictText('name', { length: 255 }).notNull(),
+    icon: looseText('icon', { length: 2048 }),
     sort: int('sort').notNull().default(0),
   },
   (table) => [uniqueIndex('by_name').on(table.name)],
@@ -51,19 +39,19 @@ export const shops = mysqlTable(
   'shops',
   {
     id: bigint('id', UNSIGNED).autoincrement().primaryKey(),
-    externalId: exactText('external_id', { length: MAX_LENGTH.externalId }),
-    name: looseText('name', { length: MAX_LENGTH.name }).notNull(),
+    externalId: exactText('external_id', { length: 255 }),
+    name: looseText('name', { length: 255 }).notNull(),
     typeId: bigint('type_id', UNSIGNED).references(() => shopTypes.id),
     images: json('images').$type<readonly string[]>().notNull().default([]),
-    area: strictText('area', { length: MAX_LENGTH.area }),
-    address: looseText('address', { length: MAX_LENGTH.address }),
+    area: strictText('area', { length: 255 }),
+    address: looseText('address', { length: 512 }),
     latitude: double('latitude'),
     longitude: double('longitude'),
     avgPrice: decimal('avg_price', MONEY),
     sold: int('sold').notNull().default(0),
     commentCount: int('comment_count').notNull().default(0),
     score: decimal('score', { precision: 2, scale: 1, mode: 'number' }),
-    openHours: looseText('open_hours', { length: MAX_LENGTH.openHours }),
+    openHours: looseText('open_hours', { length: 512 }),
     featured: boolean('featured').notNull().default(false),
     version: int('version').notNull().default(1),
     createdAt: datetime('created_at', { fsp: 3 }).notNull().default(sql`(utc_timestamp(3))`),
@@ -115,9 +103,9 @@ export const vouchers = mysqlTable('vouchers', {
   shopId: bigint('shop_id', UNSIGNED)
     .notNull()
     .references(() => shops.id, { onDelete: 'cascade' }),
-  title: looseText('title', { length: MAX_LENGTH.title }).notNull(),
-  subtitle: looseText('subtitle', { length: MAX_LENGTH.title }),
-  rules: looseText('rules', { length: MAX_LENGTH.rules }),
+  title: looseText('title', { length: 255 }).notNull(),
+  subtitle: looseText('subtitle', { length: 255 }),
+  rules: looseText('rules', { length: 2048 }),
   price: decimal('price', MONEY).notNull(),
   value: decimal('value', MONEY).notNull(),
   active: boolean('active').notNull().default(true),

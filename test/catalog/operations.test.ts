@@ -201,7 +201,7 @@ it('lets a shop that runs hot become logical by default, and extends TTLs when s
     .toBeGreaterThan(2_100);
 });
 
-it('keeps endless searches, types and cursors out of Redis and away from cached shops', async () => {
+it('keeps any number of searches, types and cursors out of Redis and away from cached shops', async () => {
   const redis = new Redis(redisUrl());
   onTestFinished(() => redis.disconnect());
   const a = await fleet.start({ lruMaxBytes: 128 * 1024 });

@@ -78,7 +78,7 @@ describe.concurrent('with TLS and passwords, under load, on both logs', LONG, ()
     });
     await expectRedisInUse(deployments, nodes);
     for (const master of cluster.masters) {
-      expect(await master.command('KEYS', 'mysql:shop:*')).not.toEqual([]);
+      expect(await master.command('KEYS', 'mysql:shop@*')).not.toEqual([]);
     }
 
     const logs = await Promise.all(

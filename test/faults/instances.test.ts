@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { describe, expect, it } from 'vitest';
 import type { Instance } from '../../chaos/instance.ts';
+import { redisKeyOfShop } from '../support/redis-keys.ts';
 import { sql } from '../support/servers.ts';
 import {
   type Cleanup,
@@ -26,7 +27,7 @@ async function memberPids({ DATABASE_URL }: Env) {
 async function holdLock(context: Cleanup, env: Env, instance: Instance) {
   const redis = new Redis(env.REDIS_URL);
   context.onTestFinished(() => redis.disconnect());
-  const lock = () => redis.get(`${env.CACHE_PREFIX}lock:{${env.CACHE_PREFIX}shop:1}`);
+  const lock = () => redis.get(`${env.CACHE_PREFIX}lock:{${redisKeyOfShop(env.CACHE_PREFIX, 1)}}`);
   const unlock = await lockShops(context, env);
   let read = readShop(instance, 1);
   await eventually(async () => {

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import type { Instance } from '../../chaos/instance.ts';
 import { type LocalRedis, startRedis } from '../../src/local-stack/index.ts';
 import { startFaultProxy } from '../support/fault-proxy.ts';
+import { redisKeyOfShop } from '../support/redis-keys.ts';
 import {
   type Cleanup,
   eventually,
@@ -24,6 +25,8 @@ async function behindProxy({ onTestFinished }: Cleanup) {
   return { redis, proxy, env: { ...deployment, REDIS_URL: proxy.url, CACHE_PREFIX: 'cache:' } };
 }
 
+const keyOf = (id: number) => redisKeyOfShop('cache:', id);
+
 const breakerIs = (instance: Instance, open: 0 | 1) =>
   eventually(async () => expect(await metric(instance, 'redis_breaker_open')).toBe(open));
 
@@ -32,7 +35,7 @@ async function storeAShop(instance: Instance, redis: LocalRedis, firstId: number
   for (let id = firstId; ; id++) {
     await breakerIs(instance, 0);
     expect((await readShop(instance, id)).data.shop).toEqual({ name: `shop ${id}` });
-    if (await redis.command('EXISTS', `cache:shop:${id}`)) return id;
+    if (await redis.command('EXISTS', keyOf(id))) return id;
   }
 }
 
@@ -74,10 +77,10 @@ describe.concurrent('Redis', LONG, () => {
 
     proxy.refuse();
     await rename(instance, id, 'New');
-    expect(await redis.command('GET', `cache:shop:${id}`)).toContain(`"shop ${id}"`);
+    expect(await redis.command('GET', keyOf(id))).toContain(`"shop ${id}"`);
 
     await proxy.restore();
-    await eventually(async () => expect(await redis.command('EXISTS', `cache:shop:${id}`)).toBe(0));
+    await eventually(async () => expect(await redis.command('EXISTS', keyOf(id))).toBe(0));
   });
 
   it('when full, and evicting nothing, fails no read and no write', async (context) => {
@@ -88,7 +91,7 @@ describe.concurrent('Redis', LONG, () => {
     await redis.command('CONFIG', 'SET', 'maxmemory', 1, 'maxmemory-policy', 'noeviction');
     await expectWriteToShow(instance, [instance], id);
     expect((await readShop(instance, 95)).data.shop).toEqual({ name: 'shop 95' });
-    expect(await redis.command('EXISTS', 'cache:shop:95')).toBe(0);
+    expect(await redis.command('EXISTS', keyOf(95))).toBe(0);
   });
 
   it('is shared by two deployments with different prefixes, which see nothing of each other', async (context) => {
@@ -98,13 +101,13 @@ describe.concurrent('Redis', LONG, () => {
       serve(context, { ...(await newDeployment()), REDIS_URL: redis.url, CACHE_PREFIX });
     const [ours, theirs] = await Promise.all([start('cache:'), start('theirs:')]);
     const id = await storeAShop(ours, redis, 1);
-    const entry = await redis.command('GET', `cache:shop:${id}`);
+    const entry = await redis.command('GET', keyOf(id));
 
     expect((await readShop(theirs, id)).tier).toBe('mysql');
     await expectWriteToShow(theirs, [theirs], id);
 
     expect((await readShop(ours, id)).data.shop).toEqual({ name: `shop ${id}` });
-    expect(await redis.command('GET', `cache:shop:${id}`)).toBe(entry);
+    expect(await redis.command('GET', keyOf(id))).toBe(entry);
     expect(await metric(ours, 'log_cursor')).toBe(0);
     await eventually(async () => expect(await subscribers([redis], 'theirs:changes')).toBe(1));
     const names = [await redis.command('KEYS', '*'), await redis.command('PUBSUB', 'CHANNELS')];

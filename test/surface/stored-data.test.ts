@@ -24,7 +24,7 @@ describe.each(readdirSync(packagePath('test/surface/fixtures')))('the data of %s
     const databaseUrl = await createDatabase();
     const connection = await createConnection({ uri: databaseUrl, multipleStatements: true });
     await connection.query(read('database.sql'));
-    // Or the log would be pruned, which voids the entries.
+    // Or the log would be pruned, which invalidates the entries.
     await connection.query('UPDATE cache_log SET created_at = UTC_TIMESTAMP(6)');
     await connection.end();
 
@@ -52,20 +52,26 @@ describe.each(readdirSync(packagePath('test/surface/fixtures')))('the data of %s
     });
   });
 
-  it('gives the same answers from Redis alone', async () => {
+  /** The version in a key such as `cache:shop@1f3a:7`. The first release's keys have none. */
+  const versionIn = (redisKey: string) => /@(\w+):/.exec(redisKey)?.[1];
+
+  it('takes its Redis entries for misses if they have no version, and gives the same answers', async () => {
     const server = await upgrade(stored.entries);
     for (const { query, data } of stored.reads) {
       const response = await server.graphql(query);
       expect(response.data).toEqual(data);
-      expect(response.tier).toBe('redis');
+      if (!versionIn(stored.replaced.key)) expect(response.tier).toBe('mysql');
     }
   });
 
-  it('still refuses an entry that a logged write replaced', async () => {
+  it('takes an entry that a logged write replaced for a miss, or at the same version refuses it', async () => {
     const server = await upgrade({ [stored.replaced.key]: stored.replaced.entry });
     const [{ query, data }] = stored.reads;
 
-    expect((await server.services.catalog.inspect('shop:1')).redis).toMatchObject({ valid: false });
+    const { redisKey, redis } = await server.services.catalog.inspect('shop:1');
+    expect(versionIn(redisKey)).toBeDefined();
+    const isSameVersion = versionIn(redisKey) === versionIn(stored.replaced.key);
+    expect(redis).toEqual(isSameVersion ? expect.objectContaining({ valid: false }) : null);
     expect((await server.graphql(query)).data).toEqual(data);
   });
 });

@@ -4,16 +4,10 @@ import { type Awaitable, andThen } from '../reader.ts';
 import { readShopType } from '../shop-types/reads.ts';
 import type { Shop } from '../shops/model.ts';
 import { readPageSize } from './arguments.ts';
+import { HEAD_LENGTH, headOf, isCommon } from './common.ts';
 import { decodeCursor } from './cursor.ts';
-import {
-  type Criteria,
-  HEAD_LENGTH,
-  headOf,
-  isCommon,
-  type Order,
-  type Position,
-  type Ranking,
-} from './search.ts';
+import type { Criteria } from './filters.ts';
+import type { Order, Position, Ranking } from './search.ts';
 
 export interface Page extends Ranking {
   readonly order: Order;
@@ -32,7 +26,7 @@ export interface PageArguments {
   readonly after?: string | null | undefined;
 }
 
-const NOTHING: Ranking = { ids: [], ranks: [] };
+const EMPTY: Ranking = { ids: [], ranks: [] };
 
 /** One page of one list. It reads only what the request selects: ids, shops, the count. */
 export class Connection {
@@ -54,13 +48,13 @@ export class Connection {
 
   page(): Awaitable<Page> {
     this.#page ??= andThen(this.#typeExists(), (exists) => {
-      if (!exists) return this.#cut(NOTHING, 0);
+      if (!exists) return this.#slice(EMPTY, 0);
       return isCommon(this.#criteria) ? this.#fromHead() : this.#fromSearch();
     });
     return this.#page;
   }
 
-  /** A shop that has gone since the list was read is left out. */
+  /** A shop that was deleted since the list was read is left out. */
   nodes(): Awaitable<Shop[]> {
     return andThen(this.page(), (page) =>
       andThen(this.#shopsOf(page), (shops) => shops.filter((shop) => this.#isListable(shop))),
@@ -96,7 +90,7 @@ export class Connection {
     );
   }
 
-  /** Asked first, so that made-up types reach neither MySQL nor Redis. */
+  /** Checked first, so that requests for unknown types cause no query and no entry in Redis. */
   #typeExists(): Awaitable<boolean> {
     const { typeId } = this.#criteria;
     return typeId === undefined || andThen(readShopType(this.#context, typeId), Boolean);
@@ -104,12 +98,12 @@ export class Connection {
 
   #fromHead(): Awaitable<Page> {
     const { store, reader } = this.#context;
-    return andThen(reader.get(store.caches.heads, headOf(this.#criteria, this.#order)), (found) => {
-      const head = found ?? NOTHING;
+    return andThen(reader.get(store.caches.lists, headOf(this.#criteria, this.#order)), (found) => {
+      const head = found ?? EMPTY;
       const start = this.#after ? indexAfter(head, this.#after) : 0;
       const isWholeList = head.ids.length < HEAD_LENGTH;
       return isWholeList || start + this.#first < head.ids.length
-        ? this.#cut(head, start)
+        ? this.#slice(head, start)
         : this.#fromSearch();
     });
   }
@@ -123,11 +117,11 @@ export class Connection {
       limit: this.#first + 1,
     };
     return andThen(reader.get(store.caches.searches, search), (found) =>
-      this.#cut(found ?? NOTHING, 0),
+      this.#slice(found ?? EMPTY, 0),
     );
   }
 
-  #cut({ ids, ranks }: Ranking, start: number): Page {
+  #slice({ ids, ranks }: Ranking, start: number): Page {
     const end = start + this.#first;
     return {
       order: this.#order,

@@ -1,4 +1,4 @@
-/** A cursor holds a position, not a shop, so it stays good when its shop changes or goes. */
+/** A cursor holds a position, not a shop, so it still works after its shop changes or is deleted. */
 import { badInput } from '../errors.ts';
 import type { Order, Position } from './search.ts';
 
@@ -11,7 +11,7 @@ export function encodeCursor(order: Order, { rank, id }: Position): string {
 export function decodeCursor(order: Order, cursor: string): Position {
   const [, itsOrder, rank, id] = CURSOR.exec(Buffer.from(cursor, 'base64url').toString()) ?? [];
   const position = { rank: Number(rank), id: Number(id) };
-  // Node decodes base64 leniently, so only the way back shows that the cursor is one of ours.
+  // Node decodes base64 leniently, so encode it again to be certain that we made this cursor.
   if (itsOrder === undefined || encodeCursor(itsOrder as Order, position) !== cursor) {
     throw badInput('after is not a cursor. Take one from pageInfo or from an edge.');
   }

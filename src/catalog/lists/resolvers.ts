@@ -3,19 +3,17 @@ import type {
   QueryResolvers,
   ShopConnectionResolvers,
   ShopEdgeResolvers,
-} from '../generated/graphql.ts';
-import { readCircle, readFilter } from './arguments.ts';
+} from '../generated/resolvers.ts';
 import { Connection, type Page } from './connection.ts';
 import { encodeCursor } from './cursor.ts';
+import { readFilter } from './filters.ts';
 
 export const queries = {
   shops: (_, args, context) => new Connection(context, readFilter(args.filter), args.orderBy, args),
 
   nearbyShops: (_, args, context) => {
-    const criteria = {
-      ...readFilter(args.filter),
-      near: readCircle(args.center, args.radiusMeters),
-    };
+    const { center, radiusMeters } = args;
+    const criteria = readFilter({ ...args.filter, near: { center, radiusMeters } });
     return new Connection(context, criteria, args.orderBy ?? 'NEAREST', args);
   },
 } satisfies QueryResolvers;

@@ -1,31 +1,59 @@
-/** What a list of shops is: which shops, in what order, and which stretch of them. */
+/** Describes a list of shops: which shops, in what order, and which part of the result. */
+import type { Column } from 'drizzle-orm';
+import { shops } from '../../db/index.ts';
 import type { ShopOrder } from '../generated/graphql.ts';
-import type { Box, Circle } from '../geography.ts';
-
-/** Checked, and in normal form. A condition that does not apply is undefined. */
-export interface Criteria {
-  readonly typeId?: number | undefined;
-  readonly featured?: boolean | undefined;
-  readonly name?: string | undefined;
-  readonly area?: string | undefined;
-  readonly minScoreTenths?: number | undefined;
-  readonly maxPriceCents?: number | undefined;
-  readonly within?: Box | undefined;
-  readonly near?: Circle | undefined;
-}
-
-export const SHOP_ORDERS = [
-  'ID',
-  'NEWEST',
-  'SCORE_DESC',
-  'SOLD_DESC',
-  'COMMENTS_DESC',
-  'PRICE_ASC',
-] as const satisfies readonly ShopOrder[];
+import type { ShopField } from '../shops/fields.ts';
+import type { Criteria } from './filters.ts';
 
 export type Order = ShopOrder | 'NEAREST';
 
-/** A place in a list. Every order is by a whole number, the rank, and then by id. */
+interface Ordering {
+  /** The column to sort by, before the id. `NEAREST` computes its rank, and `ID` needs none. */
+  readonly rank?: Column;
+  /** The field whose change can move a shop. A shop's id and `createdAt` never change. */
+  readonly dependsOn?: ShopField;
+  /** The indexes that hold all shops in this order, and the shops of each type. */
+  readonly index?: string;
+  readonly typeIndex?: string;
+}
+
+/** Every order, declared once. */
+export const ORDERINGS: Readonly<Record<Order, Ordering>> = {
+  ID: { index: 'primary', typeIndex: 'by_type' },
+  NEWEST: { rank: shops.newestRank, index: 'by_newest', typeIndex: 'by_type_newest' },
+  SCORE_DESC: {
+    rank: shops.scoreRank,
+    dependsOn: 'score',
+    index: 'by_score',
+    typeIndex: 'by_type_score',
+  },
+  SOLD_DESC: {
+    rank: shops.soldRank,
+    dependsOn: 'sold',
+    index: 'by_sold',
+    typeIndex: 'by_type_sold',
+  },
+  COMMENTS_DESC: {
+    rank: shops.commentsRank,
+    dependsOn: 'commentCount',
+    index: 'by_comments',
+    typeIndex: 'by_type_comments',
+  },
+  PRICE_ASC: {
+    rank: shops.priceRank,
+    dependsOn: 'avgPrice',
+    index: 'by_price',
+    typeIndex: 'by_type_price',
+  },
+  NEAREST: { dependsOn: 'location' },
+};
+
+/** The orders that a client can name. */
+export const SHOP_ORDERS = Object.keys(ORDERINGS).filter(
+  (order) => order !== 'NEAREST',
+) as readonly ShopOrder[];
+
+/** A place in a list. Every list is sorted by a whole number, the rank, and then by id. */
 export interface Position {
   readonly rank: number;
   readonly id: number;
@@ -38,24 +66,8 @@ export interface Search {
   readonly limit: number;
 }
 
-/** What a search finds, as it is cached: ids, and the rank of each. */
+/** The result of a search, as it is cached: ids, and the rank of each. */
 export interface Ranking {
   readonly ids: readonly number[];
   readonly ranks: readonly number[];
-}
-
-/**
- * Whether the criteria are among the few that all visitors share: a type, `featured`, both or
- * neither. The others are endless.
- */
-export function isCommon(criteria: Criteria): boolean {
-  const { name, area, minScoreTenths, maxPriceCents, within, near } = criteria;
-  return (name ?? area ?? minScoreTenths ?? maxPriceCents ?? within ?? near) === undefined;
-}
-
-/** Ten pages of the default size, or two of the largest, and one shop to show that more follow. */
-export const HEAD_LENGTH = 201;
-
-export function headOf(criteria: Criteria, order: Order): Search {
-  return { criteria, order, limit: HEAD_LENGTH };
 }

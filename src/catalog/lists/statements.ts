@@ -1,25 +1,10 @@
 /** Reads lists and counts from MySQL. However many are asked for at once, they are one statement. */
 import { and, gt, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import { type Db, shops } from '../../db/index.ts';
-import type { ShopOrder } from '../generated/graphql.ts';
-import { matching, millimetresFrom } from './conditions.ts';
-import { type Criteria, isCommon, type Position, type Ranking, type Search } from './search.ts';
-
-interface Ordering {
-  readonly rank?: SQLWrapper;
-  /** The indexes that hold all shops in this order, and each type's. */
-  readonly index: string;
-  readonly typeIndex: string;
-}
-
-const ORDERINGS: Readonly<Record<ShopOrder, Ordering>> = {
-  ID: { index: 'primary', typeIndex: 'by_type' },
-  NEWEST: { rank: shops.newestRank, index: 'by_newest', typeIndex: 'by_type_newest' },
-  SCORE_DESC: { rank: shops.scoreRank, index: 'by_score', typeIndex: 'by_type_score' },
-  SOLD_DESC: { rank: shops.soldRank, index: 'by_sold', typeIndex: 'by_type_sold' },
-  COMMENTS_DESC: { rank: shops.commentsRank, index: 'by_comments', typeIndex: 'by_type_comments' },
-  PRICE_ASC: { rank: shops.priceRank, index: 'by_price', typeIndex: 'by_type_price' },
-};
+import { isCommon } from './common.ts';
+import { type Criteria, matching } from './filters.ts';
+import { millimetresFrom } from './location-sql.ts';
+import { ORDERINGS, type Position, type Ranking, type Search } from './search.ts';
 
 export async function selectRankings(db: Db, searches: readonly Search[]): Promise<Ranking[]> {
   const rows = await union<{ part: number; rank: number | string; id: number }>(
@@ -79,7 +64,7 @@ function following(rank: SQLWrapper | undefined, after: Position): SQL {
     : laterId;
 }
 
-/** The index to use where one is always right. Otherwise the planner's estimates decide. */
+/** The index to force, where the same one is always the best. Otherwise the planner chooses. */
 function indexFor({ criteria, order }: Search): string | undefined {
   if (criteria.near || order === 'NEAREST') return 'by_location';
   if (!isCommon(criteria) || criteria.featured) return undefined;

@@ -2,41 +2,25 @@
  * Which lists and counts a change to a shop can affect. Readers and writers must agree on this, so
  * both sides are here.
  *
- * A list draws on a group of shops: all of them (`shops`), or one type's (`shops:type:3`). It
- * depends on who is in the group, and on each field that it filters or sorts by
- * (`shops:type:3:sold`). No list depends on opening hours, so a change to those names no tag.
+ * A list is taken from a group of shops: all of them (the tag `shops`), or one type's
+ * (`shops:type:3`). It depends on which shops are in the group, and on each field that it filters
+ * or sorts by (`shops:type:3:sold`). A change to any other field invalidates no list.
+ *
+ * Tags are written to the log, where earlier releases read them, so their spelling must not change.
  */
 import { isDeepStrictEqual } from 'node:util';
+import type { ShopField } from '../shops/fields.ts';
 import type { Shop } from '../shops/model.ts';
-import type { Criteria, Order } from './search.ts';
+import { type Criteria, FILTERED_FIELDS, fieldsFilteredBy } from './filters.ts';
+import { ORDERINGS, type Order } from './search.ts';
 
-type Condition = Exclude<keyof Criteria, 'typeId'>;
-
-const FIELD_OF_CONDITION: Readonly<Record<Condition, keyof Shop>> = {
-  featured: 'featured',
-  name: 'name',
-  area: 'area',
-  minScoreTenths: 'score',
-  maxPriceCents: 'avgPrice',
-  within: 'location',
-  near: 'location',
-};
-
-/** A shop's id and `createdAt` never change. */
-const FIELD_OF_ORDER: Readonly<Record<Order, keyof Shop | undefined>> = {
-  ID: undefined,
-  NEWEST: undefined,
-  SCORE_DESC: 'score',
-  SOLD_DESC: 'sold',
-  COMMENTS_DESC: 'commentCount',
-  PRICE_ASC: 'avgPrice',
-  NEAREST: 'location',
-};
-
-const CONDITIONS = Object.keys(FIELD_OF_CONDITION) as Condition[];
-const LISTED_FIELDS = [
-  ...new Set([...Object.values(FIELD_OF_CONDITION), ...Object.values(FIELD_OF_ORDER)]),
-].filter((field) => field !== undefined);
+/** The fields that some list filters or sorts by. Each has a tag in every group. */
+const LISTED_FIELDS: readonly ShopField[] = [
+  ...new Set([
+    ...FILTERED_FIELDS,
+    ...Object.values(ORDERINGS).flatMap(({ dependsOn }) => dependsOn ?? []),
+  ]),
+];
 
 function groupOf(typeId: number | undefined): string {
   return typeId === undefined ? 'shops' : `shops:type:${typeId}`;
@@ -45,13 +29,10 @@ function groupOf(typeId: number | undefined): string {
 /** The tags of a list, or without an order, of its count. */
 export function tagsOf(criteria: Criteria, order?: Order): string[] {
   const group = groupOf(criteria.typeId);
-  const tags = [group];
-  for (const condition of CONDITIONS) {
-    if (criteria[condition] !== undefined) tags.push(`${group}:${FIELD_OF_CONDITION[condition]}`);
-  }
-  const sortedBy = order && FIELD_OF_ORDER[order];
-  if (sortedBy) tags.push(`${group}:${sortedBy}`);
-  return tags;
+  const fields = fieldsFilteredBy(criteria);
+  const sortedBy = order && ORDERINGS[order].dependsOn;
+  if (sortedBy) fields.push(sortedBy);
+  return [group, ...fields.map((field) => `${group}:${field}`)];
 }
 
 function groupsOf(shop: Shop | undefined): string[] {
@@ -59,6 +40,7 @@ function groupsOf(shop: Shop | undefined): string[] {
   return shop.typeId === null ? [groupOf(undefined)] : [groupOf(undefined), groupOf(shop.typeId)];
 }
 
+/** The tags that a write invalidates: a group's own if the shop joins or leaves, else its fields'. */
 export function tagsAffectedBy(before: Shop | undefined, after: Shop | undefined): string[] {
   const was = groupsOf(before);
   const is = groupsOf(after);

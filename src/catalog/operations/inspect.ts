@@ -1,8 +1,8 @@
 import type { Inspection } from '../../cache/index.ts';
 import { badInput } from '../errors.ts';
 import { parseId } from '../ids.ts';
-import { parseCountKey, parseHeadKey } from '../lists/keys.ts';
-import { ALL_TYPES } from '../shop-types/reads.ts';
+import { parseCountKey, parseListKey } from '../lists/common.ts';
+import { ALL_TYPES } from '../shop-types/caches.ts';
 import type { Caches, Store } from '../store.ts';
 
 const EXAMPLES =
@@ -34,7 +34,7 @@ function inspectKey(
     inCache(caches.shopVouchers, parseId) ??
     inCache(caches.vouchers, parseId) ??
     inCache(caches.shopTypes, (text) => (text === ALL_TYPES ? text : undefined)) ??
-    inCache(caches.heads, parseHeadKey) ??
+    inCache(caches.lists, parseListKey) ??
     inCache(caches.counts, parseCountKey)
   );
 }

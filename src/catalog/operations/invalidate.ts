@@ -1,11 +1,11 @@
-/** For changes that were made in SQL, behind the service's back. */
-import { nameShopTypeChange } from '../shop-types/names.ts';
+/** Invalidates the cache after somebody has changed rows directly in SQL. */
+import { invalidateShopTypes } from '../shop-types/caches.ts';
 import { everyCache, type Store } from '../store.ts';
 import { write } from '../write.ts';
 
 /**
- * Nothing says what the rows held before. So any list may have had them, any `externalId` may have
- * been theirs, any voucher may have been deleted with them, and their type may be new.
+ * The rows' old values are unknown. The shops may have been in any list, had any `externalId`, lost
+ * any voucher or been given a new type, so all of those caches are invalidated whole.
  */
 export function invalidateShops(store: Store, ids: readonly number[]): Promise<void> {
   const { caches } = store;
@@ -13,9 +13,9 @@ export function invalidateShops(store: Store, ids: readonly number[]): Promise<v
     commit((changes) => {
       changes.keys(caches.shops, ids);
       changes.keys(caches.shopVouchers, ids);
-      nameShopTypeChange(changes, caches);
-      const { heads, counts, searches, searchCounts, externalIds, vouchers } = caches;
-      for (const cache of [heads, counts, searches, searchCounts, externalIds, vouchers]) {
+      invalidateShopTypes(changes, caches);
+      const { lists, counts, searches, searchCounts, externalIds, vouchers } = caches;
+      for (const cache of [lists, counts, searches, searchCounts, externalIds, vouchers]) {
         changes.all(cache);
       }
     }),

@@ -1,6 +1,7 @@
 import type { InspectedCopy } from '../../cache/index.ts';
 import { rethrowForClient } from '../errors.ts';
-import type { CacheCopy, MutationResolvers, QueryResolvers } from '../generated/graphql.ts';
+import type { CacheCopy } from '../generated/graphql.ts';
+import type { MutationResolvers, QueryResolvers } from '../generated/resolvers.ts';
 import { distinctIds } from '../ids.ts';
 import { inspect } from './inspect.ts';
 import { invalidateAll, invalidateShops } from './invalidate.ts';
@@ -26,7 +27,7 @@ function toCacheCopy(copy: InspectedCopy<unknown> | null): CacheCopy | null {
 export const queries = {
   cacheEntry: async (_, args, { store, reader, requireToken }) => {
     requireToken();
-    // What the tiers hold changes without any write, so no receipt can vouch for this answer.
+    // The tiers' contents change without any write, so this response must not be memoised.
     reader.scope.bypassed();
     const { key, strategy, local, redis } = await inspect(store, args.key).catch(rethrowForClient);
     return {

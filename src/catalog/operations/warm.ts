@@ -3,7 +3,7 @@
  * and locks the rest, so instances that start together load each shop once between them.
  */
 import type { JobOptions } from '../job.ts';
-import { countShops, shopIdPages } from '../shops/reads.ts';
+import { countShops, shopIdPages } from '../shops/caches.ts';
 import type { Store } from '../store.ts';
 
 export type ShopSet = 'featured' | 'all';

@@ -3,8 +3,8 @@ import type { shops, vouchers } from '../../db/index.ts';
 import { EARTH_RADIUS_METERS, type Point, RADIANS_PER_DEGREE } from '../geography.ts';
 import { CITIES, OPEN_HOURS } from './vocabulary.ts';
 
-export type ShopRow = typeof shops.$inferInsert;
-export type VoucherRow = typeof vouchers.$inferInsert;
+type NewShop = typeof shops.$inferInsert;
+type NewVoucher = typeof vouchers.$inferInsert;
 
 export interface SamplePlan {
   readonly count: number;
@@ -35,7 +35,7 @@ function randomNumbers(seed: number): () => number {
 export function sampleShop(
   { count, firstId, typeIds }: SamplePlan,
   number: number,
-): { shop: ShopRow; vouchers: VoucherRow[] } {
+): { shop: NewShop; vouchers: NewVoucher[] } {
   const random = randomNumbers(number);
   const below = (limit: number): number => Math.floor(random() * limit);
   const pick = <T>(choices: readonly T[]): T => choices[below(choices.length)] as T;

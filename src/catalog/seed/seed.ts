@@ -51,7 +51,7 @@ async function insertSample(
   // created meanwhile takes no id from it.
   let inserting = connection.query(statementsFor(count, count));
   for (let done = 1; done < count; done += BATCH_SIZE) {
-    // Each batch is made up while MySQL works on the one before.
+    // Each batch is generated while MySQL works on the one before.
     const statements = statementsFor(done, Math.min(done + BATCH_SIZE, count) - 1);
     await inserting;
     onProgress?.(done, count);

@@ -1,40 +1,8 @@
-/**
- * Types are few, so all of them are one pinned entry. A page of shops then needs one key for its
- * types, and an id that no type has is known for that without a load or a cached null.
- */
-import type { Cache, CacheClient } from '../../cache/index.ts';
-import { type Database, shopTypes } from '../../db/index.ts';
+/** Looks types up in the one cached list of them. */
 import type { CatalogContext } from '../context.ts';
 import { type Awaitable, andThen } from '../reader.ts';
-import type { CacheDefaults } from '../store.ts';
+import { ALL_TYPES } from './caches.ts';
 import type { ShopType } from './model.ts';
-
-export const ALL_TYPES = 'all';
-
-export interface ShopTypeCaches {
-  readonly shopTypes: Cache<typeof ALL_TYPES, readonly ShopType[]>;
-}
-
-export function defineShopTypeCaches(
-  cache: CacheClient,
-  database: Database,
-  defaults: CacheDefaults,
-): ShopTypeCaches {
-  return {
-    shopTypes: cache.define<typeof ALL_TYPES, readonly ShopType[]>({
-      ...defaults,
-      name: 'shop-types',
-      strategy: 'pinned',
-      maxValueBytes: 16 * 2 ** 20,
-      async load() {
-        const types = await database.read((db) =>
-          db.select().from(shopTypes).orderBy(shopTypes.sort, shopTypes.id),
-        );
-        return new Map([[ALL_TYPES, types]]);
-      },
-    }),
-  };
-}
 
 export function readShopTypes({ store, reader }: CatalogContext): Awaitable<readonly ShopType[]> {
   // The loader always answers this key, so it is never null.

@@ -1,4 +1,8 @@
-import type { MutationResolvers, QueryResolvers, ShopTypeResolvers } from '../generated/graphql.ts';
+import type {
+  MutationResolvers,
+  QueryResolvers,
+  ShopTypeResolvers,
+} from '../generated/resolvers.ts';
 import { parseId } from '../ids.ts';
 import { Connection } from '../lists/connection.ts';
 import { readShopType, readShopTypes } from './reads.ts';

@@ -9,8 +9,8 @@ import type {
 import { checkInput, differs, notFound, userError } from '../input.ts';
 import type { Store } from '../store.ts';
 import { write, written } from '../write.ts';
+import { invalidateShopTypes } from './caches.ts';
 import { type ShopType, shopTypeRules } from './model.ts';
-import { nameShopTypeChange } from './names.ts';
 
 export interface ShopTypeResult {
   readonly shopType?: ShopType;
@@ -35,7 +35,7 @@ export async function createShopType(
       return { userErrors: [brokenConstraint(error)] };
     }
     const shopType = written(await lockShopType(db, id));
-    await commit((changes) => nameShopTypeChange(changes, store.caches));
+    await commit((changes) => invalidateShopTypes(changes, store.caches));
     return { shopType, userErrors: [] };
   });
 }
@@ -60,7 +60,7 @@ export async function updateShopType(
       return { userErrors: [brokenConstraint(error)] };
     }
     const shopType = written(await lockShopType(db, id));
-    await commit((changes) => nameShopTypeChange(changes, store.caches));
+    await commit((changes) => invalidateShopTypes(changes, store.caches));
     return { shopType, userErrors: [] };
   });
 }
@@ -76,7 +76,7 @@ export async function deleteShopType(store: Store, id: number | undefined): Prom
     } catch (error) {
       return { userErrors: [brokenConstraint(error)] };
     }
-    await commit((changes) => nameShopTypeChange(changes, store.caches));
+    await commit((changes) => invalidateShopTypes(changes, store.caches));
     return { deletedId: before.id, userErrors: [] };
   });
 }

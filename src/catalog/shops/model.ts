@@ -1,23 +1,7 @@
+/** A shop as a row in MySQL and as a cached value, and the way from one to the other. */
 import type { SQL } from 'drizzle-orm';
 import { type Db, shops } from '../../db/index.ts';
-import type { Point } from '../geography.ts';
-
-/** What a writer can set. */
-export interface ShopValues {
-  readonly externalId: string | null;
-  readonly name: string;
-  readonly typeId: number | null;
-  readonly images: readonly string[];
-  readonly area: string | null;
-  readonly address: string | null;
-  readonly location: Point | null;
-  readonly avgPrice: string | null;
-  readonly sold: number;
-  readonly commentCount: number;
-  readonly score: number | null;
-  readonly openHours: string | null;
-  readonly featured: boolean;
-}
+import { SHOP_FIELDS, type ShopField, type ShopRow, type ShopValues } from './fields.ts';
 
 /** A shop as it is cached: plain JSON, each field in the form that responses give it. */
 export interface Shop extends ShopValues {
@@ -27,29 +11,30 @@ export interface Shop extends ShopValues {
   readonly updatedAt: string;
 }
 
-const columns = {
-  id: shops.id,
-  externalId: shops.externalId,
-  name: shops.name,
-  typeId: shops.typeId,
-  images: shops.images,
-  area: shops.area,
-  address: shops.address,
-  latitude: shops.latitude,
-  longitude: shops.longitude,
-  avgPrice: shops.avgPrice,
-  sold: shops.sold,
-  commentCount: shops.commentCount,
-  score: shops.score,
-  openHours: shops.openHours,
-  featured: shops.featured,
-  version: shops.version,
-  createdAt: shops.createdAt,
-  updatedAt: shops.updatedAt,
-};
+/** The keys, in the Drizzle table, of the columns that store a field. */
+export function columnsOf(field: ShopField): (keyof ShopRow)[] {
+  return field === 'location' ? ['latitude', 'longitude'] : [field];
+}
+
+/** The columns that a writer can set. */
+export const WRITABLE_COLUMNS: readonly (keyof ShopRow)[] = SHOP_FIELDS.flatMap(columnsOf);
+
+/** The columns that a shop is read from. */
+export const shopColumns = Object.fromEntries(
+  (['id', ...WRITABLE_COLUMNS, 'version', 'createdAt', 'updatedAt'] as const).map((key) => [
+    key,
+    shops[key],
+  ]),
+) as Pick<typeof shops, keyof ShopRow>;
+
+/** What the version of cached shops is derived from. A property that is computed needs a line. */
+export const SHOP_SHAPE = { ...shopColumns, location: 'point' } satisfies Record<
+  keyof Shop,
+  unknown
+>;
 
 export async function selectShops(db: Db, where: SQL, lock?: 'update'): Promise<Shop[]> {
-  const query = db.select(columns).from(shops).where(where);
+  const query = db.select(shopColumns).from(shops).where(where);
   const rows = await (lock ? query.for(lock) : query);
   return rows.map(({ latitude, longitude, createdAt, updatedAt, ...rest }) => ({
     ...rest,
@@ -59,9 +44,6 @@ export async function selectShops(db: Db, where: SQL, lock?: 'update'): Promise<
   }));
 }
 
-export function toColumns({
-  location,
-  ...rest
-}: Partial<ShopValues>): Partial<typeof shops.$inferInsert> {
+export function toColumns({ location, ...rest }: Partial<ShopValues>): Partial<ShopRow> {
   return { ...rest, ...(location === null ? { latitude: null, longitude: null } : location) };
 }

@@ -1,13 +1,13 @@
 import type { CatalogContext } from '../context.ts';
-import type { MutationResolvers, QueryResolvers, ShopResolvers } from '../generated/graphql.ts';
+import type { MutationResolvers, QueryResolvers, ShopResolvers } from '../generated/resolvers.ts';
 import { distanceMeters } from '../geography.ts';
 import { checkIdCount, parseId } from '../ids.ts';
 import { readPoint } from '../lists/arguments.ts';
 import { type Awaitable, andThen } from '../reader.ts';
 import { readShopType } from '../shop-types/reads.ts';
 import type { Voucher } from '../vouchers/model.ts';
+import { shopRules } from './input.ts';
 import type { Shop as ShopModel } from './model.ts';
-import { shopRules } from './rules.ts';
 import { createShop, deleteShop, updateShop } from './writes.ts';
 
 function readShop({ store, reader }: CatalogContext, text: string): Awaitable<ShopModel | null> {
@@ -18,7 +18,7 @@ function readShop({ store, reader }: CatalogContext, text: string): Awaitable<Sh
 export const queries = {
   shop: (_, { id }, context) => readShop(context, id),
 
-  // Each item stands alone, so cached shops are served even if the others cannot be loaded.
+  // Each id gets its own promise, so cached shops are served even if the others fail to load.
   shopsByIds: (_, { ids }, context) => {
     checkIdCount(ids);
     // GraphQL takes a promise of null as an item, though the generated type does not say so.
@@ -29,7 +29,7 @@ export const queries = {
     if (shopRules.externalId(externalId) !== undefined) return null;
     return andThen(reader.get(store.caches.externalIds, externalId), (id) =>
       andThen(id === null ? null : reader.get(store.caches.shops, id), (shop) =>
-        // A write between the two reads may have given the shop another.
+        // A write between the two reads may have changed the shop's externalId.
         shop?.externalId === externalId ? shop : null,
       ),
     );
@@ -44,7 +44,8 @@ export const mutations = {
     deleteShop(store, parseId(id), expectedVersion ?? undefined),
 } satisfies MutationResolvers;
 
-export const Shop: ShopResolvers = {
+/** Fails to compile if the schema gives `Shop` a field that is neither cached nor resolved here. */
+export const Shop: Required<Omit<ShopResolvers, keyof ShopModel | '__isTypeOf'>> = {
   type: ({ typeId }, _, context) => (typeId === null ? null : readShopType(context, typeId)),
 
   distanceMeters: ({ location }, { from }) => {

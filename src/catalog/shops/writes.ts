@@ -6,40 +6,35 @@ import type {
   UpdateShopInput,
   UserError,
 } from '../generated/graphql.ts';
-import { pointRules } from '../geography.ts';
-import { parseId } from '../ids.ts';
-import { checkInput, convert, differs, notFound, userError } from '../input.ts';
-import { toMoney } from '../money.ts';
+import { differs, notFound, userError } from '../input.ts';
 import type { Store } from '../store.ts';
-import { nameVoucherChange } from '../vouchers/names.ts';
+import { invalidateVoucher } from '../vouchers/caches.ts';
 import { write, written } from '../write.ts';
-import { type Shop, type ShopValues, selectShops, toColumns } from './model.ts';
-import { nameShopChange } from './names.ts';
-import { shopRules } from './rules.ts';
+import { invalidateShop } from './caches.ts';
+import { checkShopInput, NO_SUCH_TYPE, toShopValues } from './input.ts';
+import { type Shop, selectShops, toColumns } from './model.ts';
 
 export interface ShopResult {
   readonly shop?: Shop;
   readonly userErrors: readonly UserError[];
 }
 
-const NOT_NULL = ['name', 'images', 'sold', 'commentCount', 'featured'] as const;
 const NO_SUCH_SHOP = notFound('shop', 'id');
-const NO_SUCH_TYPE = notFound('shop type', 'input', 'typeId');
 
 export async function createShop(store: Store, input: CreateShopInput): Promise<ShopResult> {
-  const userErrors = check(input, []);
+  const userErrors = checkShopInput(input, 'create');
   if (userErrors.length > 0) return { userErrors };
 
   const result = await write(store, async ({ db, commit }): Promise<ShopResult> => {
     let id: number;
     try {
-      const values = { ...toColumns(toValues(input)), name: input.name };
+      const values = { ...toColumns(toShopValues(input)), name: input.name };
       [{ insertId: id }] = await db.insert(shops).values(values);
     } catch (error) {
       return { userErrors: [brokenConstraint(error)] };
     }
     const shop = written(await lockShop(db, id));
-    await commit((changes) => nameShopChange(changes, store.caches, undefined, shop));
+    await commit((changes) => invalidateShop(changes, store.caches, undefined, shop));
     return { shop, userErrors: [] };
   });
   await warmIfFeatured(store, input, result);
@@ -53,9 +48,9 @@ export async function updateShop(
   expectedVersion: number | undefined,
 ): Promise<ShopResult> {
   if (id === undefined) return { userErrors: [NO_SUCH_SHOP] };
-  const userErrors = check(input, NOT_NULL);
+  const userErrors = checkShopInput(input, 'update');
   if (userErrors.length > 0) return { userErrors };
-  const values = toValues(input);
+  const values = toShopValues(input);
 
   const result = await write(store, async ({ db, commit }): Promise<ShopResult> => {
     const before = await lockShop(db, id);
@@ -76,7 +71,7 @@ export async function updateShop(
       return { userErrors: [brokenConstraint(error)] };
     }
     const after = written(await lockShop(db, id));
-    await commit((changes) => nameShopChange(changes, store.caches, before, after));
+    await commit((changes) => invalidateShop(changes, store.caches, before, after));
     return { shop: after, userErrors: [] };
   });
   await warmIfFeatured(store, input, result);
@@ -102,8 +97,8 @@ export async function deleteShop(
       .where(eq(vouchers.shopId, id));
     await db.delete(shops).where(eq(shops.id, id));
     await commit((changes) => {
-      nameShopChange(changes, store.caches, before, undefined);
-      for (const voucher of itsVouchers) nameVoucherChange(changes, store.caches, voucher);
+      invalidateShop(changes, store.caches, before, undefined);
+      for (const voucher of itsVouchers) invalidateVoucher(changes, store.caches, voucher);
     });
     return { deletedId: before.id, userErrors: [] };
   });
@@ -114,44 +109,13 @@ async function lockShop(db: Db, id: number): Promise<Shop | undefined> {
   return shop;
 }
 
-function check(input: UpdateShopInput, notNull: readonly (keyof UpdateShopInput)[]): UserError[] {
-  const { location, typeId } = input;
-  return [
-    ...checkInput(input, shopRules, notNull),
-    ...(location ? checkInput(location, pointRules, [], ['input', 'location']) : []),
-    ...(typeof typeId === 'string' && parseId(typeId) === undefined ? [NO_SUCH_TYPE] : []),
-  ];
-}
-
-/** A checked input's values, as MySQL would give them back. Adding 0 turns -0 into 0. */
-function toValues(input: UpdateShopInput): Partial<ShopValues> {
-  return {
-    name: input.name ?? undefined,
-    externalId: input.externalId,
-    typeId: convert(input.typeId, parseId),
-    images: input.images ?? undefined,
-    area: input.area,
-    address: input.address,
-    location: convert(input.location, ({ latitude, longitude }) => ({
-      latitude: latitude + 0,
-      longitude: longitude + 0,
-    })),
-    avgPrice: convert(input.avgPrice, toMoney),
-    sold: input.sold ?? undefined,
-    commentCount: input.commentCount ?? undefined,
-    score: convert(input.score, (score) => Math.round(score * 10) / 10 + 0),
-    openHours: input.openHours,
-    featured: input.featured ?? undefined,
-  };
-}
-
 function versionConflict(shop: Shop, expected: number | undefined): UserError | undefined {
   if (expected === undefined || expected === shop.version) return undefined;
   const message = `The shop is at version ${shop.version}, not ${expected}.`;
   return userError('VERSION_CONFLICT', ['expectedVersion'], message);
 }
 
-/** Constraints decide these: a look beforehand could be overtaken by another writer. */
+/** MySQL's constraints find these errors, because a check of our own could race with a writer. */
 function brokenConstraint(error: unknown): UserError {
   switch (errnoOf(error)) {
     case ERRNO.duplicateKey:
@@ -163,7 +127,7 @@ function brokenConstraint(error: unknown): UserError {
   }
 }
 
-/** The write stands whether or not this works, and the first reader would load the shop anyway. */
+/** A failure is ignored: the write has committed, and the first reader will load the shop anyway. */
 async function warmIfFeatured(
   store: Store,
   input: UpdateShopInput,

@@ -1,5 +1,5 @@
-import { MAX_LENGTH, type vouchers } from '../../db/index.ts';
-import { filledText, money, text } from '../rules.ts';
+import { maxLengthOf, vouchers } from '../../db/index.ts';
+import { money, nonBlankText, text } from '../rules.ts';
 
 export type Voucher = Readonly<typeof vouchers.$inferSelect>;
 
@@ -7,9 +7,9 @@ export type Voucher = Readonly<typeof vouchers.$inferSelect>;
 export const MAX_VOUCHERS_PER_SHOP = 1_000;
 
 export const voucherRules = {
-  title: filledText(MAX_LENGTH.title),
-  subtitle: text(MAX_LENGTH.title),
-  rules: text(MAX_LENGTH.rules),
+  title: nonBlankText(maxLengthOf(vouchers.title)),
+  subtitle: text(maxLengthOf(vouchers.subtitle)),
+  rules: text(maxLengthOf(vouchers.rules)),
   price: money,
   value: money,
 };

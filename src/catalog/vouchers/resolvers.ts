@@ -1,5 +1,9 @@
 import { busy } from '../errors.ts';
-import type { MutationResolvers, QueryResolvers, VoucherResolvers } from '../generated/graphql.ts';
+import type {
+  MutationResolvers,
+  QueryResolvers,
+  VoucherResolvers,
+} from '../generated/resolvers.ts';
 import { parseId } from '../ids.ts';
 import { andThen } from '../reader.ts';
 import { createVoucher, deleteVoucher, updateVoucher } from './writes.ts';

@@ -11,8 +11,8 @@ import { checkInput, convert, differs, notFound, userError } from '../input.ts';
 import { toMoney } from '../money.ts';
 import type { Store } from '../store.ts';
 import { write, written } from '../write.ts';
+import { invalidateVoucher } from './caches.ts';
 import { MAX_VOUCHERS_PER_SHOP, type Voucher, voucherRules } from './model.ts';
-import { nameVoucherChange } from './names.ts';
 
 export interface VoucherResult {
   readonly voucher?: Voucher;
@@ -55,7 +55,7 @@ export async function createVoucher(
       active: input.active ?? undefined,
     });
     const voucher = written(await lockVoucher(db, insertId));
-    await commit((changes) => nameVoucherChange(changes, store.caches, voucher));
+    await commit((changes) => invalidateVoucher(changes, store.caches, voucher));
     return { voucher, userErrors: [] };
   });
 }
@@ -83,7 +83,7 @@ export async function updateVoucher(
     if (!differs(before, values)) return { voucher: before, userErrors: [] };
     await db.update(vouchers).set(values).where(eq(vouchers.id, id));
     const voucher = written(await lockVoucher(db, id));
-    await commit((changes) => nameVoucherChange(changes, store.caches, voucher));
+    await commit((changes) => invalidateVoucher(changes, store.caches, voucher));
     return { voucher, userErrors: [] };
   });
 }
@@ -95,7 +95,7 @@ export async function deleteVoucher(store: Store, id: number | undefined): Promi
     const before = await lockVoucher(db, id);
     if (!before) return { userErrors: [NO_SUCH_VOUCHER] };
     await db.delete(vouchers).where(eq(vouchers.id, id));
-    await commit((changes) => nameVoucherChange(changes, store.caches, before));
+    await commit((changes) => invalidateVoucher(changes, store.caches, before));
     return { deletedId: before.id, userErrors: [] };
   });
 }

@@ -1,7 +1,8 @@
-import { inArray } from 'drizzle-orm';
-import type { Cache, CacheClient } from '../../cache/index.ts';
+/** The caches of vouchers, and which of their keys a write invalidates. */
+import { getTableColumns, inArray } from 'drizzle-orm';
+import type { Cache, CacheClient, Changes } from '../../cache/index.ts';
 import { type Database, vouchers } from '../../db/index.ts';
-import type { CacheDefaults } from '../store.ts';
+import { type CacheDefaults, versionOf } from '../cache-options.ts';
 import type { Voucher } from './model.ts';
 
 /** Both hold inactive vouchers too. The resolvers decide who sees those. */
@@ -16,10 +17,12 @@ export function defineVoucherCaches(
   database: Database,
   defaults: CacheDefaults,
 ): VoucherCaches {
+  const version = versionOf(getTableColumns(vouchers));
   return {
     vouchers: cache.define<number, Voucher>({
       ...defaults,
       name: 'voucher',
+      version,
       async load(ids) {
         const rows = await database.read((db) =>
           db.select().from(vouchers).where(inArray(vouchers.id, ids)),
@@ -31,6 +34,7 @@ export function defineVoucherCaches(
     shopVouchers: cache.define<number, readonly Voucher[]>({
       ...defaults,
       name: 'shop-vouchers',
+      version,
       // Room for as many vouchers as a shop can have, each with the longest texts.
       maxValueBytes: 16 * 2 ** 20,
       async load(shopIds) {
@@ -41,11 +45,21 @@ export function defineVoucherCaches(
             .where(inArray(vouchers.shopId, shopIds))
             .orderBy(vouchers.shopId, vouchers.id),
         );
-        // Having none is a value like any other, and is kept for longer than a null would be.
+        // A shop without vouchers gets an empty list, which is cached for longer than a null.
         const byShop = new Map(shopIds.map((id): [number, Voucher[]] => [id, []]));
         for (const voucher of rows) byShop.get(voucher.shopId)?.push(voucher);
         return byShop;
       },
     }),
   };
+}
+
+/** A voucher never moves to another shop, so the row from before or after the write will do. */
+export function invalidateVoucher(
+  changes: Changes,
+  caches: VoucherCaches,
+  { id, shopId }: Pick<Voucher, 'id' | 'shopId'>,
+): void {
+  changes.keys(caches.vouchers, [id]);
+  changes.keys(caches.shopVouchers, [shopId]);
 }

@@ -1,11 +1,12 @@
+/** The caches of shops, and which keys and tags a write to a shop invalidates. */
 import { and, gt, inArray } from 'drizzle-orm';
-import type { Cache, CacheClient } from '../../cache/index.ts';
+import type { Cache, CacheClient, Changes } from '../../cache/index.ts';
 import { type Database, shops } from '../../db/index.ts';
-import { matching } from '../lists/conditions.ts';
-import type { Criteria } from '../lists/search.ts';
+import { type CacheDefaults, versionOf } from '../cache-options.ts';
+import { type Criteria, matching } from '../lists/filters.ts';
 import { selectCounts } from '../lists/statements.ts';
-import type { CacheDefaults } from '../store.ts';
-import { type Shop, selectShops } from './model.ts';
+import { tagsAffectedBy } from '../lists/tags.ts';
+import { SHOP_SHAPE, type Shop, selectShops } from './model.ts';
 
 export interface ShopCaches {
   readonly shops: Cache<number, Shop>;
@@ -25,6 +26,7 @@ export function defineShopCaches(
     shops: cache.define<number, Shop>({
       ...defaults,
       name: 'shop',
+      version: versionOf(SHOP_SHAPE),
       strategy: (_id, shop) => (shop?.featured ? 'logical' : defaults.strategy),
       async load(ids) {
         const found = await database.read((db) => selectShops(db, inArray(shops.id, ids)));
@@ -39,6 +41,7 @@ export function defineShopCaches(
     externalIds: cache.define<string, number>({
       ...defaults,
       name: 'shop-external-id',
+      version: versionOf({ id: shops.id }),
       async load(externalIds) {
         const rows = await database.read((db) =>
           db
@@ -50,6 +53,28 @@ export function defineShopCaches(
       },
     }),
   };
+}
+
+/**
+ * `before` is undefined for a new shop, and `after` for a deleted one. Both are rows read under the
+ * write's lock, never its input: MySQL may store a value differently from how it was given.
+ */
+export function invalidateShop(
+  changes: Changes,
+  caches: ShopCaches,
+  before: Shop | undefined,
+  after: Shop | undefined,
+): void {
+  const shop = before ?? after;
+  if (shop) changes.keys(caches.shops, [shop.id]);
+  if (before?.externalId !== after?.externalId) {
+    const externalIds = [before?.externalId, after?.externalId];
+    changes.keys(
+      caches.externalIds,
+      externalIds.filter((externalId) => typeof externalId === 'string'),
+    );
+  }
+  changes.tags(tagsAffectedBy(before, after));
 }
 
 export async function countShops(database: Database, criteria: Criteria = {}): Promise<number> {

@@ -1,24 +1,30 @@
 /**
  * The caches of lists and counts.
  *
- * Common lists are finite: an order, a type that exists, `featured`. The head of each is one entry
- * in both tiers, and any page within it is cut from that, whatever its size or cursor. All else is
- * endless, and lives in small LRUs of its own, where it can push out nothing but its like.
+ * For a common list (see `common.ts`), the head is one entry in both tiers, and any page within it
+ * is cut from that entry. Every other list is a search. There is no limit to the number of distinct
+ * searches, so they get small LRUs of their own, where they can evict only each other.
  */
 import type { Cache, CacheClient, CacheOptions } from '../../cache/index.ts';
-import type { Database, Db } from '../../db/index.ts';
-import type { CacheDefaults } from '../store.ts';
-import { countKey, headKey } from './keys.ts';
-import type { Criteria, Ranking, Search } from './search.ts';
+import { type Database, type Db, shops } from '../../db/index.ts';
+import { type CacheDefaults, versionOf } from '../cache-options.ts';
+import { countKey, listKey } from './common.ts';
+import type { Criteria } from './filters.ts';
+import { ORDERINGS, type Ranking, type Search } from './search.ts';
 import { selectCounts, selectRankings } from './statements.ts';
 import { tagsOf } from './tags.ts';
 
 export interface ListCaches {
-  readonly heads: Cache<Search, Ranking>;
+  readonly lists: Cache<Search, Ranking>;
   readonly counts: Cache<Criteria, number>;
   readonly searches: Cache<Search, Ranking>;
   readonly searchCounts: Cache<Criteria, number>;
 }
+
+const RANKING_SHAPE = { ids: shops.id, ranks: 'numbers' } satisfies Record<keyof Ranking, unknown>;
+const RANK_COLUMNS = Object.fromEntries(
+  Object.entries(ORDERINGS).map(([order, { rank }]) => [order, rank ?? 'no column']),
+);
 
 export function defineListCaches(
   cache: CacheClient,
@@ -33,34 +39,37 @@ export function defineListCaches(
   }
   const rankings = {
     ...defaults,
+    version: versionOf({ ...RANKING_SHAPE, ...RANK_COLUMNS }),
     load: loading(selectRankings),
     tags: ({ criteria, order }: Search) => tagsOf(criteria, order),
   };
   const counts = {
     ...defaults,
+    version: versionOf({ total: 'number' }),
     load: loading(selectCounts),
     tags: (criteria: Criteria) => tagsOf(criteria),
   };
-  // These may scan. Together they get half of the read pool, so lookups always find a connection.
-  const endless = { strategy: 'pass-through', key: JSON.stringify } as const;
+  // Searches may scan the table. Their `loadConcurrency` adds up to half of the read pool, so that
+  // lookups always find a connection.
+  const searching = { strategy: 'pass-through', key: JSON.stringify } as const;
 
   return {
-    heads: cache.define<Search, Ranking>({
+    lists: cache.define<Search, Ranking>({
       ...rankings,
       name: 'shop-list',
-      key: headKey,
+      key: listKey,
     }),
     counts: cache.define<Criteria, number>({ ...counts, name: 'shop-count', key: countKey }),
     searches: cache.define<Search, Ranking>({
       ...rankings,
-      ...endless,
+      ...searching,
       name: 'shop-search',
       localOnly: { maxBytes: 8 * 2 ** 20 },
       loadConcurrency: 4,
     }),
     searchCounts: cache.define<Criteria, number>({
       ...counts,
-      ...endless,
+      ...searching,
       name: 'shop-search-count',
       localOnly: { maxBytes: 2 * 2 ** 20 },
       loadConcurrency: 2,

@@ -1,0 +1,45 @@
+/**
+ * Types are few, so all of them are one pinned entry. A page of shops then needs one key for its
+ * types, and an unknown type id is answered from that entry, with no load and no cached null.
+ */
+import { getTableColumns } from 'drizzle-orm';
+import type { Cache, CacheClient, Changes } from '../../cache/index.ts';
+import { type Database, shopTypes } from '../../db/index.ts';
+import { type CacheDefaults, versionOf } from '../cache-options.ts';
+import type { ShopType } from './model.ts';
+
+export const ALL_TYPES = 'all';
+
+export interface ShopTypeCaches {
+  readonly shopTypes: Cache<typeof ALL_TYPES, readonly ShopType[]>;
+}
+
+export function defineShopTypeCaches(
+  cache: CacheClient,
+  database: Database,
+  defaults: CacheDefaults,
+): ShopTypeCaches {
+  return {
+    shopTypes: cache.define<typeof ALL_TYPES, readonly ShopType[]>({
+      ...defaults,
+      name: 'shop-types',
+      version: versionOf(getTableColumns(shopTypes)),
+      strategy: 'pinned',
+      maxValueBytes: 16 * 2 ** 20,
+      async load() {
+        const types = await database.read((db) =>
+          db.select().from(shopTypes).orderBy(shopTypes.sort, shopTypes.id),
+        );
+        return new Map([[ALL_TYPES, types]]);
+      },
+    }),
+  };
+}
+
+/**
+ * No shop or list needs invalidating with the types: those hold only a type's id, and a type that
+ * is in use cannot be deleted.
+ */
+export function invalidateShopTypes(changes: Changes, caches: ShopTypeCaches): void {
+  changes.keys(caches.shopTypes, [ALL_TYPES]);
+}
