@@ -18,7 +18,7 @@ export class BadRecords {
   readonly #advice = new Set<string>();
   readonly #tolerated: boolean;
 
-  /** Unless they are tolerated, reading stops once there are more than can be shown. */
+  /** Unless bad records are tolerated, `add` throws once there are more than can be shown. */
   constructor(tolerated: boolean) {
     this.#tolerated = tolerated;
   }
@@ -35,7 +35,7 @@ export class BadRecords {
     }
   }
 
-  /** Whether the import is already bound to fail. */
+  /** Whether the import will fail because of the records so far. */
   get fatal(): boolean {
     return this.count > 0 && !this.#tolerated;
   }

@@ -1,25 +1,20 @@
-/** The words that the commands' options take. It imports nothing, so that `--help` stays quick. */
+/** The values that the commands' options take. `--help` loads this, so it imports next to nothing. */
+import { SHOP_FIELDS, type ShopField } from '../catalog/shops/fields.ts';
 
-export const fields = [
-  'externalId',
-  'name',
-  'type',
-  'images',
-  'area',
-  'address',
-  'street',
-  'houseNumber',
-  'latitude',
-  'longitude',
-  'location',
-  'avgPrice',
-  'sold',
-  'commentCount',
-  'score',
-  'openHours',
-  'featured',
-] as const;
-export type Field = (typeof fields)[number];
+/** Where a file gives a shop's field in another form, or in parts. */
+const FILE_FORMS = {
+  typeId: ['type'],
+  address: ['address', 'street', 'houseNumber'],
+  location: ['latitude', 'longitude', 'location'],
+} as const satisfies Partial<Record<ShopField, readonly string[]>>;
+type FileForms = typeof FILE_FORMS;
+
+/** What a file's column can be mapped to. */
+export type Field = Exclude<ShopField, keyof FileForms> | FileForms[keyof FileForms][number];
+
+export const fields = SHOP_FIELDS.flatMap<string>(
+  (field) => FILE_FORMS[field as keyof FileForms] ?? field,
+) as readonly Field[];
 
 export const formats = ['csv', 'tsv', 'geojson', 'jsonl'] as const;
 export type Format = (typeof formats)[number];

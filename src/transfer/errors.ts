@@ -5,7 +5,7 @@ export class TransferError extends Error {
   override readonly name: string = 'TransferError';
 }
 
-/** Spoils one record. The message completes a sentence about the value: "is not a number". */
+/** Rejects one record. The message completes a sentence about the value: "is not a number". */
 export class BadValue extends Error {}
 
 const SHOWN_LENGTH = 60;
@@ -17,14 +17,14 @@ export function quote(value: unknown): string {
   return `"${printable(shown)}"`;
 }
 
-/** Spells out control characters, which a terminal would obey. */
+/** Escapes control characters, which a terminal would act on. */
 export function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, (character) =>
     character === '\n' ? '\\n' : `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`,
   );
 }
 
-/** Says what the system said, without the call and the path that Node puts around it. */
+/** Gives the operating system's reason, without the system call and the path that Node adds. */
 export function fileError(what: string, error: unknown): TransferError {
   const { errno = 0, message } = error as NodeJS.ErrnoException;
   const reason = getSystemErrorMap().get(errno)?.[1] ?? message;

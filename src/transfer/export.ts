@@ -1,12 +1,13 @@
-/** Writes every shop, as they all stood at one moment. */
+/** Writes every shop, from one snapshot of the database. */
 import type { Writable } from 'node:stream';
 import { count, eq, gt } from 'drizzle-orm';
+import { shopColumns } from '../catalog/index.ts';
 import { type Database, type Db, shops, shopTypes } from '../db/index.ts';
 import type { Format } from './choices.ts';
 import { fileError } from './errors.ts';
 import { formatOf } from './formats.ts';
 import type { JobOptions } from './job.ts';
-import { type ExportedShop, writers } from './write/formats.ts';
+import { COLUMNS, type ExportedShop, writers } from './write/formats.ts';
 import { createWholeFile, type Output } from './write/whole-file.ts';
 
 export interface ExportOptions extends JobOptions {
@@ -52,29 +53,15 @@ export async function exportShops(
   }
 }
 
+const available = { ...shopColumns, type: shopTypes.name };
+/** In the order of `COLUMNS`, which the keys of the JSON formats then follow. */
+const selection = Object.fromEntries(
+  COLUMNS.map((key) => [key, available[key]]),
+) as typeof available;
+
 function pageAfter(db: Db, id: number): Promise<ExportedShop[]> {
   return db
-    .select({
-      id: shops.id,
-      externalId: shops.externalId,
-      name: shops.name,
-      type: shopTypes.name,
-      images: shops.images,
-      area: shops.area,
-      address: shops.address,
-      latitude: shops.latitude,
-      longitude: shops.longitude,
-      avgPrice: shops.avgPrice,
-      sold: shops.sold,
-      commentCount: shops.commentCount,
-      score: shops.score,
-      openHours: shops.openHours,
-      featured: shops.featured,
-      typeId: shops.typeId,
-      version: shops.version,
-      createdAt: shops.createdAt,
-      updatedAt: shops.updatedAt,
-    })
+    .select(selection)
     .from(shops)
     .leftJoin(shopTypes, eq(shopTypes.id, shops.typeId))
     .where(gt(shops.id, id))
@@ -83,7 +70,7 @@ function pageAfter(db: Db, id: number): Promise<ExportedShop[]> {
 }
 
 function streamOutput(stream: Writable, signal: AbortSignal | undefined): Output {
-  // The failed write reports it.
+  // The callback of the write that failed reports the error.
   stream.on('error', () => {});
   return {
     write: (text) =>

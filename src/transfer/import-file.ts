@@ -20,7 +20,7 @@ import { Rejects } from './write/rejects.ts';
 export interface FileImportOptions extends ImportOptions, InterpretOptions {
   readonly format?: Format | undefined;
   readonly encoding?: string | undefined;
-  /** Told once which column went to which field, even if the import then fails. */
+  /** Called once with which column went to which field, even if the import then fails. */
   readonly onMapping?: ((description: string) => void) | undefined;
 }
 
@@ -66,17 +66,17 @@ async function readAll(
   stage: Stage,
   { onMapping }: FileImportOptions,
 ): Promise<void> {
-  let settled = false;
-  const settleMapping = (): void => {
-    if (settled || !interpreter.mapping) return;
-    settled = true;
+  let isReported = false;
+  const reportMapping = (): void => {
+    if (isReported || !interpreter.mapping) return;
+    isReported = true;
     interpreter.check();
     onMapping?.(describeMapping(source, interpreter.mapping));
   };
   try {
     for await (const batch of source.batches) {
       interpreter.prepare(batch);
-      if (source.kind === 'table') settleMapping();
+      if (source.kind === 'table') reportMapping();
       const shops: ShopRecord[] = [];
       for (const record of batch) {
         const { values, problems, notes } = interpreter.read(record);
@@ -91,9 +91,9 @@ async function readAll(
       if (!intake.bad.fatal) await stage.add(shops);
     }
   } finally {
-    // In JSON any record may bring a new column. A fault in the mapping explains those in the
-    // records, so it takes their place.
-    settleMapping();
+    // In JSON any record may add a column, so the mapping is checked last. If it is wrong, its
+    // error replaces any about the records, since it is their likely cause.
+    reportMapping();
   }
 }
 

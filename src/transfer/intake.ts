@@ -43,7 +43,7 @@ export class Intake {
     await this.#rejects?.flush();
   }
 
-  /** Comes before the merge, so that no record is skipped without being in the file of rejects. */
+  /** Call it before the merge, so that no record is skipped without being in the rejects file. */
   async finish(): Promise<void> {
     if (this.bad.fatal) throw this.bad.refusal();
     await this.#rejects?.finish();

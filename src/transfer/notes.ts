@@ -1,4 +1,4 @@
-/** Counts what was not taken quite as it was written, so that none of it happens in silence. */
+/** Counts the values that an import changed or dropped, so that the report can list them. */
 
 export interface Note {
   readonly text: string;

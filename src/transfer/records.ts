@@ -1,33 +1,15 @@
-/** What files and hm-dianping databases are both read into, and what the merge takes. */
+/** The records that the merge takes. Files and hm-dianping databases are both read into these. */
+import type { ShopRow } from '../catalog/index.ts';
 
-export interface Point {
-  readonly latitude: number;
-  readonly longitude: number;
-}
+export type { Point } from '../catalog/index.ts';
 
-/** A field that is undefined is not in the source, and keeps its value. Null clears it. */
-export interface ShopValues {
-  externalId?: string | null;
-  name?: string | null;
+/**
+ * A shop's columns, and the name of its type. One that is undefined is not in the source, and keeps
+ * its value. Null clears it. Ids, the version and the times are used only if the catalog is empty.
+ */
+export type ShopValues = { [Key in keyof ShopRow]?: ShopRow[Key] | null } & {
   type?: string | null;
-  images?: readonly string[] | null;
-  area?: string | null;
-  address?: string | null;
-  latitude?: number | null;
-  longitude?: number | null;
-  avgPrice?: string | null;
-  sold?: number | null;
-  commentCount?: number | null;
-  score?: number | null;
-  openHours?: string | null;
-  featured?: boolean | null;
-  // The rest count only when the catalog is empty.
-  id?: number | null;
-  typeId?: number | null;
-  version?: number | null;
-  createdAt?: Date | null;
-  updatedAt?: Date | null;
-}
+};
 
 export interface ShopRecord {
   /** Its line in a file, or its id in a table. */
@@ -59,6 +41,6 @@ export interface Problem {
   readonly column?: string;
   readonly value?: unknown;
   readonly reason: string;
-  /** An option that may be the cure. */
+  /** Suggests an option that may fix the problem. */
   readonly advice?: string | undefined;
 }

@@ -51,7 +51,7 @@ export async function importHmdp(
   }
 }
 
-/** The course's own settings give the URL with `jdbc:` before it. */
+/** hm-dianping's own settings give the URL with `jdbc:` before it. */
 function openSource(url: string): Database {
   try {
     return openDatabase({ url: url.replace(/^jdbc:/, '') });

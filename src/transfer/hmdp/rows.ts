@@ -47,7 +47,7 @@ export class RowReader {
     return this.check(column, text, rule);
   }
 
-  /** Old servers allow zero dates, which are no time at all. */
+  /** Old servers allow zero dates, which are read as no date. */
   time(column: string): Date | null {
     const time = this.row[column];
     return time instanceof Date && time.getTime() > 0 ? time : null;

@@ -1,5 +1,6 @@
 /** How each field's value is read from a cell that is not empty. */
 
+import { type Kind, SHOP_FIELDS, type ShopField, shopFields } from '../../catalog/shops/fields.ts';
 import type { DecimalMark, PointOrder } from '../choices.ts';
 import { BadValue } from '../errors.ts';
 import type { Column } from '../read/source.ts';
@@ -15,56 +16,69 @@ export interface CellOptions {
   readonly scoreOutOf?: number | undefined;
 }
 
-/** `note` says that the value was not taken quite as written. */
+/** Calls `note` if it changes or drops the value, as when it rounds a price. */
 export type CellReader = (cell: unknown, note: (text: string) => void) => unknown;
 
+type Options = CellOptions & { readonly isExport: boolean };
+type MakeReader = (column: Column, options: Options, target: Target) => CellReader;
+
+/** How each kind of field is read. In text, spaces and words like "NA" may be meant literally. */
+const BY_KIND: Record<Kind, { readonly isText: boolean; readonly reader: MakeReader }> = {
+  text: { isText: true, reader: () => textOf },
+  nonBlankText: { isText: true, reader: () => textOf },
+  id: { isText: false, reader: () => readId },
+  images: { isText: true, reader: () => readImages },
+  point: { isText: false, reader: (column, { pointOrder }) => pointReader(column, pointOrder) },
+  money: { isText: false, reader: (_, { decimal }, target) => priceReader(decimal, target) },
+  count: { isText: false, reader: (_, { decimal }) => countReader(decimal) },
+  score: { isText: false, reader: (_, { scoreOutOf }) => scoreReader(scoreOutOf) },
+  flag: { isText: false, reader: () => readFlag },
+};
+
+/** The targets that are not a shop's fields, and the fields that need more than their kind gives. */
+const BY_TARGET: Record<Exclude<Target, ShopField>, MakeReader> &
+  Partial<Record<Target, MakeReader>> = {
+  externalId: (_, { isExport }) => (isExport ? textOf : readExternalId),
+  address: () => (cell) => (Array.isArray(cell) ? cell.map(textOf).join(', ') : textOf(cell)),
+  openHours: () => readHours,
+  type: typeReader,
+  street: () => textOf,
+  houseNumber: () => textOf,
+  latitude: () => coordinateReader('latitude'),
+  longitude: () => coordinateReader('longitude'),
+  id: () => readId,
+  version: () => (cell) => readPositive(cell, 2 ** 31 - 2),
+  createdAt: () => readTime,
+  updatedAt: () => readTime,
+};
+
 /** A reader serves one column, and remembers how that column writes its values. */
-export function cellReader(
-  target: Target,
-  column: Column,
-  options: CellOptions & { isExport: boolean },
-): CellReader {
-  switch (target) {
-    case 'name':
-    case 'area':
-    case 'street':
-    case 'houseNumber':
-      return textOf;
-    case 'externalId':
-      return options.isExport ? textOf : readExternalId;
-    case 'address':
-      return (cell) => (Array.isArray(cell) ? cell.map(textOf).join(', ') : textOf(cell));
-    case 'type':
-      return typeReader(column);
-    case 'images':
-      return readImages;
-    case 'latitude':
-    case 'longitude':
-      return (cell) => (typeof cell === 'number' ? cell : readCoordinate(textOf(cell), target));
-    case 'location': {
-      const points = new Points(column.name, options.pointOrder);
-      return (cell) => points.read(cell);
-    }
-    case 'avgPrice':
-      return priceReader(options.decimal);
-    case 'sold':
-    case 'commentCount':
-      return countReader(options.decimal);
-    case 'score':
-      return (cell, note) => readScore(cell, options.scoreOutOf ?? 5, note);
-    case 'openHours':
-      return readHours;
-    case 'featured':
-      return readFlag;
-    case 'id':
-    case 'typeId':
-      return (cell) => readPositive(cell, Number.MAX_SAFE_INTEGER);
-    case 'version':
-      return (cell) => readPositive(cell, 2 ** 31 - 2);
-    case 'createdAt':
-    case 'updatedAt':
-      return readTime;
-  }
+export function cellReader(target: Target, column: Column, options: Options): CellReader {
+  const make = BY_TARGET[target] ?? BY_KIND[shopFields[target as ShopField].kind].reader;
+  return make(column, options, target);
+}
+
+export const TEXT_TARGETS: ReadonlySet<Target> = new Set<Target>([
+  ...SHOP_FIELDS.filter((field) => BY_KIND[shopFields[field].kind].isText),
+  'type',
+  'street',
+]);
+
+function readId(cell: unknown): number {
+  return readPositive(cell, Number.MAX_SAFE_INTEGER);
+}
+
+function pointReader(column: Column, order: PointOrder | undefined): CellReader {
+  const points = new Points(column.name, order);
+  return (cell) => points.read(cell);
+}
+
+function scoreReader(outOf = 5): CellReader {
+  return (cell, note) => readScore(cell, outOf, note);
+}
+
+function coordinateReader(axis: 'latitude' | 'longitude'): CellReader {
+  return (cell) => (typeof cell === 'number' ? cell : readCoordinate(textOf(cell), axis));
 }
 
 function readExternalId(cell: unknown): string {
@@ -86,19 +100,19 @@ function typeReader(column: Column): CellReader {
   };
 }
 
-function priceReader(decimal: DecimalMark | undefined): CellReader {
+function priceReader(decimal: DecimalMark | undefined, field: Target): CellReader {
   const numbers = new LargeNumbers({ whole: false, decimal });
   return (cell, note) => {
     const text = asciiNumber(textOf(cell));
     if (/^\p{Sc}{1,5}( ?- ?\p{Sc}{1,5})?$/u.test(text)) {
-      note('a price level such as $$, which is no amount: avgPrice is empty');
+      note(`a price level such as $$, which is no amount: ${field} is empty`);
       return null;
     }
     const price = round(
       typeof cell === 'number' ? finite(cell) : numbers.read(withoutCurrency(text)),
       2,
     );
-    if (price.changed) note('avgPrice rounded to two decimal places');
+    if (price.changed) note(`${field} rounded to two decimal places`);
     return price.text;
   };
 }

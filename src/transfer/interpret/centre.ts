@@ -1,4 +1,4 @@
-/** The one point that stands for a geometry. */
+/** Finds the centre of a polygon, a line or a set of points. */
 
 /** Longitude first, as in GeoJSON and WKT. */
 export type Position = readonly [longitude: number, latitude: number];
@@ -13,7 +13,7 @@ export function centreOfPolygons(
   for (const rings of polygons) {
     for (const [index, ring] of rings.entries()) {
       const moments = ringMoments(ring.map((position) => offset(origin, position)));
-      // Files wind their rings either way, so only its place in the list says that one is a hole.
+      // Files wind their rings either way, so a hole is known by its place in the list.
       const sign = Math.sign(moments.area) * (index === 0 ? 1 : -1);
       area += sign * moments.area;
       east += sign * moments.east;
@@ -49,12 +49,12 @@ function ringMoments(ring: readonly Position[]): { area: number; east: number; n
   return moments;
 }
 
-/** Working from a nearby origin keeps a small building's digits, and spans the 180th meridian. */
+/** Offsets from a nearby origin keep their precision, and work across the 180th meridian. */
 function offset(origin: Position, position: Position): Position {
   return [wrap(position[0] - origin[0]), position[1] - origin[1]];
 }
 
-/** Seven decimal places are a centimetre. */
+/** Rounds to seven decimal places, which is about a centimetre. */
 function moved(origin: Position, east: number, north: number): Position {
   return [Number(wrap(origin[0] + east).toFixed(7)), Number((origin[1] + north).toFixed(7))];
 }

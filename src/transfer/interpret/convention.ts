@@ -1,7 +1,7 @@
 import { TransferError } from '../errors.ts';
 
-/** A value that can be read two ways. It stops the import, since skipping it would answer nothing. */
-export class Question extends TransferError {}
+/** A value that can be read two ways. It stops the import, since the whole column is in doubt. */
+export class AmbiguousValue extends TransferError {}
 
 /**
  * Which of two ways a column is written in, such as with a decimal point or a decimal comma.
@@ -11,19 +11,21 @@ export class Convention<Way extends string> {
   readonly #seen = new Set<Way>();
   #reliedOn: string | undefined;
 
-  /** Notes a value that can be read in this way only. */
+  /** Records that the column has a value that can be read in this way only. */
   saw(way: Way): void {
     if (this.#reliedOn !== undefined && !this.#seen.has(way)) {
-      throw new Question(`is written unlike the values before it, one of which ${this.#reliedOn}`);
+      throw new AmbiguousValue(
+        `is written unlike the values before it, one of which ${this.#reliedOn}`,
+      );
     }
     this.#seen.add(way);
   }
 
-  /** The way to read a value that could be either. */
-  settle(question: () => string): Way {
+  /** The way to read an ambiguous value. Throws if the column's other values do not decide it. */
+  resolve(describe: () => string): Way {
     const [way, other] = this.#seen;
-    if (way === undefined || other !== undefined) throw new Question(question());
-    this.#reliedOn ??= question();
+    if (way === undefined || other !== undefined) throw new AmbiguousValue(describe());
+    this.#reliedOn ??= describe();
     return way;
   }
 }

@@ -31,7 +31,7 @@ export function centreOfGeometry(geometry: JsonObject): Position | undefined {
   }
 }
 
-/** WKT nests as GeoJSON does, so it is respelled as that. */
+/** WKT nests its coordinates as GeoJSON does, so it is converted to that. */
 export function wktToGeometry(text: string): JsonObject {
   const [, name = '', body = ''] = WKT.exec(text) ?? [];
   const type = name.toLowerCase();

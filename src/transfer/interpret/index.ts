@@ -1,17 +1,17 @@
-/** Takes a source's records to shops: maps its columns, then reads each record. */
+/** Turns a source's records into shops: maps its columns, then reads each record. */
 import type { Column, Source, SourceRecord } from '../read/source.ts';
-import { type Choices, checkMapping, type Mapping, mapColumns } from './mapping.ts';
+import { type ChosenColumns, checkMapping, type Mapping, mapColumns } from './mapping.ts';
 import { looksLikePoint } from './points.ts';
 import { type Reading, ShopReader, type ShopReaderOptions } from './shop-reader.ts';
 import { isPlaceholder } from './text.ts';
 
 export interface InterpretOptions extends ShopReaderOptions {
-  readonly map?: Choices | undefined;
+  readonly map?: ChosenColumns | undefined;
 }
 
 export class Interpreter {
   readonly #source: Source;
-  readonly #choices: Choices;
+  readonly #choices: ChosenColumns;
   readonly #reader: ShopReader;
   readonly #holdsPoints = new Map<Column, boolean>();
   #mapping: Mapping | undefined;
@@ -33,9 +33,9 @@ export class Interpreter {
     if (this.#source.columns.length === this.#mappedColumns) return;
     this.#mappedColumns = this.#source.columns.length;
     this.#mapping = mapColumns(this.#source, this.#choices, (column) => {
-      const verdict = this.#holdsPoints.get(column) ?? holdsPoints(column, batch);
-      this.#holdsPoints.set(column, verdict);
-      return verdict;
+      const holds = this.#holdsPoints.get(column) ?? holdsPoints(column, batch);
+      this.#holdsPoints.set(column, holds);
+      return holds;
     });
     this.#reader.use(this.#mapping, batch);
   }
@@ -44,7 +44,7 @@ export class Interpreter {
     return this.#reader.read(record);
   }
 
-  /** Throws unless the columns that have turned up can make shops. */
+  /** Throws unless the columns seen so far are enough to make shops. */
   check(): void {
     if (this.#mapping) checkMapping(this.#mapping, this.#source.columns, this.#choices);
   }

@@ -14,12 +14,13 @@ import {
   OSM_TYPE_TAGS,
 } from './headers.ts';
 
-/** What an export holds besides the fields. They count only in an empty catalog. */
+/** What an export holds besides the fields. They are used only if the catalog is empty. */
 const exportOnlyFields = ['id', 'typeId', 'version', 'createdAt', 'updatedAt'] as const;
+/** Anything that a column can fill. */
 export type Target = Field | (typeof exportOnlyFields)[number];
 
-/** The user's word, by field: a column's name or number, or `''` for none. */
-export type Choices = Partial<Record<Field, string>>;
+/** What `--map` says for each field: a column's name or number, or `''` for none. */
+export type ChosenColumns = Partial<Record<Field, string>>;
 
 export interface Mapping {
   /** Each field's columns, best first. A record takes the first in which it has a value. */
@@ -30,7 +31,7 @@ export interface Mapping {
   readonly isGuarded: boolean;
 }
 
-export function headerScore(choices: Choices): HeaderScore {
+export function headerScore(choices: ChosenColumns): HeaderScore {
   const chosen = new Set(Object.values(choices).filter(Boolean).map(normalizeHeader));
   return (cells) => {
     const found = new Set(cells.flatMap((cell) => meaningOf(cell)?.field ?? []));
@@ -41,7 +42,7 @@ export function headerScore(choices: Choices): HeaderScore {
 
 export function mapColumns(
   source: Pick<Source, 'kind' | 'columns'>,
-  choices: Choices,
+  choices: ChosenColumns,
   holdsPoints: (column: Column) => boolean,
 ): Mapping {
   const own = ownColumns(source.columns);
@@ -51,20 +52,20 @@ export function mapColumns(
     (name) => named(name).length > 0,
   );
 
-  const settled = new Map<Target, Column[]>();
-  for (const field of isExport ? exportOnlyFields : []) settled.set(field, named(field));
+  const chosen = new Map<Target, Column[]>();
+  for (const field of isExport ? exportOnlyFields : []) chosen.set(field, named(field));
   for (const [field, choice] of Object.entries(choices) as [Field, string][]) {
-    settled.set(field, choice === '' ? [] : findChosen(own, choice));
+    chosen.set(field, choice === '' ? [] : findChosen(own, choice));
   }
-  const taken = new Set([...settled.values()].flat());
+  const taken = new Set([...chosen.values()].flat());
   // Names are needed even where they also serve as ids.
   const free = own.filter(
     (column) => !taken.has(column) || meaningOf(column.name)?.field === 'name',
   );
 
-  const columns = new Map([...guess(free, source.kind, settled, holdsPoints), ...settled]);
-  settleLocation(columns, choices, source.kind);
-  settleAddress(columns, choices, source.kind);
+  const columns = new Map([...guessColumns(free, source.kind, chosen, holdsPoints), ...chosen]);
+  chooseLocationColumns(columns, choices, source.kind);
+  chooseAddressColumns(columns, choices, source.kind);
   for (const [field, list] of columns) {
     if (list.length === 0) columns.delete(field);
     else if (source.kind === 'table') columns.set(field, bestInTable(field, list, own));
@@ -73,7 +74,7 @@ export function mapColumns(
   return { columns, isExport, isGuarded: source.kind === 'table' && (isExport || isRejects) };
 }
 
-/** Without the reason that a file of rejects adds, so that the first import's `--map` still fits. */
+/** Leaves out the reason column of a rejects file, so that numbers in `--map` still apply. */
 function ownColumns(columns: readonly Column[]): Column[] {
   return columns.filter(({ name }) => name !== REASON_COLUMN);
 }
@@ -88,10 +89,10 @@ function findChosen(columns: readonly Column[], choice: string): Column[] {
   return tests.map((test) => columns.filter(test)).find((found) => found.length > 0) ?? [];
 }
 
-function guess(
+function guessColumns(
   free: readonly Column[],
   kind: Source['kind'],
-  settled: ReadonlyMap<Target, Column[]>,
+  chosen: ReadonlyMap<Target, Column[]>,
   holdsPoints: (column: Column) => boolean,
 ): Map<Target, Column[]> {
   const isOsm = free.some(({ name }) => /^(@id$|osm_id$|addr:)/.test(name));
@@ -105,7 +106,7 @@ function guess(
     .sort((a, b) => a.rank - b.rank);
 
   const guessed = new Map<Target, Column[]>();
-  if (kind === 'table' && !settled.has('name') && !candidates.some((c) => c.field === 'name')) {
+  if (kind === 'table' && !chosen.has('name') && !candidates.some((c) => c.field === 'name')) {
     const subject = free.find(({ name }) => bareSubjects.includes(normalizeHeader(name)));
     if (subject && !isOsm) guessed.set('name', [subject]);
   }
@@ -134,9 +135,9 @@ function meaningIn(column: Column, holdsPoints: (column: Column) => boolean): Me
 }
 
 /** A latitude and a longitude win over a point, unless the user or a feature's geometry gives it. */
-function settleLocation(
+function chooseLocationColumns(
   columns: Map<Target, Column[]>,
-  choices: Choices,
+  choices: ChosenColumns,
   kind: Source['kind'],
 ): void {
   const axes = ['latitude', 'longitude'] as const;
@@ -159,22 +160,22 @@ function settleLocation(
 }
 
 /** A street and a house number make the address only where there is no whole one. */
-function settleAddress(
+function chooseAddressColumns(
   columns: Map<Target, Column[]>,
-  choices: Choices,
+  choices: ChosenColumns,
   kind: Source['kind'],
 ): void {
   const addresses = columns.get('address') ?? [];
-  const isPatchy = kind === 'json' || addresses[0]?.name === 'addr:full';
+  const mayHaveGaps = kind === 'json' || addresses[0]?.name === 'addr:full';
   if (choices.street) {
     if (!choices.address) columns.delete('address');
-  } else if (choices.address !== undefined || (addresses.length > 0 && !isPatchy)) {
+  } else if (choices.address !== undefined || (addresses.length > 0 && !mayHaveGaps)) {
     columns.delete('street');
   }
   if (!columns.get('street')?.length) columns.delete('houseNumber');
 }
 
-/** Every row has every column, so one is enough, except among the tags of which a place has one. */
+/** A table needs one column for a field. OpenStreetMap's type tags all stay: a row has one. */
 function bestInTable(field: Target, candidates: Column[], all: readonly Column[]): Column[] {
   const [best, second] = candidates as [Column, ...Column[]];
   if (second && normalizeHeader(second.name) === normalizeHeader(best.name)) {
@@ -188,10 +189,14 @@ function bestInTable(field: Target, candidates: Column[], all: readonly Column[]
   return tags[0] === best ? tags : [best];
 }
 
-/** Refuses a mapping that cannot make shops, once no more columns can turn up to mend it. */
-export function checkMapping(mapping: Mapping, all: readonly Column[], choices: Choices): void {
+/** Refuses a mapping that cannot make shops. Call it once all the columns are known. */
+export function checkMapping(
+  mapping: Mapping,
+  all: readonly Column[],
+  choices: ChosenColumns,
+): void {
   const columns = ownColumns(all);
-  const ask = (problem: string, field: Field): TransferError => {
+  const mappingError = (problem: string, field: Field): TransferError => {
     const used = new Set([...mapping.columns.values()].flat());
     const example = columns.find((column) => column.name !== '' && !used.has(column));
     return new TransferError(
@@ -201,16 +206,16 @@ export function checkMapping(mapping: Mapping, all: readonly Column[], choices: 
   };
   for (const field of fields) {
     if (choices[field] && findChosen(columns, choices[field]).length === 0) {
-      throw ask(`--map ${field}: there is no column ${quote(choices[field])}.`, field);
+      throw mappingError(`--map ${field}: there is no column ${quote(choices[field])}.`, field);
     }
   }
   const has = (field: Field): boolean => mapping.columns.has(field);
-  if (!has('name')) throw ask("No column seems to hold the shops' names.", 'name');
+  if (!has('name')) throw mappingError("No column seems to hold the shops' names.", 'name');
   if (has('latitude') !== has('longitude')) {
     const [found, missing] = has('latitude')
       ? (['latitude', 'longitude'] as const)
       : (['longitude', 'latitude'] as const);
-    throw ask(`There is a column for ${found}, but none for ${missing}.`, missing);
+    throw mappingError(`There is a column for ${found}, but none for ${missing}.`, missing);
   }
 }
 

@@ -6,7 +6,7 @@ import { Convention } from './convention.ts';
 
 const PLAIN = /^-?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?$/i;
 
-/** Thousands come in threes, or in India's twos before the last three. */
+/** Digits are grouped in threes, or as in India, in twos before the last three. */
 const GROUPED = /^(-?[1-9]\d{0,2}(?:([., '])\d{3}(?:\2\d{3})*|(?:,\d\d)+,\d{3}))([.,]\d*)?$/;
 
 const CURRENCY = `(?:[A-Z]{0,3}\\p{Sc}|${Intl.supportedValuesOf('currency').join('|')}|RMB|RM|Rs\\.?|Rp\\.?|kr\\.?|Fr\\.|zł|Kč|Ft|руб\\.?|元|円|원)`;
@@ -55,7 +55,7 @@ export class LargeNumbers {
     const mark =
       this.#stated ??
       only ??
-      this.#convention.settle(
+      this.#convention.resolve(
         () =>
           `could be ${point} or ${comma}. ` +
           `Add --decimal point for ${point}, or --decimal comma for ${comma}`,
@@ -65,7 +65,7 @@ export class LargeNumbers {
     return number;
   }
 
-  /** What the text means if `mark` is its decimal mark, and if that makes sense. */
+  /** The number if `mark` is the decimal mark, or undefined if the text is then not a number. */
   #reading(text: string, mark: '.' | ','): string | undefined {
     if (text.length > 100) return undefined;
     const [, thousands, , fraction = ''] = GROUPED.exec(text) ?? [];

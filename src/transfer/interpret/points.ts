@@ -113,7 +113,7 @@ export class Points {
       this.#convention.saw(order);
       return order;
     }
-    return this.#convention.settle(
+    return this.#convention.resolve(
       () =>
         `could have latitude ${a} or latitude ${b}. ` +
         `Add --point-order lat,lon for ${a}, or --point-order lon,lat for ${b}`,
@@ -121,7 +121,7 @@ export class Points {
   }
 }
 
-/** A comma may also be a decimal one, so every other separator is tried first. */
+/** A comma may also be a decimal mark, so every other separator is tried first. */
 function splitPair(text: string): string[] {
   const inner = text.replace(/^[([]|[)\]]$/g, '').trim();
   if (inner.length > 100) return [];

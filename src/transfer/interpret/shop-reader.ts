@@ -6,8 +6,8 @@ import { BadValue, TransferError } from '../errors.ts';
 import { unguard } from '../formula-guard.ts';
 import type { Column, Source, SourceRecord } from '../read/source.ts';
 import type { Point, Problem, ShopValues } from '../records.ts';
-import { type CellOptions, type CellReader, cellReader } from './cells.ts';
-import { Question } from './convention.ts';
+import { type CellOptions, type CellReader, cellReader, TEXT_TARGETS } from './cells.ts';
+import { AmbiguousValue } from './convention.ts';
 import type { Mapping, Target } from './mapping.ts';
 import { isPlaceholder, tidy } from './text.ts';
 import { Totals } from './totals.ts';
@@ -39,18 +39,6 @@ const rules: Partial<Record<Target, (value: never) => string | undefined>> = {
   },
 };
 
-/** The fields that are text, in which spaces and words like "NA" can be meant. */
-const TEXT_FIELDS = new Set<Target>([
-  'externalId',
-  'name',
-  'type',
-  'images',
-  'area',
-  'address',
-  'street',
-  'openHours',
-]);
-
 export class ShopReader {
   readonly #source: Source;
   readonly #options: ShopReaderOptions;
@@ -63,7 +51,7 @@ export class ShopReader {
     this.#options = options;
   }
 
-  /** Takes up a mapping. `sample` shows how its columns write numbers and points. */
+  /** Switches to a mapping. `sample` shows how its columns write numbers and points. */
   use(mapping: Mapping, sample: readonly SourceRecord[]): void {
     this.#mapping = mapping;
     for (const [target, mapped] of mapping.columns) {
@@ -72,7 +60,7 @@ export class ShopReader {
       for (const column of mapped.filter((each) => !known.has(each))) {
         const reader = cellReader(target, column, { ...this.#options, isExport: mapping.isExport });
         known.set(column, reader);
-        for (const record of sample) this.#teach(reader, target, record, column);
+        for (const record of sample) this.#learnFrom(reader, target, record, column);
       }
     }
   }
@@ -93,13 +81,13 @@ export class ShopReader {
     return reading;
   }
 
-  #teach(reader: CellReader, target: Target, record: SourceRecord, column: Column): void {
+  #learnFrom(reader: CellReader, target: Target, record: SourceRecord, column: Column): void {
     const cell = record.fault ? null : this.#clean(record.cell(column), target, () => {});
     try {
       if (cell !== null && cell !== undefined) reader(cell, () => {});
     } catch (error) {
-      // The record is read again in its turn, and its fault reported then.
-      if (!(error instanceof BadValue || error instanceof Question)) throw error;
+      // The record is read again later, and the error is reported then.
+      if (!(error instanceof BadValue || error instanceof AmbiguousValue)) throw error;
     }
   }
 
@@ -121,9 +109,9 @@ export class ShopReader {
         if (reason) throw new BadValue(reason);
         return value;
       } catch (error) {
-        if (!(error instanceof BadValue || error instanceof Question)) throw error;
+        if (!(error instanceof BadValue || error instanceof AmbiguousValue)) throw error;
         const problem = { column: column.name, value: cell, reason: error.message };
-        if (error instanceof Question) {
+        if (error instanceof AmbiguousValue) {
           throw new TransferError(`Line ${record.line}: ${describeProblems([problem])}.`);
         }
         reading.problems.push({ ...problem, advice: this.#adviceOn(target, cell) });
@@ -133,18 +121,18 @@ export class ShopReader {
     return missing;
   }
 
-  /** Null for a cell that is empty, or as good as empty. */
+  /** Null for a cell that is empty, or holds a placeholder such as `N/A`. */
   #clean(cell: unknown, target: Target, note: (text: string) => void): unknown {
     if (typeof cell === 'number') return this.#isUnknown(String(cell), target) ? null : cell;
     if (typeof cell !== 'string') return cell;
     if (cell === '' && this.#source.kind === 'table') return null;
     const written = this.#mapping.isGuarded ? unguard(cell) : cell;
     if (this.#isUnknown(written, target)) return null;
-    if (this.#mapping.isExport && TEXT_FIELDS.has(target)) return written;
+    if (this.#mapping.isExport && TEXT_TARGETS.has(target)) return written;
 
     const text = tidy(written);
     if (text === '') return null;
-    if (target === 'name' || !isPlaceholder(text, TEXT_FIELDS.has(target))) return text;
+    if (target === 'name' || !isPlaceholder(text, TEXT_TARGETS.has(target))) return text;
     note(`${target} is "${text}", taken as empty`);
     return null;
   }
@@ -152,7 +140,7 @@ export class ShopReader {
   #isUnknown(text: string, target: Target): boolean {
     const unknown = this.#options.unknown?.[target as Field];
     const sameNumber = (other: string): boolean =>
-      !TEXT_FIELDS.has(target) && Number.parseFloat(other) === Number(text.replace(',', '.'));
+      !TEXT_TARGETS.has(target) && Number.parseFloat(other) === Number(text.replace(',', '.'));
     return unknown?.some((other) => other === text.trim() || sameNumber(other)) ?? false;
   }
 
@@ -166,7 +154,7 @@ export class ShopReader {
   }
 
   #complete(record: SourceRecord, draft: Draft, { problems, notes }: Reading): void {
-    const blame = (target: Target, reason: string): void => {
+    const addProblem = (target: Target, reason: string): void => {
       const [column] = this.#mapping.columns.get(target) ?? [];
       problems.push(
         column
@@ -175,18 +163,18 @@ export class ShopReader {
       );
     };
     const { isExport } = this.#mapping;
-    if (!draft.name) blame('name', 'is empty, but a shop needs a name');
+    if (!draft.name) addProblem('name', 'is empty, but a shop needs a name');
 
     if (!draft.address && draft.street !== undefined) {
       draft.address = draft.street && [draft.street, draft.houseNumber].filter(Boolean).join(' ');
       const reason = draft.address && shopRules.address(draft.address);
-      if (reason) blame('street', `makes an address that ${reason}`);
+      if (reason) addProblem('street', `makes an address that ${reason}`);
     }
 
     if (draft.location) Object.assign(draft, draft.location);
     const [hasLatitude, hasLongitude] = [draft.latitude != null, draft.longitude != null];
-    if (hasLatitude && !hasLongitude) blame('longitude', 'is missing beside a latitude');
-    if (hasLongitude && !hasLatitude) blame('latitude', 'is missing beside a longitude');
+    if (hasLatitude && !hasLongitude) addProblem('longitude', 'is missing beside a latitude');
+    if (hasLongitude && !hasLatitude) addProblem('latitude', 'is missing beside a longitude');
     const isNullIsland = draft.latitude === 0 && draft.longitude === 0 && !isExport;
     if (isNullIsland) notes.push('a location of 0, 0, taken as no location');
     const isCleared =
@@ -194,7 +182,7 @@ export class ShopReader {
     if (isNullIsland || isCleared) draft.latitude = draft.longitude = null;
 
     if (this.#source.kind === 'table' && !isExport && this.#totals.isTotals(draft)) {
-      blame('name', 'looks like the label of a row of totals');
+      addProblem('name', 'looks like the label of a row of totals');
     }
   }
 }

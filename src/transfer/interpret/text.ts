@@ -5,7 +5,7 @@ import { isObject, type JsonObject } from '../read/json-record.ts';
 /** What databases, spreadsheets and scripts write for a missing value. */
 const PLACEHOLDER = /^(?:null|NULL|None|NaN|nan|[Nn]\/[Aa]|#N\/A|\\N|--?|—)$/;
 
-/** In a column of text, "NA" may be Naples or Namibia. */
+/** Fewer words count as placeholders in a text column, where "NA" may be Naples or Namibia. */
 export function isPlaceholder(text: string, amongText: boolean): boolean {
   return PLACEHOLDER.test(text) || (!amongText && text === 'NA');
 }
@@ -15,7 +15,7 @@ export function textOf(cell: unknown): string {
   return String(cell);
 }
 
-/** Removes the differences that nobody sees, so that the same shop matches however it was saved. */
+/** Removes invisible differences, so that the same shop matches however it was saved. */
 export function tidy(text: string): string {
   if (/^[ -~]*$/.test(text)) return text.trim();
   return text

@@ -1,6 +1,6 @@
 /**
- * An import stages all of its records, then merges them in one transaction, which names every cache
- * of the catalog and takes the log's clock row last. Until that commits, nothing has changed.
+ * An import stages all of its records, then merges them in one transaction, which invalidates every
+ * cache of the catalog and locks the log's clock row last. Until it commits, nothing changes.
  */
 import type { Connection } from 'mysql2/promise';
 import { CacheCommitUnknownError } from '../../cache/index.ts';
@@ -45,9 +45,9 @@ export async function stageAndMerge(
   const { signal } = options;
   // Breaking the connection during the commit would leave the outcome unknown, so by then it is
   // too late to stop.
-  const breaker = new AbortController();
+  const disconnect = new AbortController();
   let committing = false;
-  const abort = (): void => void (committing || breaker.abort(signal?.reason));
+  const abort = (): void => void (committing || disconnect.abort(signal?.reason));
   signal?.throwIfAborted();
   signal?.addEventListener('abort', abort);
 
@@ -65,7 +65,7 @@ export async function stageAndMerge(
     if (options.dryRun) return merge();
 
     await waitForOtherImports(connection, options);
-    return retryOnClash(() =>
+    return retryOnDuplicateKey(() =>
       catalog.writeAll(session, async () => {
         committing = false;
         signal?.throwIfAborted();
@@ -77,7 +77,7 @@ export async function stageAndMerge(
   };
 
   try {
-    const merged = await database.session(run, breaker.signal);
+    const merged = await database.session(run, disconnect.signal);
     // The import has succeeded either way: a shop that is not warm is loaded when it is asked for.
     if (!options.dryRun) await catalog.warm('featured', { signal }).catch(() => {});
     return merged;
@@ -87,7 +87,7 @@ export async function stageAndMerge(
       error instanceof CacheCommitUnknownError
         ? 'The connection to MySQL was lost during the commit, so either all of the import is in or none. ' +
             'Run it again: nothing is added twice.'
-        : andThen(message, 'The catalog is unchanged.'),
+        : appendSentence(message, 'The catalog is unchanged.'),
       { cause: error },
     );
   } finally {
@@ -95,8 +95,8 @@ export async function stageAndMerge(
   }
 }
 
-/** A message of one line stays one line. */
-function andThen(message: string, sentence: string): string {
+/** Adds the sentence on the same line, unless the message already has several. */
+function appendSentence(message: string, sentence: string): string {
   if (message.includes('\n')) return `${message}\n${sentence}`;
   return `${message}${/[.?]$/.test(message) ? '' : '.'} ${sentence}`;
 }
@@ -126,8 +126,9 @@ async function mergeAll(
 }
 
 /**
- * Imports merge in turn, or two of them could each miss the other's shops and add them twice. The
- * lock ends with the connection. Its name counts for the whole server, and has 64 characters at most.
+ * Imports merge one at a time, or two of them could each miss the other's shops and add them
+ * twice. The lock ends with the connection. Its name is global to the server, and has at most 64
+ * characters.
  */
 async function waitForOtherImports(connection: Connection, options: MergeOptions): Promise<void> {
   const lock = "SELECT GET_LOCK(CONCAT('shopgraph-import:', LEFT(DATABASE(), 47)), ?)";
@@ -137,7 +138,7 @@ async function waitForOtherImports(connection: Connection, options: MergeOptions
 }
 
 /** Another writer may create a shop or a type after the merge has found that none is there. */
-async function retryOnClash<T>(merge: () => Promise<T>): Promise<T> {
+async function retryOnDuplicateKey<T>(merge: () => Promise<T>): Promise<T> {
   for (let attempt = 1; ; attempt++) {
     try {
       return await merge();

@@ -1,7 +1,7 @@
-/** Pairs staged records with the shops that they stand for, one to one, in `import_matches`. */
+/** Pairs staged records with the shops that they describe, one to one, in `import_matches`. */
 import type { Connection } from 'mysql2/promise';
-import { change, selectNumber } from './sql.ts';
-import { LIKENESS } from './stage.ts';
+import { execute, selectNumber } from './sql.ts';
+import { NAME_AND_PLACE } from './stage.ts';
 
 /** Some servers refuse to create even a temporary table inside a transaction. */
 export async function createMatchTables(connection: Connection): Promise<void> {
@@ -9,7 +9,7 @@ export async function createMatchTables(connection: Connection): Promise<void> {
     CREATE TEMPORARY TABLE import_matches (
       seq INT UNSIGNED PRIMARY KEY, shop_id BIGINT UNSIGNED NOT NULL UNIQUE
     ) ENGINE = InnoDB;
-    CREATE TEMPORARY TABLE import_lookalikes (
+    CREATE TEMPORARY TABLE import_candidates (
       fingerprint BINARY(16), place INT UNSIGNED, shop_id BIGINT UNSIGNED NOT NULL,
       PRIMARY KEY (fingerprint, place)
     ) ENGINE = InnoDB`);
@@ -17,7 +17,7 @@ export async function createMatchTables(connection: Connection): Promise<void> {
 
 /** Locks nothing. Both tables start empty: a rollback empties them for the next attempt. */
 export async function matchShops(connection: Connection): Promise<void> {
-  await change(
+  await execute(
     connection,
     `INSERT INTO import_matches
     SELECT r.seq, s.id FROM import_shops r STRAIGHT_JOIN shops s ON s.external_id = r.external_id`,
@@ -27,21 +27,21 @@ export async function matchShops(connection: Connection): Promise<void> {
 
   // One pass over the catalog. Where several shops are alike, the nth record takes the nth shop, and
   // those without an external id come first, as they are the ones that such records made.
-  await change(
+  await execute(
     connection,
-    `INSERT INTO import_lookalikes
-    SELECT likeness, ROW_NUMBER() OVER (PARTITION BY likeness ORDER BY has_external_id, id), id
-    FROM (SELECT id, external_id IS NOT NULL AS has_external_id, ${LIKENESS} AS likeness FROM shops) s
-    WHERE EXISTS (SELECT 1 FROM import_shops r WHERE r.fingerprint = s.likeness)
+    `INSERT INTO import_candidates
+    SELECT digest, ROW_NUMBER() OVER (PARTITION BY digest ORDER BY has_external_id, id), id
+    FROM (SELECT id, external_id IS NOT NULL AS has_external_id, ${NAME_AND_PLACE} AS digest FROM shops) s
+    WHERE EXISTS (SELECT 1 FROM import_shops r WHERE r.fingerprint = s.digest)
       AND NOT EXISTS (SELECT 1 FROM import_matches m WHERE m.shop_id = s.id)`,
   );
-  await change(
+  await execute(
     connection,
     `INSERT INTO import_matches
     SELECT r.seq, l.shop_id
     FROM (
-      SELECT seq, fingerprint, ROW_NUMBER() OVER (PARTITION BY fingerprint ORDER BY twin) AS place
+      SELECT seq, fingerprint, ROW_NUMBER() OVER (PARTITION BY fingerprint ORDER BY export_id) AS place
       FROM import_shops
-    ) r STRAIGHT_JOIN import_lookalikes l ON l.fingerprint = r.fingerprint AND l.place = r.place`,
+    ) r STRAIGHT_JOIN import_candidates l ON l.fingerprint = r.fingerprint AND l.place = r.place`,
   );
 }

@@ -3,7 +3,7 @@ import type { Connection } from 'mysql2/promise';
 import { shops } from '../../db/index.ts';
 import { TransferError } from '../errors.ts';
 import { matchShops } from './match.ts';
-import { change, differs, select } from './sql.ts';
+import { differs, execute, select } from './sql.ts';
 import { CHANGEABLE } from './stage.ts';
 
 export interface Counts {
@@ -24,7 +24,7 @@ export interface ShopMerge {
 const PAGE_SIZE = 2 ** 11 - 1;
 
 const FIELDS = CHANGEABLE.map((field, bit) => ({
-  given: `r.given & ${1 << bit}`,
+  given: `r.given & ${2 ** bit}`,
   ...(field === 'type'
     ? { column: 'type_id', value: 't.id', differs: 'NOT (old_type.name <=> r.type)' }
     : {
@@ -34,14 +34,14 @@ const FIELDS = CHANGEABLE.map((field, bit) => ({
       }),
 }));
 
-interface Verdict {
+interface Comparison {
   readonly seq: number;
   readonly isNew: number;
   readonly differs: number;
 }
 
 /** Takes no locks, so that only the shops that do change keep other writers waiting. */
-const NEXT_VERDICTS = `SELECT r.seq, m.seq IS NULL AS isNew,
+const COMPARE_NEXT_PAGE = `SELECT r.seq, m.seq IS NULL AS isNew,
     s.id IS NOT NULL AND (${FIELDS.map((field) => `${field.given} AND ${field.differs}`).join(' OR ')}) AS differs
   FROM import_shops r
   LEFT JOIN import_matches m ON m.seq = r.seq
@@ -55,9 +55,9 @@ export async function mergeShops(connection: Connection, merge: ShopMerge): Prom
   const addedFirst = merge.catalogIsEmpty ? await reserveIds(connection, merge) : undefined;
 
   for (let done = 0; ; ) {
-    const page: Verdict[] = await select(connection, NEXT_VERDICTS, [done]);
-    const added = page.filter((verdict) => verdict.isNew).map(({ seq }) => seq);
-    const changed = page.filter((verdict) => verdict.differs).map(({ seq }) => seq);
+    const page: Comparison[] = await select(connection, COMPARE_NEXT_PAGE, [done]);
+    const added = page.filter((record) => record.isNew).map(({ seq }) => seq);
+    const changed = page.filter((record) => record.differs).map(({ seq }) => seq);
     await changeShops(connection, changed, merge);
     await addShops(
       connection,
@@ -83,14 +83,14 @@ async function reserveIds(connection: Connection, merge: ShopMerge): Promise<num
     'SELECT seq FROM import_shops WHERE id IS NOT NULL ORDER BY id DESC LIMIT 1',
   );
   if (!highest) return undefined;
-  const [clash] = await select<{ id: number; first: number; last: number }>(
+  const [duplicate] = await select<{ id: number; first: number; last: number }>(
     connection,
     `SELECT id, MIN(line) AS first, MAX(line) AS last FROM import_shops
     WHERE id IS NOT NULL GROUP BY id HAVING COUNT(*) > 1 LIMIT 1`,
   );
-  if (clash) {
+  if (duplicate) {
     throw new TransferError(
-      `Lines ${clash.first} and ${clash.last} give the id ${clash.id} to different shops. Leave one empty.`,
+      `Lines ${duplicate.first} and ${duplicate.last} give the id ${duplicate.id} to different shops. Leave one empty.`,
     );
   }
   await addShops(connection, [highest.seq], merge);
@@ -106,7 +106,7 @@ async function changeShops(
   const assignments = FIELDS.map(
     ({ given, column, value }) => `s.${column} = IF(${given}, ${value}, s.${column})`,
   );
-  await change(
+  await execute(
     connection,
     `UPDATE import_matches m
     STRAIGHT_JOIN import_shops r ON r.seq = m.seq
@@ -132,7 +132,7 @@ async function addShops(connection: Connection, seqs: number[], merge: ShopMerge
   // Servers reserve a statement's ids 1, 2, 4… at a time, so 2^n - 1 rows leave none unused.
   for (let rest = seqs; rest.length > 0; ) {
     const count = 2 ** Math.floor(Math.log2(rest.length + 1)) - 1;
-    await change(connection, statement, [rest.slice(0, count)]);
+    await execute(connection, statement, [rest.slice(0, count)]);
     rest = rest.slice(count);
   }
 }

@@ -21,7 +21,7 @@ export async function selectNumber(
 }
 
 /** Resolves to the number of rows affected. */
-export async function change(
+export async function execute(
   connection: Connection,
   sql: string,
   values?: unknown[],

@@ -1,53 +1,33 @@
 /**
- * Holds an import's records in a temporary table until all of them are known to be good. Nobody
- * else sees that table, it locks nothing, and it goes with the connection however that ends.
+ * Holds an import's records in a temporary table until all of them are known to be good. No other
+ * connection sees that table, it locks nothing, and MySQL drops it when the connection ends.
  */
 import type { Connection } from 'mysql2/promise';
-import { shops, shopTypes } from '../../db/index.ts';
-import type { ShopRecord, ShopValues } from '../records.ts';
+import { type ShopRow, shopColumns, WRITABLE_COLUMNS } from '../../catalog/index.ts';
+import { shopTypes } from '../../db/index.ts';
+import type { ShopRecord } from '../records.ts';
 import { columnsLike, select, selectNumber } from './sql.ts';
 
-/** The fields that a record may change in a shop that it matches. Bit n of `given` is field n. */
-export const CHANGEABLE = [
-  'name',
-  'type',
-  'images',
-  'area',
-  'address',
-  'latitude',
-  'longitude',
-  'avgPrice',
-  'sold',
-  'commentCount',
-  'score',
-  'openHours',
-  'featured',
-] as const satisfies (keyof ShopValues)[];
+/**
+ * What a record may change in the shop that it matches. The staged column `given` has bit n set if
+ * the record has a value, or a null, for item n.
+ */
+export const CHANGEABLE = WRITABLE_COLUMNS.filter((key) => key !== 'externalId').map((key) =>
+  key === 'typeId' ? 'type' : key,
+);
 
 /** What a record without an external id is matched by, and so never changes. */
 const MATCHED_BY = new Set<string>(['name', 'address', 'latitude', 'longitude']);
 
-/** In the order of `rowOf`. */
-const SHOP_COLUMNS = [
-  shops.externalId,
-  shops.name,
-  shops.images,
-  shops.area,
-  shops.address,
-  shops.latitude,
-  shops.longitude,
-  shops.avgPrice,
-  shops.sold,
-  shops.commentCount,
-  shops.score,
-  shops.openHours,
-  shops.featured,
-  shops.id,
-  shops.typeId,
-  shops.version,
-  shops.createdAt,
-  shops.updatedAt,
-];
+/** A record without a value is staged with the column's default, which a new shop then gets. */
+const STAGED = (Object.keys(shopColumns) as (keyof ShopRow)[]).map((key) => {
+  const column = shopColumns[key];
+  const fallback = WRITABLE_COLUMNS.includes(key) ? column.default : undefined;
+  return { key, column, fallback, isJson: column.dataType === 'json' };
+});
+const SHOP_COLUMNS = STAGED.map(({ column }) => column);
+
+/** The columns that a repeat of a shop overwrites, in the order of `rowOf`. */
 const REPLACED = ['line', 'given', 'type', ...SHOP_COLUMNS.map((column) => column.name)];
 
 const ROWS_PER_INSERT = 2_000;
@@ -56,7 +36,7 @@ const ROWS_PER_INSERT = 2_000;
  * A digest of a row's name, address and location. Locations count as the same to about 10 cm, since
  * a spreadsheet drops the last digits of whatever it saves.
  */
-export const LIKENESS = digest(
+export const NAME_AND_PLACE = digest(
   'JSON_ARRAY(name, address, CAST(latitude AS DECIMAL(9, 6)), CAST(longitude AS DECIMAL(9, 6)))',
 );
 
@@ -79,21 +59,21 @@ export class Stage {
     this.#connection = connection;
   }
 
-  /** `twin` keeps apart an export's shops that differ in nothing but their ids. */
+  /** `export_id` keeps two shops of an export apart when only their ids differ. */
   static async create(connection: Connection): Promise<Stage> {
     await connection.query(`CREATE TEMPORARY TABLE import_shops (
       seq INT UNSIGNED PRIMARY KEY,
       first_line BIGINT UNSIGNED NOT NULL,
-      twin BIGINT UNSIGNED NOT NULL,
+      export_id BIGINT UNSIGNED NOT NULL,
       line BIGINT UNSIGNED NOT NULL,
-      given SMALLINT UNSIGNED NOT NULL,
+      given BIGINT UNSIGNED NOT NULL,
       repeats INT UNSIGNED NOT NULL DEFAULT 0,
       type ${shopTypes.name.getSQLType()},
       ${columnsLike(SHOP_COLUMNS)},
       fingerprint BINARY(16) AS (
-        IF(external_id IS NULL, ${LIKENESS}, ${digest("CONCAT('id', external_id)")})
+        IF(external_id IS NULL, ${NAME_AND_PLACE}, ${digest("CONCAT('id', external_id)")})
       ) STORED,
-      UNIQUE (fingerprint, twin)
+      UNIQUE (fingerprint, export_id)
     ) ENGINE = InnoDB`);
     return new Stage(connection);
   }
@@ -103,21 +83,21 @@ export class Stage {
     return this.#lastSeq;
   }
 
-  /** Resolves while the last statement is still running, so that the caller can read on. */
+  /** Resolves while the last statement is still running, so that the caller can keep reading. */
   async add(records: readonly ShopRecord[]): Promise<void> {
     for (let start = 0; start < records.length; start += ROWS_PER_INSERT) {
       const rows = records
         .slice(start, start + ROWS_PER_INSERT)
         .map((record) => rowOf(++this.#lastSeq, record));
       const statement = this.#connection.format(
-        `INSERT INTO import_shops (seq, first_line, twin, ${REPLACED.join(', ')}) VALUES ?
+        `INSERT INTO import_shops (seq, first_line, export_id, ${REPLACED.join(', ')}) VALUES ?
         ON DUPLICATE KEY UPDATE repeats = repeats + 1,
           ${REPLACED.map((name) => `${name} = VALUES(${name})`).join(', ')}`,
         [rows],
       );
       await this.#sending;
       this.#sending = this.#connection.query(statement);
-      // The next call, or `finish`, reports it.
+      // The next call, or `finish`, reports a failure.
       this.#sending.catch(() => {});
     }
   }
@@ -138,32 +118,19 @@ function rowOf(seq: number, { line, values }: ShopRecord): unknown[] {
   const hasExternalId = values.externalId != null;
   let given = 0;
   for (const [bit, field] of CHANGEABLE.entries()) {
-    if (values[field] !== undefined && (hasExternalId || !MATCHED_BY.has(field))) given |= 1 << bit;
+    if (values[field] !== undefined && (hasExternalId || !MATCHED_BY.has(field))) given += 2 ** bit;
   }
-  return [
+  const row: unknown[] = [
     seq,
     line,
     hasExternalId ? 0 : (values.id ?? 0),
     line,
     given,
     values.type,
-    values.externalId,
-    values.name,
-    JSON.stringify(values.images ?? []),
-    values.area,
-    values.address,
-    values.latitude,
-    values.longitude,
-    values.avgPrice,
-    values.sold ?? 0,
-    values.commentCount ?? 0,
-    values.score,
-    values.openHours,
-    values.featured ?? false,
-    values.id,
-    values.typeId,
-    values.version,
-    values.createdAt,
-    values.updatedAt,
   ];
+  for (const { key, fallback, isJson } of STAGED) {
+    const value = values[key] ?? fallback;
+    row.push(isJson ? JSON.stringify(value) : value);
+  }
+  return row;
 }

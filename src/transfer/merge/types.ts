@@ -2,9 +2,9 @@
 import type { Connection } from 'mysql2/promise';
 import { TransferError } from '../errors.ts';
 import type { TypeRecord } from '../records.ts';
-import { change, select } from './sql.ts';
+import { execute, select } from './sql.ts';
 
-/** Types are served as one list. So many of them means that the wrong column was taken. */
+/** Types are served as one list. More than this suggests that the wrong column was mapped. */
 const MAX_TYPES = 5_000;
 
 export async function stagedTypes(connection: Connection): Promise<TypeRecord[]> {
@@ -45,7 +45,7 @@ export async function mergeTypes(
   });
   // Those with ids go first, so that the server's own ids are higher.
   rows.sort(([a], [b]) => Number(a === null) - Number(b === null));
-  return change(connection, 'INSERT INTO shop_types (id, name, icon, sort) VALUES ?', [rows]);
+  return execute(connection, 'INSERT INTO shop_types (id, name, icon, sort) VALUES ?', [rows]);
 }
 
 /** The column's collation ignores spaces at the end. */

@@ -1,9 +1,9 @@
-/** Stages and merges vouchers. One matches by its shop and its title. */
+/** Stages and merges vouchers. A voucher is matched by its shop and its title. */
 import type { Connection } from 'mysql2/promise';
 import { shops, vouchers } from '../../db/index.ts';
 import type { VoucherRecord } from '../records.ts';
 import type { Counts } from './shops.ts';
-import { change, columnsLike, differs, selectNumber } from './sql.ts';
+import { columnsLike, differs, execute, selectNumber } from './sql.ts';
 
 const CHANGEABLE = [
   vouchers.subtitle,
@@ -39,7 +39,7 @@ export async function stageVouchers(
     v.value,
     v.active,
   ]);
-  await change(connection, 'INSERT INTO import_vouchers VALUES ?', [rows]);
+  await execute(connection, 'INSERT INTO import_vouchers VALUES ?', [rows]);
 }
 
 /** Call it after the shops are merged. */
@@ -47,8 +47,8 @@ export async function mergeVouchers(
   connection: Connection,
   options: { keepIds: boolean; dryRun: boolean },
 ): Promise<Counts> {
-  // A shop may have several of one title: the nth record takes the nth voucher.
-  const total = await change(
+  // A shop may have several vouchers with one title: the nth record takes the nth voucher.
+  const total = await execute(
     connection,
     `INSERT INTO import_voucher_matches
     SELECT r.id, s.id, v.id
@@ -76,10 +76,10 @@ export async function mergeVouchers(
 
   if (changed > 0 && !options.dryRun) {
     const assignments = NAMES.map((name) => `v.${name} = r.${name}`).join(', ');
-    await change(connection, `UPDATE ${matched} SET ${assignments} WHERE ${isChanged}`);
+    await execute(connection, `UPDATE ${matched} SET ${assignments} WHERE ${isChanged}`);
   }
   if (added > 0 && !options.dryRun) {
-    await change(
+    await execute(
       connection,
       `INSERT INTO vouchers (id, shop_id, title, ${NAMES.join(', ')})
       SELECT ${options.keepIds ? 'r.id' : 'NULL'}, m.shop_id, r.title, ${NAMES.map((name) => `r.${name}`).join(', ')}

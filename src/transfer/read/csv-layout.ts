@@ -14,12 +14,12 @@ export interface Layout {
   readonly usualWidth: number;
 }
 
-/** How much a row looks like a header: 2 or more if it surely is one. */
+/** How much a row looks like a header: 2 or more if it certainly is one. */
 export type HeaderScore = (cells: readonly string[]) => number;
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const SAMPLE_ROWS = 100;
-const SURE = 2;
+const MIN_CERTAIN_SCORE = 2;
 const MAX_FULL_ROWS_ABOVE = 3;
 
 export function csvOptions(delimiter: string): Options {
@@ -59,7 +59,7 @@ interface Candidate extends Layout {
 }
 
 function bestHeader(head: string, delimiter: string, score: HeaderScore): Candidate | undefined {
-  // The head may end inside a quote. That last row is dropped.
+  // The first piece of the file may end inside a quote. That last row is dropped.
   const sample = parse(head, {
     ...csvOptions(delimiter),
     to: SAMPLE_ROWS,
@@ -86,16 +86,16 @@ function bestHeader(head: string, delimiter: string, score: HeaderScore): Candid
     });
   }
 
-  // Below several rows as full as itself, a row is data whatever it says.
+  // A row that follows several equally full rows is data, even if it looks like a header.
   const isNearTop = (row: Candidate, index: number): boolean =>
     rows.slice(0, index).filter((above) => above.filled >= row.filled).length <=
     MAX_FULL_ROWS_ABOVE;
-  const [sure] = rows
-    .filter((row, index) => row.score >= SURE && isNearTop(row, index))
+  const [recognised] = rows
+    .filter((row, index) => row.score >= MIN_CERTAIN_SCORE && isNearTop(row, index))
     .sort((a, b) => b.score - a.score || b.filled - a.filled);
-  // Failing known names, the first row that is too wide for a title.
+  // If no row has known names, take the first one that has too many cells to be a title.
   const usualFilled = commonest(rows.map((row) => row.filled));
-  return sure ?? rows.find((row) => row.filled > usualFilled / 2);
+  return recognised ?? rows.find((row) => row.filled > usualFilled / 2);
 }
 
 /** The greatest of the values that occur most often. */

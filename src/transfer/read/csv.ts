@@ -52,7 +52,7 @@ function unquote(cell: string): string {
 
 async function* records(text: Text, layout: Layout): AsyncGenerator<SourceRecord[]> {
   const { header } = layout;
-  const faultOf = faultFinder(layout);
+  const faultOf = widthChecker(layout);
   // Files joined end to end repeat their header.
   const isHeader = (cells: string[]): boolean =>
     header.length > 1 &&
@@ -106,8 +106,8 @@ function offsetOfLine(text: string, line: number): number {
   return before ? before.index + before[0].length : text.length;
 }
 
-/** A row of another width has probably slipped, and its values would land in the wrong fields. */
-function faultFinder(layout: Layout): (cells: string[], lines: number) => string | undefined {
+/** A row of another width has probably lost or gained a delimiter, so it is rejected. */
+function widthChecker(layout: Layout): (cells: string[], lines: number) => string | undefined {
   const { header, delimiter, usualWidth } = layout;
   const named = header.findLastIndex((name) => !isBlank(name)) + 1;
   const swallowedRows = (cell: string): boolean =>

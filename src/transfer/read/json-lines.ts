@@ -1,4 +1,4 @@
-/** Reads JSON Lines. A line that does not parse spoils only itself. */
+/** Reads JSON Lines. A line that does not parse is one bad record, and reading goes on. */
 import { faulty, JsonRecords } from './json-record.ts';
 import { MAX_RECORD_LENGTH, recordTooLong, type Source, type SourceRecord } from './source.ts';
 import { LINE_END, type Text } from './text.ts';

@@ -1,4 +1,4 @@
-/** What every reader makes of a file: named columns, and records whose cells are not yet understood. */
+/** What every reader makes of a file: named columns, and records of raw cells. */
 import { TransferError } from '../errors.ts';
 
 export interface Column {
@@ -9,7 +9,7 @@ export interface Column {
 export interface SourceRecord {
   /** The line that the record starts on. */
   readonly line: number;
-  /** Why its cells cannot be told apart, if they cannot. */
+  /** Why the record could not be split into cells, if it could not. */
   readonly fault?: string | undefined;
   /** The cells of a row, or a JSON value, as the file has them. */
   readonly original: unknown;
@@ -19,7 +19,7 @@ export interface SourceRecord {
 
 export interface Source {
   readonly kind: 'table' | 'json';
-  /** A table's header. JSON has none, so there the list grows as keys turn up. */
+  /** A table's header. JSON has none, so there the list grows as new keys appear. */
   readonly columns: readonly Column[];
   /** A table's delimiter, and the line of its header. */
   readonly layout?: { readonly delimiter: string; readonly headerLine: number };

@@ -72,7 +72,7 @@ async function* decode(
 }
 
 function undecodable(encoding: string, chunkLine: number, chunk?: Uint8Array): TransferError {
-  // The chunk may begin inside a character, which is not the fault.
+  // The chunk may begin in the middle of a valid character, which is not the error.
   const [sound = ''] = new TextDecoder(encoding)
     .decode(chunk)
     .replace(/^\ufffd+/, chunkLine > 1 ? '' : '$&')

@@ -1,5 +1,6 @@
 /** How shops are written in each format. */
 import { stringify } from 'csv-stringify/sync';
+import { WRITABLE_COLUMNS } from '../../catalog/index.ts';
 import type { Format } from '../choices.ts';
 import { guard, NEEDS_QUOTES } from '../formula-guard.ts';
 import type { ShopValues } from '../records.ts';
@@ -12,7 +13,8 @@ export interface Writer {
   readonly closing: string;
 }
 
-const COLUMNS = [
+/** The first release's columns. Programs may read them by position, so this list never changes. */
+const FIRST_COLUMNS = [
   'id',
   'externalId',
   'name',
@@ -34,10 +36,13 @@ const COLUMNS = [
   'updatedAt',
 ] as const satisfies (keyof ExportedShop)[];
 
+/** In every format, fields that were added since come last. */
+export const COLUMNS = [...new Set([...FIRST_COLUMNS, ...WRITABLE_COLUMNS])];
+
 function table(delimiter: string): Writer {
   const options = { delimiter, quoted_match: NEEDS_QUOTES };
   return {
-    opening: stringify([[...COLUMNS]], options),
+    opening: stringify([COLUMNS], options),
     page: (shops) =>
       stringify(
         shops.map((shop) => COLUMNS.map((name) => cell(shop[name]))),
@@ -51,7 +56,7 @@ function cell(value: ExportedShop[keyof ExportedShop]): string {
   if (value === null) return '';
   if (typeof value === 'string') return guard(value);
   if (value instanceof Date) return value.toISOString();
-  if (typeof value === 'object') return value.length === 0 ? '' : JSON.stringify(value);
+  if (typeof value === 'object') return Object.keys(value).length > 0 ? JSON.stringify(value) : '';
   return String(value);
 }
 

@@ -1,4 +1,4 @@
-/** The records that were skipped, each with its reason, in a form that can be mended and imported. */
+/** The records that were skipped, each with its reason, ready to be corrected and imported. */
 import { stringify } from 'csv-stringify/sync';
 import { NEEDS_QUOTES, runsAsFormula, unguard } from '../formula-guard.ts';
 import { isObject } from '../read/json-record.ts';
@@ -12,7 +12,7 @@ export interface Origin {
   readonly source: Source;
   /** As `--encoding` named it. */
   readonly encoding: string | undefined;
-  /** Whether its cells already have their apostrophes. Known once its columns are mapped. */
+  /** Whether its cells are already guarded against formulas. Known once its columns are mapped. */
   isGuarded(): boolean;
 }
 
@@ -61,7 +61,7 @@ export class Rejects {
 
   /**
    * The byte order mark tells Excel, and an import with the first file's `--encoding`, that this is
-   * UTF-8. Some readers of JSON refuse one, so JSON Lines has it only where that slip is likely.
+   * UTF-8. Some readers of JSON refuse one, so JSON Lines has one only if `--encoding` was given.
    */
   #opening(): string {
     const names = this.#table?.columns.map(({ name }) => name);
