@@ -1,6 +1,7 @@
 /**
- * A part of the public surface, as lines of text. A change is breaking when it takes an offer away,
- * or makes a new demand of those who use something that was already there.
+ * A part of the public surface, as lines of text. An offer is something that users can use, and a
+ * demand is something that they must supply to use it. A change is breaking if it removes an offer,
+ * or adds a demand to an existing one.
  */
 export interface Facts {
   readonly offers: string[];

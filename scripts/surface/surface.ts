@@ -1,4 +1,4 @@
-/** Everything that users may have come to depend on, and what it would take to break them. */
+/** Everything that users may have come to depend on, and which changes would break it. */
 import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

@@ -17,7 +17,7 @@ export function exportCommand(): Command {
       const { exportShops } = await import('../transfer/index.ts');
       await withServices(async ({ database }) => {
         const toStdout = file === '-';
-        // A bar would be drawn over the shops.
+        // On standard output, a progress bar would be drawn over the exported text.
         const bar = toStdout && process.stdout.isTTY ? undefined : progressBar('Writing', 1);
         const count = await exportShops(database, toStdout ? process.stdout : file, {
           ...flags,

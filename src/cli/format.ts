@@ -12,7 +12,7 @@ export function mebibytes(bytes: number): string {
   return `${figure(bytes / 2 ** 20, 1)} MiB`;
 }
 
-/** Lines whose cells stand in columns. */
+/** Pads the cells so that they line up in columns. */
 export function columns(rows: readonly (readonly string[])[], indent = ''): string {
   const width = (column: number): number => Math.max(...rows.map((r) => r[column]?.length ?? 0));
   return rows

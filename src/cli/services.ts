@@ -1,7 +1,7 @@
 /** Gives one-shot commands their settings and connections. */
 import type { Environment, Services } from '../server/index.ts';
 
-/** Opens the database, the cache (as a non-member) and the catalog for the length of `use`. */
+/** Opens the database, the cache (as a non-member) and the catalog while `use` runs. */
 export async function withServices<T>(use: (services: Services) => Promise<T>): Promise<T> {
   // Not through the server's index, which would load Fastify and Apollo for nothing.
   const { readSettings } = await import('../server/settings/settings.ts');
@@ -16,8 +16,8 @@ export async function withServices<T>(use: (services: Services) => Promise<T>): 
 }
 
 /**
- * The environment, with the servers of `dev` if it names none. One URL alone is never completed:
- * a production database must not be paired with a development Redis.
+ * The environment, with the servers of `dev` if it names none. If it names only one, the other is
+ * not filled in: a production database must not be paired with a development Redis.
  */
 export async function commandEnvironment(): Promise<Environment> {
   const { env } = process;

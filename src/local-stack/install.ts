@@ -21,7 +21,7 @@ const systemCommands: Record<SystemManager, (packages: readonly string[]) => Com
   brew: (packages) => [['brew', 'install', ...packages]],
 };
 
-// Package managers hold a lock while they work, so installations take turns.
+// Package managers hold a lock while they work, so installations run one at a time.
 let lastInstallation: Promise<unknown> = Promise.resolve();
 
 /** The path of a program's executable. If the machine lacks it, installs it first. */
@@ -50,7 +50,7 @@ function condaCommands({ conda: spec }: Program): Command[] | undefined {
   return [[conda, 'create', '-y', '-q', '-p', condaPrefix(spec), ...channel, spec]];
 }
 
-/** Only root's commands run unasked. Where nobody can be asked, the error gives the command. */
+/** Asks the user first, unless that is root. Without a terminal, the error gives the command. */
 async function approvedSystemCommands(program: Program): Promise<Command[]> {
   const managers = Object.keys(systemCommands) as SystemManager[];
   const manager = managers.find((name) => findExecutable([name]));
@@ -83,7 +83,7 @@ async function run(program: Program, commands: Command[]): Promise<void> {
   console.error(`Installing ${program.title}: ${show(commands)}`);
   for (const [file, ...args] of commands) {
     const { failed } = await execa(file, args, {
-      // Our own stdout may be somebody's JSON.
+      // Installers print to stderr, because another program may be parsing our stdout.
       stdio: ['inherit', 2, 2],
       env: { DEBIAN_FRONTEND: 'noninteractive' },
       reject: false,

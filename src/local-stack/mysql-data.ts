@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { findOrInstall } from './install.ts';
 import { isExecutable, type Program } from './programs.ts';
-import { complaintIn } from './server.ts';
+import { errorLineIn } from './server.ts';
 
 export type MysqlFlavor = 'mysql' | 'mariadb';
 
@@ -31,7 +31,7 @@ const mysqlProgram: Program = {
 
 export async function findMysql(): Promise<MysqlInstallation> {
   const executable = await findOrInstall(mysqlProgram);
-  // MariaDB also answers to the name mysqld.
+  // MariaDB's server may also be installed as mysqld.
   const { stdout } = await execa(executable, ['--no-defaults', '--version']);
   return { executable, flavor: stdout.includes('MariaDB') ? 'mariadb' : 'mysql' };
 }
@@ -63,7 +63,7 @@ export async function prepareDataDirectory(
   const [file, args] = initialiseCommand(installation, draft);
   const result = await execa(file, args, { env: { TMPDIR: parent }, all: true, reject: false });
   if (result.failed) {
-    const reason = complaintIn(result.all ?? '') || result.shortMessage;
+    const reason = errorLineIn(result.all ?? '') || result.shortMessage;
     throw new Error(`Could not make a data directory in ${parent}: ${reason}`);
   }
   await rename(draft, directory);

@@ -76,7 +76,7 @@ export async function startMysql(options: MysqlOptions = {}): Promise<LocalMysql
   return { ...server, flavor };
 }
 
-/** Rejects unless a server at `url` lets us in. */
+/** Rejects unless we can log in to a server at `url`. */
 export async function pingMysql(url: string, tls = false): Promise<void> {
   const connection = await createConnection({
     uri: url,

@@ -10,8 +10,8 @@ export const loopback = '127.0.0.1';
  * no other call gives the same port, here or in another process. So it stays free while its server
  * starts, and between a kill and a restart.
  *
- * The range lies below the ports that the kernel hands to outgoing connections, which heed no
- * claim. So does the range of Redis Cluster's bus, 10,000 higher.
+ * The range lies below the ports that the kernel gives to outgoing connections, since those
+ * ignore our claims. So does the range of Redis Cluster's bus, 10,000 higher.
  */
 export async function freePort(preferred?: number): Promise<number> {
   let port = preferred ?? randomInt(10_000, 20_000);
@@ -20,9 +20,9 @@ export async function freePort(preferred?: number): Promise<number> {
 }
 
 /**
- * The claim is the UDP port of the same number: it is not in a TCP server's way, one socket alone
- * can hold it, and the kernel lets go of it however we die. It comes before the probe, which would
- * otherwise listen for a moment on a port that another process is about to use.
+ * Reserves a TCP port by binding the UDP port of the same number. That does not block a TCP server,
+ * only one socket can hold it, and the kernel releases it however this process ends. Claim before
+ * probing, or the probe could listen for a moment on a port that another process is about to use.
  */
 async function claim(port: number): Promise<boolean> {
   const marker = createSocket('udp4').unref();

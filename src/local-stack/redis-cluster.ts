@@ -26,7 +26,7 @@ export async function startRedisCluster(options: ClusterOptions = {}): Promise<L
   const config = [
     ['cluster-enabled', 'yes'],
     ['cluster-node-timeout', 1_000],
-    // A replica stands for election however little it has heard from its master.
+    // A replica may take over however long ago it last heard from its master.
     ['cluster-replica-validity-factor', 0],
     ['masterauth', password],
   ];

@@ -22,7 +22,7 @@ export interface LocalRedisSentinel {
   readonly master: LocalRedis;
   readonly replica: LocalRedis;
   readonly sentinels: readonly LocalRedis[];
-  /** Whichever of the two the sentinels hold to be the master now. */
+  /** Whichever of the two the sentinels report as the master now. */
   currentMaster(): Promise<LocalRedis>;
   stop(): Promise<void>;
 }

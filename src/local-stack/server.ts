@@ -35,7 +35,7 @@ export interface LocalServer {
   kill(): Promise<void>;
   /** Starts it again with the same port and files, after killing it if it still runs. */
   restart(): Promise<void>;
-  /** Ends it for good. */
+  /** Stops it for good. */
   stop(): Promise<void>;
 }
 
@@ -58,17 +58,17 @@ export async function startServer(spec: ServerSpec, keepIn?: string): Promise<Lo
   const directory = temporary ? await mkdtemp(join(tmpdir(), 'shopgraph-')) : resolve(keepIn);
   await mkdir(directory, { recursive: true, mode: 0o700 });
   // The pause lets the server be killed first, or it could write new files meanwhile.
-  const untether = temporary ? whenOrphaned('sleep 1; rm -rf "$1"', directory) : undefined;
+  const cancelCleanup = temporary ? whenOrphaned('sleep 1; rm -rf "$1"', directory) : undefined;
   const logFile = join(directory, 'server.log');
   let args: string[];
   let child: ChildProcess | undefined;
 
   async function launch(): Promise<void> {
-    child = await spawnTethered(spec.executable, args, directory, logFile);
+    child = await spawnSupervised(spec.executable, args, directory, logFile);
     const name = basename(spec.executable);
     await waitUntil(`${name} to start`, async () => {
       if (!child || !isRunning(child)) {
-        throw new Error(`${name} did not start: ${complaintIn(await readFile(logFile, 'utf8'))}`);
+        throw new Error(`${name} did not start: ${errorLineIn(await readFile(logFile, 'utf8'))}`);
       }
       return spec.ping().then(
         () => true,
@@ -87,7 +87,7 @@ export async function startServer(spec: ServerSpec, keepIn?: string): Promise<Lo
     // Files that are about to be removed need no orderly shutdown.
     await end(temporary ? 'SIGKILL' : 'SIGTERM');
     if (temporary) await rm(directory, { recursive: true, force: true });
-    untether?.();
+    cancelCleanup?.();
   }
 
   try {
@@ -120,13 +120,13 @@ export async function allStarted<T extends readonly { stop(): Promise<void> }[]>
   }
 }
 
-/** The line of a server's output that most likely says why it gave up. */
-export function complaintIn(output: string): string {
+/** The line of a server's output that most likely says why it failed. */
+export function errorLineIn(output: string): string {
   const lines = output.trim().split('\n');
   return lines.find((line) => /error|fatal|failed/i.test(line)) ?? lines.at(-1) ?? '';
 }
 
-async function spawnTethered(
+async function spawnSupervised(
   executable: string,
   args: string[],
   cwd: string,
@@ -134,7 +134,7 @@ async function spawnTethered(
 ): Promise<ChildProcess> {
   const log = await open(logFile, 'w');
   try {
-    // In a process group of its own, it does not hear Ctrl-C, and can be stopped after its clients.
+    // In a process group of its own, it does not get Ctrl-C, and can be stopped after its clients.
     const child = spawn(executable, args, {
       cwd,
       detached: true,

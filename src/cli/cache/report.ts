@@ -2,7 +2,7 @@ export interface ReportOptions {
   readonly json?: true;
 }
 
-/** Prints a result as JSON, or in the words that `describe` has for it. */
+/** Prints a result as JSON, or as the text that `describe` gives. */
 export function report<T>(
   options: ReportOptions,
   result: T,

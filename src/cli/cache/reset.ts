@@ -5,14 +5,16 @@ import { type ReportOptions, report } from './report.ts';
 
 export function resetCommand(): Command {
   return new Command('reset')
-    .description('void all that is cached anywhere, after a restore or a lossy failover of MySQL')
+    .description(
+      'invalidate everything cached anywhere, after a restore or a lossy failover of MySQL',
+    )
     .addHelpText('after', examples('cache reset'))
     .action(async (options: ReportOptions) => {
       const { log } = await withServices(async ({ cache }) => {
         await cache.reset();
         return cache.status();
       });
-      const words = `Everything cached before now is void. The log's new id is ${log.logId}.`;
+      const words = `Everything cached before now is invalid. The log's new id is ${log.logId}.`;
       report(options, { logId: log.logId }, () => words);
     });
 }

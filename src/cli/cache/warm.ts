@@ -33,7 +33,7 @@ export function warmCommand(): Command {
             ? catalog.warmShops(ids)
             : catalog.warm(options.all ? 'all' : 'featured', { onProgress, signal }),
         );
-        // The cache would have carried on without Redis, warming nothing that lasts.
+        // Without Redis the cache would warm only this process's LRU, which is lost when it exits.
         await requireRedis(cache);
         return found;
       });

@@ -25,7 +25,7 @@ export function devCommand(): Command {
     });
 }
 
-/** To the user, npm's process is the server. If it is killed, nothing should go on without it. */
+/** Stops when npm's process is killed, since that is the one that the user started. */
 function stopWithNpm(): void {
   if (process.env.npm_lifecycle_event !== 'start') return;
   const npm = process.ppid;

@@ -25,7 +25,7 @@ import { welcome } from './welcome.ts';
 
 const usualPort = 4000;
 
-/** Serves until `signal` aborts, then stops the server before the two that it depends on. */
+/** Serves until `signal` aborts, then stops the server before MySQL and Redis. */
 export async function runDev(sampleShops: number, signal: AbortSignal): Promise<void> {
   if (await readRunningState()) {
     throw new Error(
@@ -85,7 +85,7 @@ async function startServers(previous: DevState | undefined): Promise<[LocalMysql
   ]);
 }
 
-/** Keeps a URL good across restarts where it can, for the sake of a second instance. */
+/** Reuses the last start's port and password if it can, so that a second instance reconnects. */
 async function sameAddress(url: string | undefined): Promise<{ port?: number; password?: string }> {
   if (url === undefined) return {};
   const { port, password } = new URL(url);

@@ -29,7 +29,7 @@ export async function readState(): Promise<DevState | undefined> {
   }
 }
 
-/** The state, if `dev` is running. Its MySQL is the proof, since that never outlives it. */
+/** The state, if `dev` is running. It is if its MySQL answers, since the two stop together. */
 export async function readRunningState(): Promise<DevState | undefined> {
   const state = await readState();
   if (!state) return undefined;
@@ -41,13 +41,13 @@ export async function readRunningState(): Promise<DevState | undefined> {
 
 export async function writeState(state: DevState): Promise<void> {
   await mkdir(dataDirectory, { recursive: true, mode: 0o700 });
-  // It holds passwords, and may be inside anybody's repository.
+  // The state holds passwords, and the directory may be inside the user's git repository.
   await writeFile(join(dataDirectory, '.gitignore'), '*\n');
   await writeFile(`${stateFile}.new`, `${JSON.stringify(state, null, 2)}\n`, { mode: 0o600 });
   await rename(`${stateFile}.new`, stateFile);
 }
 
-/** Its servers speak no TLS, whatever the shell has set for other ones. */
+/** The servers of `dev` use no TLS, so this overrides any TLS settings in the shell. */
 export function devEnvironment({ databaseUrl, redisUrl }: DevState): Environment {
   return {
     DATABASE_URL: databaseUrl,

@@ -94,7 +94,7 @@ const staleSet: Drill = {
       { atMs, action: 'read', id: idAt(atMs), pauseMs: 150 },
       { atMs: atMs + 50, action: 'write', id: idAt(atMs) },
     ]);
-    // The other readers keep to the shops whose race is over.
+    // The other readers ask only for shops whose race is over.
     const readers = every(4, (atMs) =>
       atMs < roundMs ? [] : { atMs, action: 'read', id: pick(idAt(atMs) - 1) },
     );

@@ -65,7 +65,7 @@ export async function measure(
   };
 }
 
-/** What happened before the start is left out. What came after the end joins the last bucket. */
+/** Times before the start are left out, and times after the end go in the last bucket. */
 function histogram(times: readonly number[], start: number): number[] {
   const counts = new Array<number>(durationMs / bucketMs).fill(0);
   for (const time of times.filter((time) => time >= start)) {

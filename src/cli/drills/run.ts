@@ -21,7 +21,7 @@ export type Outcomes = readonly [without: Outcome, defended: Outcome];
 const instanceCount = 3;
 const connectionLimit = 10;
 
-/** Runs a drill's load twice, on servers that exist for that alone. */
+/** Runs a drill's load twice, on a temporary MySQL and Redis. */
 export async function runDrill(drill: Drill): Promise<Outcomes> {
   const steps = drill.steps(seededPicker());
   const [mysql, redis] = await allStarted([startMysql({ durable: false }), startRedis()]);
