@@ -1,7 +1,7 @@
 /** Loaded into each instance by `--without`. It takes one defence away, for the checker to catch. */
-import { Barrier } from '../src/cache/coherence/barrier.ts';
-import { Lease } from '../src/cache/coherence/lease.ts';
-import { Flight } from '../src/cache/strategies/flight.ts';
+import { Barrier } from '../src/cache/protocol/barrier.ts';
+import { Lease } from '../src/cache/protocol/lease.ts';
+import { Flight } from '../src/cache/read/flight.ts';
 import type { Defence } from './deployment.ts';
 
 const removals: Record<Defence, () => void> = {
@@ -9,12 +9,12 @@ const removals: Record<Defence, () => void> = {
     Barrier.prototype.wait = async () => {};
   },
   lease(): void {
-    Lease.prototype.isSure = () => true;
+    Lease.prototype.isHeld = () => true;
   },
   stamp(): void {
     // Whatever Redis holds is taken, as if it had been loaded just now.
     Flight.prototype.accepts = function (entry) {
-      Object.assign(entry, { logId: this.logId, seq: this.need });
+      Object.assign(entry, this.minStamp);
       return true;
     };
   },

@@ -50,7 +50,7 @@ export class Operations {
     const change = this.#nextChange();
     const connection = await this.pool.getConnection();
     await connection.query(`START TRANSACTION; ${UPDATE}`, change);
-    if (logged) await this.#log.commit(connection, [`shop:${change[1]}`]);
+    if (logged) await this.#log.commit?.(connection, [`shop:${change[1]}`]);
     else await connection.query('COMMIT');
     connection.release();
   }

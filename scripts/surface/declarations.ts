@@ -9,6 +9,9 @@ import { demand, type Facts, noFacts } from './facts.ts';
 /** The types that callers write values of. A new required member breaks those callers. */
 const inputTypes = /(Options|Target|Codec)$/;
 
+/** `ChangeLog` is opaque to callers: its methods, and the types that only they use, may change. */
+const internalTypes = /^(ChangeLog|Stamp|Position|Log[A-Z]\w*|Member|Roster|Lane)$/;
+
 const printer = ts.createPrinter({ removeComments: true });
 
 export function declarationFacts(text: string): Facts {
@@ -62,6 +65,7 @@ export function declarationFacts(text: string): Facts {
   }
 
   for (const [name, node] of publicDeclarations(file)) {
+    if (internalTypes.test(name)) continue;
     facts.offers.push(name);
     const { typeParameters = [], heritageClauses = [] } = node as Partial<ts.InterfaceDeclaration>;
     for (const [index, parameter] of typeParameters.entries()) {

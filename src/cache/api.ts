@@ -1,12 +1,12 @@
 /** The library's public types: what a caller passes in, and the handles that come back. */
 import type { ConnectionOptions } from 'node:tls';
 import type { Cluster, Redis } from 'ioredis';
-import type { ChangeLog, SqlTransaction } from './coherence/change-log.ts';
+import type { ChangeLog, SqlTransaction } from './ports.ts';
 
 export interface ConnectOptions {
   /**
    * A `redis://`, `rediss://`, `redis+cluster://h:p,h:p` or `redis+sentinel://h:p,h:p/name` URL,
-   * or an ioredis client. A client only lends its address: it is never used or closed.
+   * or an ioredis client. Only a client's settings are copied: it is never used or closed.
    */
   redis: string | Redis | Cluster;
   /** TLS options for a `redis` URL, such as `ca`. Giving them turns TLS on. */
@@ -73,7 +73,7 @@ export interface CacheOptions<K, V> {
   bloom?: BloomOptions<K> | undefined;
   /** While a SQL log cannot be read, answer from cache, marked stale. Default false: reject. */
   allowStale?: boolean | undefined;
-  /** For endless key spaces such as searches: keeps values in an LRU of their own, not in Redis. */
+  /** Keeps values in an LRU of their own, not in Redis. For unbounded key spaces, like searches. */
   localOnly?: { maxBytes: number } | undefined;
   /** A larger encoded value is refused. Default 1 MiB. */
   maxValueBytes?: number | undefined;
@@ -128,7 +128,7 @@ export interface Cache<K, V> {
   peek(key: K, scope?: ReadScope): V | null | undefined;
   /** Loads with logical expiry those keys that lack it. Resolves to how many of the keys exist. */
   warm(keys: readonly K[]): Promise<number>;
-  /** Call it after your own commit. Resolves once every instance knows. */
+  /** Call it after your own commit. Resolves once every instance has applied it. */
   invalidate(keys: readonly K[], options?: WriteOptions): Promise<void>;
   /** What each tier holds for a key. It loads nothing, and does not count as a read. */
   inspect(key: K): Promise<Inspection<V>>;
@@ -162,7 +162,7 @@ export interface ReadScope {
   readonly names: readonly string[];
   /** Each read, if the scope was made with `trace: true`. */
   readonly trace: readonly TracedRead[] | undefined;
-  /** Says that the request also read the source directly, so no receipt can vouch for it. */
+  /** Says that the request also read the source directly, so it can have no receipt. */
   bypassed(): void;
   /** Undefined if anything was stale or bypassed the cache. */
   receipt(): Receipt | undefined;
@@ -182,7 +182,7 @@ export interface Receipt {
   readonly bytes: number;
   /**
    * Whether the same reads, begun now, could give the same answers. It is false while the instance
-   * is unsure. A sample of the calls that say true count as reads of the keys.
+   * holds no lease. A sample of the calls that say true count as reads of the keys.
    */
   holds(): boolean;
 }

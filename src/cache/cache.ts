@@ -1,59 +1,106 @@
-import type { Cache, InspectedCopy, Inspection, ReadScope, WriteOptions } from './api.ts';
-import type { Writable } from './change-set.ts';
+import type { Cache, InspectedCopy, Inspection, ReadScope, Tier, WriteOptions } from './api.ts';
+import type { Background } from './background.ts';
 import { checkKeys } from './check.ts';
-import type { CacheStats, ClientStats } from './observe.ts';
+import { type Entry, NEVER } from './entry.ts';
+import type { Events } from './events.ts';
+import { type CountReads, createReadSampler } from './expiry/read-sampler.ts';
+import { createRebuilder, type Rebuilder } from './expiry/rebuilder.ts';
+import { Strategies } from './expiry/strategies.ts';
+import { BloomFilter } from './local/bloom-filter.ts';
+import type { Lru } from './local/lru.ts';
+import { LruNamespace } from './local/lru-namespace.ts';
+import { Metrics } from './metrics.ts';
+import type { CacheStats } from './observe.ts';
 import type { Definition } from './options.ts';
-import { Reader, type ReaderParts } from './reader.ts';
-import type { Scope } from './scope.ts';
-import { KnownKeys } from './strategies/bloom-filter.ts';
-import { Evictor } from './strategies/evictor.ts';
-import { Fetcher } from './strategies/fetcher.ts';
-import { Flight } from './strategies/flight.ts';
-import type { CacheParts } from './strategies/parts.ts';
-import { Policy } from './strategies/policy.ts';
-import { Rebuilder } from './strategies/rebuilder.ts';
-import { Upkeep } from './strategies/upkeep.ts';
-import { type Entry, NEVER } from './tiers/entry.ts';
-import { type TierParts, Tiers } from './tiers/tiers.ts';
-import type { Writer } from './writer.ts';
+import type { Clock, SharedStore } from './ports.ts';
+import type { Protocol, ReadMode } from './protocol/protocol.ts';
+import { entryOf } from './read/flight.ts';
+import { createLoader } from './read/loader.ts';
+import type { Locks } from './read/locks.ts';
+import { createReadThrough, type ReadThrough } from './read/read-through.ts';
+import type { ReadCounter, Scope } from './read/scope.ts';
+import { SharedEntries } from './read/shared-entries.ts';
+import type { Writable } from './write/change-set.ts';
+import { createEvictor, type Evict } from './write/evictor.ts';
+import type { Writer } from './write/writer.ts';
 
 const WARM_BATCH_KEYS = 500;
 
-/** What all the caches of one client share. */
-export type SharedParts = Omit<CacheParts<never, never>, 'definition' | 'tiers' | 'counts'> &
-  TierParts & { readonly writer: Writer };
-
-/** One defined cache: its pieces, put together behind the public interface. */
-export class DefinedCache<K, V> implements Cache<K, V>, Writable<K> {
+/** One defined cache. It answers hits itself, and sends all other reads to `readThrough`. */
+export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter<K> {
   readonly name: string;
-  readonly evictor: Evictor<K, V>;
+  readonly keyToString: (key: K) => string;
+  readonly evict: Evict<K>;
 
-  readonly #parts: ReaderParts<K, V>;
-  readonly #reader: Reader<K, V>;
-  readonly #rebuilder: Rebuilder<K, V>;
+  readonly #definition: Definition<K, V>;
+  readonly #clock: Clock;
+  readonly #protocol: Protocol;
   readonly #writer: Writer;
+  readonly #metrics: Metrics;
+  readonly #strategies: Strategies<K, V>;
+  readonly #lru: LruNamespace<K, V>;
+  readonly #bloom: BloomFilter<K> | undefined;
+  readonly #shared: SharedEntries<V>;
+  readonly #readThrough: ReadThrough<K, V>;
+  readonly #rebuilder: Rebuilder<K>;
+  readonly #countReads: CountReads<K, V>;
 
-  constructor(definition: Definition<K, V>, shared: SharedParts) {
-    const tiers = new Tiers(definition, shared);
-    const parts: CacheParts<K, V> = { ...shared, definition, tiers, counts: noCounts() };
-    const policy = new Policy(definition, shared.clock);
-    const fetcher = new Fetcher(parts, policy);
-    this.#rebuilder = new Rebuilder(parts, fetcher);
-    const upkeep = new Upkeep(parts, policy, this.#rebuilder);
-    const knownKeys = definition.bloom && new KnownKeys(parts, definition.bloom);
+  constructor(
+    definition: Definition<K, V>,
+    uses: {
+      clock: Clock;
+      protocol: Protocol;
+      writer: Writer;
+      lru: Lru;
+      store: SharedStore;
+      locks: Locks;
+      events: Events;
+      background: Background;
+    },
+  ) {
+    const { clock, protocol, locks, background } = uses;
+    const { validity } = protocol;
+    const metrics = new Metrics(definition.name, uses.events);
+    const strategies = new Strategies(definition, clock);
+    const lru = new LruNamespace(definition, uses.lru, validity, strategies);
+    const bloom = definition.bloom && new BloomFilter(definition, clock, validity, background);
+    const shared = new SharedEntries(definition, clock, uses.store);
+    const loader = createLoader(definition, clock, protocol, metrics);
+    const steps = { lru, bloom, shared, locks, loader, strategies };
+    const readThrough = createReadThrough({ definition, clock, protocol, metrics, ...steps });
+    const { rebuildConcurrency } = definition;
+    const rebuilder = createRebuilder(readThrough, rebuildConcurrency, clock, background, metrics);
 
     this.name = definition.name;
-    this.evictor = new Evictor(parts, this.#rebuilder);
-    this.#parts = { ...parts, policy, fetcher, upkeep, knownKeys };
-    this.#reader = new Reader(this.#parts);
-    this.#writer = shared.writer;
+    this.keyToString = definition.keyToString;
+    this.evict = createEvictor(definition, lru, shared, rebuilder, background);
+    this.#definition = definition;
+    this.#clock = clock;
+    this.#protocol = protocol;
+    this.#writer = uses.writer;
+    this.#metrics = metrics;
+    this.#strategies = strategies;
+    this.#lru = lru;
+    this.#bloom = bloom;
+    this.#shared = shared;
+    this.#readThrough = readThrough;
+    this.#rebuilder = rebuilder;
+    this.#countReads = createReadSampler(uses.lru, shared, strategies, rebuilder, background);
+    bloom?.rebuild();
   }
 
   peek(key: K, scope?: ReadScope): V | null | undefined {
-    return this.#reader.peek(key, scope as Scope | undefined);
+    const now = this.#clock.wallMs();
+    const mode = this.#protocol.readModeNow(now, this.#definition.allowStale);
+    if (mode === undefined || mode === 'uncached') return undefined;
+    const hit = this.#lru.get(key, now);
+    if (hit !== undefined) return this.#answer(key, hit, 'lru', mode, now, scope);
+    // A filter that cannot follow the log may lack a new key.
+    const absent = mode === 'fresh' ? this.#bloom?.ruleOut(key, now) : undefined;
+    return absent && this.#answer(key, absent, 'bloom', mode, now, scope);
   }
 
-  // Not an async function, whose frame would cost a hit as much as the rest of it.
+  // Not an async function, whose frame would double the cost of a hit.
   get(key: K, scope?: ReadScope): Promise<V | null> {
     try {
       const value = this.peek(key, scope);
@@ -64,27 +111,37 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K> {
     return this.getMany([key], scope).then(([value]) => value as V | null);
   }
 
-  async getMany(keys: readonly K[], scope?: ReadScope): Promise<(V | null)[]> {
-    checkKeys(this.name, keys);
-    // A copy, because the read may have to wait for the log before it looks at them.
-    return await this.#reader.getMany([...keys], scope as Scope | undefined);
+  async getMany(given: readonly K[], scope?: ReadScope): Promise<(V | null)[]> {
+    checkKeys(this.name, given);
+    // A copy, because the caller may change its array while we wait.
+    const keys = [...given];
+    const { allowStale } = this.#definition;
+    try {
+      const mode =
+        this.#protocol.readModeNow(this.#clock.wallMs(), allowStale) ??
+        (await this.#protocol.readMode(allowStale));
+      if (mode === 'uncached') scope?.bypassed();
+      const results = await this.#readThrough(keys, mode);
+      const now = this.#clock.wallMs();
+      return results.map((result, i) =>
+        this.#answer(keys[i] as K, entryOf(result), result.from, mode, now, scope),
+      );
+    } catch (error) {
+      scope?.bypassed();
+      throw error;
+    }
   }
 
   async warm(keys: readonly K[]): Promise<number> {
     checkKeys(this.name, keys);
-    const { coherence, fetcher, tiers } = this.#parts;
-    const distinct = [...new Map(keys.map((key) => [this.text(key), key]))];
+    const distinct = [...new Map(keys.map((key) => [this.keyToString(key), key])).values()];
     let existing = 0;
     for (let start = 0; start < distinct.length; start += WARM_BATCH_KEYS) {
-      if ((await this.#reader.standing()) !== 'sure') await coherence.requireLog();
-      const flights = distinct
-        .slice(start, start + WARM_BATCH_KEYS)
-        .map(
-          ([text, key]) =>
-            new Flight<K, V>(key, tiers.address(key, text), coherence.follower, { wish: 'warmed' }),
-        );
-      await fetcher.fly(flights, 'sure');
-      existing += flights.filter((flight) => flight.result().value !== null).length;
+      await this.#protocol.requireFresh();
+      const batch = distinct.slice(start, start + WARM_BATCH_KEYS);
+      const refreshes = batch.map(() => ({ mode: 'warmed' }) as const);
+      const results = await this.#readThrough(batch, 'fresh', refreshes);
+      existing += results.filter((result) => entryOf(result).value !== null).length;
     }
     return existing;
   }
@@ -94,61 +151,73 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K> {
   }
 
   async inspect(key: K): Promise<Inspection<V>> {
-    const { clock, coherence, policy, tiers } = this.#parts;
-    const address = tiers.address(key, this.text(key));
-    const redisKey = tiers.sharedKey(address.text);
-    await this.#reader.standing();
-    const [text] = (await tiers.shared?.read([redisKey])) ?? [];
-    const { logId } = coherence.follower.cursor;
-    const shared = text ? tiers.format.read(address, text, logId) : undefined;
-    const local = tiers.shelf.get(address.text);
+    const address = this.#definition.addressOf(key);
+    await this.#protocol.readMode(this.#definition.allowStale);
+    const [text] = (await this.#shared.read([{ address }])) ?? [];
+    const { logId } = this.#protocol.validity.cursor;
+    const shared = text ? this.#shared.parse(address, text, logId) : undefined;
+    const local = this.#lru.find(address.keyString);
 
-    const now = clock.wallMs();
-    const isValid = (entry: Entry<V> | undefined): boolean =>
-      entry !== undefined && this.#reader.isUsable(entry, now);
+    const now = this.#clock.wallMs();
+    const isValid = (entry?: Entry<V>): boolean => !!entry && this.#lru.isUsable(entry, now);
     return {
       key: address.name,
-      redisKey,
-      strategy: policy.current(key, address.name, [shared, local].find(isValid), now),
+      redisKey: this.#shared.keyOf(address.keyString),
+      strategy: this.#strategies.current(key, address.name, [shared, local].find(isValid), now),
       local: local ? describeCopy(local, isValid(local)) : null,
       redis: shared ? describeCopy(shared, isValid(shared)) : null,
     };
   }
 
-  text(key: K): string {
-    return this.#parts.definition.text(key);
+  countReads(key: K, reads: number, now: number): void {
+    const entry = this.#lru.get(key, now);
+    if (entry) this.#countReads(key, entry, reads, now);
   }
 
-  /** The log has named this key. */
-  changed(text: string): void {
-    const { knownKeys, tiers } = this.#parts;
-    knownKeys?.learn(text);
-    tiers.dropLocally(text);
+  /** The log has named this key, or with `*` the whole cache. */
+  changed(keyString: string): void {
+    if (keyString === '*') {
+      this.#lru.clear();
+      this.#bloom?.rebuild();
+    } else {
+      this.#lru.remove(keyString);
+      this.#bloom?.add(keyString);
+    }
   }
 
-  /** The log has named the whole cache, or has a new `logId`. */
-  allChanged(): void {
-    const { tiers } = this.#parts;
-    tiers.lru.clear(tiers.shelf);
-    this.buildFilter();
+  stats(): CacheStats {
+    const bloomReady = this.#bloom?.isReady ?? false;
+    return { ...this.#metrics.counts, rebuildQueue: this.#rebuilder.queued(), bloomReady };
   }
 
-  buildFilter(): void {
-    this.#parts.knownKeys?.rebuild();
+  hotKeys(): { key: string; reads: number }[] {
+    return this.#strategies.hotKeys.list(this.#clock.wallMs());
   }
 
-  close(): void {
-    this.#parts.knownKeys?.close();
-  }
+  /** Every answer passes through here, to be counted and noted in its scope. */
+  #answer(
+    key: K,
+    entry: Entry<V>,
+    from: Tier | 'bloom',
+    mode: ReadMode,
+    now: number,
+    readScope: ReadScope | undefined,
+  ): V | null {
+    if (from !== 'bloom' && mode !== 'uncached') this.#countReads(key, entry, 1, now);
+    this.#metrics.answered(entry, from, mode === 'stale');
+    if (readScope === undefined) return entry.value;
 
-  stats(): { counts: CacheStats; hotKeys: ClientStats['hotKeys']; ownLru: ClientStats['lru'][] } {
-    const { clock, counts, definition, knownKeys, policy, tiers } = this.#parts;
-    const bloomReady = knownKeys?.isReady ?? false;
-    return {
-      counts: { ...counts, rebuildQueue: this.#rebuilder.queued, bloomReady },
-      hotKeys: policy.hotKeys.list(clock.wallMs()),
-      ownLru: definition.localOnly ? [tiers.lru.stats()] : [],
-    };
+    const scope = readScope as Scope;
+    const tier = from === 'bloom' ? 'lru' : from;
+    scope.note(this, key, entry, tier);
+    if (mode === 'stale') scope.stale = true;
+    scope.trace?.push({
+      key: entry.name,
+      tier,
+      strategy: this.#strategies.current(key, entry.name, entry, now),
+      ageMs: Math.max(now - entry.loadedAt, 0),
+    });
+    return entry.value;
   }
 }
 
@@ -161,22 +230,5 @@ function describeCopy<V>(entry: Entry<V>, valid: boolean): InspectedCopy<V> {
     loadedAt: new Date(entry.loadedAt),
     refreshAt: date(entry.refreshAt),
     expiresAt: date(entry.expiresAt),
-  };
-}
-
-function noCounts(): CacheParts<never, never>['counts'] {
-  return {
-    lruHits: 0,
-    lruMisses: 0,
-    redisHits: 0,
-    redisMisses: 0,
-    nulls: 0,
-    bloomRejections: 0,
-    stale: 0,
-    loads: 0,
-    loadFailures: 0,
-    busy: 0,
-    lockWaits: 0,
-    rebuilds: 0,
   };
 }

@@ -1,4 +1,11 @@
 import { hostname } from 'node:os';
+import { RedisBus } from './adapters/redis/bus.ts';
+import { createRedis, sameAddress } from './adapters/redis/connect.ts';
+import { readRedisInfo } from './adapters/redis/info.ts';
+import { RedisLink } from './adapters/redis/link.ts';
+import { RedisLog } from './adapters/redis/log.ts';
+import { RedisStore } from './adapters/redis/store.ts';
+import { systemClock } from './adapters/system-clock.ts';
 import type {
   Cache,
   CacheOptions,
@@ -10,21 +17,14 @@ import type {
   WriteOptions,
 } from './api.ts';
 import { checkOptions, describe, invalid } from './check.ts';
-import { randomId, systemClock } from './clock.ts';
-import type { ChangeLog } from './coherence/change-log.ts';
-import { LastChanged } from './coherence/last-changed.ts';
-import { RedisBus } from './coherence/redis-bus.ts';
-import { RedisLog } from './coherence/redis-log.ts';
 import { CacheError, CacheUnavailableError } from './errors.ts';
 import { Events } from './events.ts';
 import { type Computation, computationsDefinition } from './get-or-set.ts';
 import { Instance } from './instance.ts';
+import { randomId } from './names.ts';
 import type { CacheEvents, CacheStatus, ClientStats } from './observe.ts';
 import { CONNECT_RULES, GET_OR_SET_RULES, TARGET_RULES, toDefinition } from './options.ts';
-import { createRedis, sameAddress } from './redis/connect.ts';
-import { readRedisInfo } from './redis/info.ts';
-import { RedisLink } from './redis/link.ts';
-import { RedisTier } from './tiers/redis-tier.ts';
+import type { ChangeLog } from './ports.ts';
 
 /** 8 MiB. With the 200,000 records that the log keeps, about one key in six shares a slot. */
 const NAME_SLOTS = 2 ** 20;
@@ -52,8 +52,8 @@ export class CacheClient {
       clock: systemClock,
       log: this.#log,
       bus: new RedisBus(this.#link, prefix, id),
-      shared: new RedisTier(this.#link, prefix),
-      lastChanged: new LastChanged(NAME_SLOTS),
+      store: new RedisStore(this.#link, prefix),
+      nameSlots: NAME_SLOTS,
       events: this.#events,
       identity: { id, label: `${hostname().slice(0, 200)}:${process.pid}` },
       lruMaxBytes: options.lruMaxBytes ?? 128 * 2 ** 20,
@@ -65,7 +65,7 @@ export class CacheClient {
   static async connect(options: ConnectOptions): Promise<CacheClient> {
     checkOptions('connect', options, CONNECT_RULES);
     const client = new CacheClient(options);
-    client.#log.open();
+    client.#log.open?.();
     try {
       await client.#link.connect();
       await client.#usingLog(() => client.#instance.start());
@@ -96,24 +96,21 @@ export class CacheClient {
     return (await this.#computed().get({ key, compute, ttlMs, tags }, scope)) as never;
   }
 
-  /** Call it after your own commit. Resolves once every instance knows. */
+  /** Call it after your own commit. Resolves once every instance has applied it. */
   async invalidate(target: InvalidateTarget, options?: WriteOptions): Promise<void> {
     checkOptions('invalidate', target, TARGET_RULES);
     const { tags = [], caches = [], keys } = target;
     await this.#instance.writer.write(async (changes) => {
       changes.tags(tags);
       for (const name of caches) changes.allNamed(name);
-      if (keys)
-        changes.keys(
-          this.#computed(),
-          keys.map((key) => ({ key })),
-        );
+      const computations = keys?.map((key) => ({ key }));
+      if (computations) changes.keys(this.#computed(), computations);
     }, options);
   }
 
   /**
    * Runs a whole transaction. `fn` names what it changed and, with a SQL log, ends the transaction
-   * with `changes.commit`. Resolves to `fn`'s result once every instance knows.
+   * with `changes.commit`. Resolves to `fn`'s result once every instance has applied it.
    */
   write<T>(fn: (changes: Changes) => Promise<T>, options?: WriteOptions): Promise<T> {
     return this.#instance.writer.write(fn, options);
@@ -144,7 +141,7 @@ export class CacheClient {
     return this.#usingLog(async () => {
       const [roster, { logId, seq }, records, redis] = await Promise.all([
         this.#log.roster(),
-        this.#log.head(),
+        this.#instance.protocol.head(),
         this.#log.countRecords(),
         this.#link.attempt(1, readRedisInfo),
       ]);
@@ -159,9 +156,9 @@ export class CacheClient {
     });
   }
 
-  /** Voids everything that any instance has cached, as after a restore. It takes one lease. */
+  /** Invalidates everything that any instance has cached, as after a restore. It takes one lease. */
   reset(): Promise<void> {
-    return this.#usingLog(() => this.#instance.coherence.reset());
+    return this.#usingLog(() => this.#instance.protocol.reset());
   }
 
   /** Finishes its writes and repeats, leaves the members, frees its locks and disconnects. */
@@ -176,7 +173,7 @@ export class CacheClient {
   }
 
   async #usingLog<T>(use: () => Promise<T>): Promise<T> {
-    this.#instance.checkOpen();
+    this.#instance.background.throwIfClosed();
     try {
       return await use();
     } catch (cause) {

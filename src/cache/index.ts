@@ -1,4 +1,7 @@
 /** `shopgraph/cache`. What is exported here is released, and keeps working. */
+
+export { mysqlChangeLog, mysqlChangeLogDdl } from './adapters/mysql/log.ts';
+export { createRedis } from './adapters/redis/connect.ts';
 export type {
   BloomOptions,
   Cache,
@@ -19,8 +22,6 @@ export type {
   WriteOptions,
 } from './api.ts';
 export { CacheClient } from './client.ts';
-export type { ChangeLog, SqlTransaction } from './coherence/change-log.ts';
-export { mysqlChangeLog, mysqlChangeLogDdl } from './coherence/mysql-log.ts';
 export {
   CacheBusyError,
   CacheCommitUnknownError,
@@ -30,4 +31,4 @@ export {
   CacheUsageError,
 } from './errors.ts';
 export type { CacheEvents, CacheStats, CacheStatus, ClientStats } from './observe.ts';
-export { createRedis } from './redis/connect.ts';
+export type { ChangeLog, SqlTransaction } from './ports.ts';

@@ -1,132 +1,107 @@
 import { Background } from './background.ts';
-import { DefinedCache, type SharedParts } from './cache.ts';
+import { DefinedCache } from './cache.ts';
 import { invalid } from './check.ts';
-import { within } from './clock.ts';
-import { Coherence, type CoherenceParts } from './coherence/coherence.ts';
-import { closedError } from './errors.ts';
+import { Lru } from './local/lru.ts';
 import type { ClientStats } from './observe.ts';
 import type { Definition } from './options.ts';
-import { Scope } from './scope.ts';
-import { HeldLocks } from './strategies/lock.ts';
-import { Lru } from './tiers/lru.ts';
-import type { SharedTier } from './tiers/shared-tier.ts';
-import { Writer } from './writer.ts';
+import type { SharedStore } from './ports.ts';
+import { Protocol, type ProtocolOptions } from './protocol/protocol.ts';
+import { Locks } from './read/locks.ts';
+import { Scope } from './read/scope.ts';
+import { within } from './timers.ts';
+import { Writer } from './write/writer.ts';
 
 /** How long `close` waits for work that nothing depends on. */
 const CLOSE_GRACE_MS = 500;
 
-export interface InstanceParts extends Omit<CoherenceParts, 'background'> {
-  readonly shared: SharedTier;
+export interface InstanceOptions extends ProtocolOptions {
+  readonly store: SharedStore;
   readonly lruMaxBytes: number;
   readonly member: boolean;
 }
 
 /**
- * One process's share of the cache, with no I/O and no clock of its own. `CacheClient` runs it on
- * Redis and a real log, and the simulation runs the same code on stand-ins.
+ * One process's caches, on whichever adapters it is given. `CacheClient` runs it on Redis and a
+ * real log, and the simulation runs it on the memory adapters.
  */
 export class Instance {
-  readonly coherence: Coherence;
+  readonly protocol: Protocol;
   readonly writer: Writer;
+  readonly background: Background;
 
-  readonly #parts: InstanceParts;
-  readonly #shared: SharedParts;
-  readonly #closing = new AbortController();
+  readonly #options: InstanceOptions;
+  readonly #locks: Locks;
+  /** The one that the caches share, then one for each `localOnly` cache. */
+  readonly #lrus: [Lru, ...Lru[]];
   readonly #caches = new Map<string, DefinedCache<never, unknown>>();
 
-  constructor(parts: InstanceParts) {
-    const { clock, events, log, shared } = parts;
-    const background = new Background(events);
-    const closing = this.#closing.signal;
-    const coherence = new Coherence(
-      { ...parts, background },
-      { changed: (names) => this.#changed(names), voided: (logId) => this.#voided(logId) },
-    );
-    this.#parts = parts;
-    this.coherence = coherence;
-    this.writer = new Writer({ clock, log, coherence, owed: new Background(events) });
-    this.#shared = {
-      clock,
-      events,
-      shared,
-      background,
-      closing,
-      coherence,
-      follower: coherence.follower,
-      writer: this.writer,
-      lru: new Lru(parts.lruMaxBytes),
-      locks: new HeldLocks(clock, shared),
-    };
+  constructor(options: InstanceOptions) {
+    const { clock, events, log, store } = options;
+    this.#options = options;
+    this.background = new Background(clock, events);
+    this.protocol = new Protocol(options, this.background, {
+      changed: (names) => this.#changed(names),
+      logIdChanged: (logId) => {
+        for (const cache of this.#caches.values()) cache.changed('*');
+        events.emit.reset?.({ logId });
+      },
+    });
+    this.writer = new Writer(clock, log, this.protocol, events);
+    this.#locks = new Locks(clock, store);
+    this.#lrus = [new Lru(options.lruMaxBytes)];
   }
 
   start(): Promise<void> {
-    return this.coherence.start(this.#parts.member);
+    return this.protocol.start(this.#options.member);
   }
 
   define<K, V>(definition: Definition<K, V>): DefinedCache<K, V> {
-    this.checkOpen();
+    const { background, protocol, writer } = this;
+    const { clock, events, store, member } = this.#options;
+    background.throwIfClosed();
     if (this.#caches.has(definition.name)) {
       throw invalid(`Cache "${definition.name}" is already defined on this client.`);
     }
-    // A one-shot command would scan every key for the sake of a few reads.
-    const bloom = this.#parts.member ? definition.bloom : undefined;
-    const cache = new DefinedCache({ ...definition, bloom }, this.#shared);
+    const lru = definition.localOnly ? new Lru(definition.localOnly.maxBytes) : this.#lrus[0];
+    if (definition.localOnly) this.#lrus.push(lru);
+    const cache = new DefinedCache(
+      // A one-shot command would scan every key for the sake of a few reads.
+      member ? definition : { ...definition, bloom: undefined },
+      { clock, protocol, writer, lru, store, locks: this.#locks, events, background },
+    );
     this.#caches.set(definition.name, cache as unknown as DefinedCache<never, unknown>);
-    cache.buildFilter();
     return cache;
   }
 
   scope(trace: boolean): Scope {
-    return new Scope(this.#parts.clock, this.coherence, trace);
-  }
-
-  checkOpen(): void {
-    this.#closing.signal.throwIfAborted();
+    return new Scope(this.#options.clock, this.protocol, trace);
   }
 
   stats(): Omit<ClientStats, 'redis'> {
-    const caches = [...this.#caches].map(([name, cache]) => ({ name, ...cache.stats() }));
-    const lrus = [this.#shared.lru.stats(), ...caches.flatMap(({ ownLru }) => ownLru)];
-    const total = (field: keyof ClientStats['lru']): number =>
-      lrus.reduce((sum, lru) => sum + lru[field], 0);
+    const caches = [...this.#caches.values()];
     return {
-      caches: Object.fromEntries(caches.map(({ name, counts }) => [name, counts])),
-      lru: {
-        bytes: total('bytes'),
-        maxBytes: total('maxBytes'),
-        entries: total('entries'),
-        evictions: total('evictions'),
-      },
-      log: this.coherence.stats(),
-      hotKeys: caches.flatMap(({ hotKeys }) => hotKeys).sort((a, b) => b.reads - a.reads),
+      caches: Object.fromEntries(caches.map((cache) => [cache.name, cache.stats()])),
+      lru: Lru.stats(this.#lrus),
+      log: this.protocol.stats(),
+      hotKeys: caches.flatMap((cache) => cache.hotKeys()).sort((a, b) => b.reads - a.reads),
     };
   }
 
   async close(): Promise<void> {
-    const { background, clock, locks } = this.#shared;
+    const { clock, bus, log } = this.#options;
     await this.writer.close();
-    this.#closing.abort(closedError());
-    for (const cache of this.#caches.values()) cache.close();
-    await background.run('leave the members', this.coherence.stop());
-    await within(clock, CLOSE_GRACE_MS, background.idle(), () => new Error()).catch(() => {});
-    await locks.releaseAll();
-    this.#parts.bus.close();
-    this.#parts.log.close();
+    this.background.close();
+    await this.background.run('leave the members', this.protocol.stop());
+    await within(clock, CLOSE_GRACE_MS, this.background.idle(), () => new Error()).catch(() => {});
+    await this.#locks.releaseAll();
+    bus.close();
+    log.close?.();
   }
 
   #changed(names: readonly string[]): void {
     for (const name of names) {
       const colon = name.indexOf(':');
-      const cache = colon > 0 ? this.#caches.get(name.slice(0, colon)) : undefined;
-      if (!cache) continue;
-      const text = name.slice(colon + 1);
-      if (text === '*') cache.allChanged();
-      else cache.changed(text);
+      if (colon > 0) this.#caches.get(name.slice(0, colon))?.changed(name.slice(colon + 1));
     }
-  }
-
-  #voided(logId: string): void {
-    for (const cache of this.#caches.values()) cache.allChanged();
-    this.#parts.events.emit.reset?.({ logId });
   }
 }

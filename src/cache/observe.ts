@@ -32,11 +32,11 @@ export interface CacheEvents {
   breaker: { readonly state: 'open' | 'closed'; readonly error?: unknown };
   /** The change log could not be read, or can be again. */
   log: { readonly reachable: boolean; readonly error?: unknown };
-  /** This instance's lease lapsed, or was regained. */
+  /** This instance's lease lapsed (`sure` is false), or was regained. */
   lease: { readonly sure: boolean };
   /** A write finished waiting: for every member, or for a whole lease if `timedOut`. */
   barrier: { readonly seq: number; readonly durationMs: number; readonly timedOut: boolean };
-  /** The log has a new `logId`, so everything cached before is void. */
+  /** The log has a new `logId`, so everything cached before is invalid. */
   reset: { readonly logId: string };
   /** Work that no caller was waiting for failed. None of it is needed for correctness. */
   backgroundError: { readonly task: string; readonly error: unknown };
@@ -83,6 +83,7 @@ export interface ClientStats {
   readonly log: {
     readonly logId: string;
     readonly cursor: number;
+    /** Whether this instance holds a lease. */
     readonly sure: boolean;
     readonly reachable: boolean;
     /** Time since the start of the last log read that caught up. */
@@ -91,7 +92,7 @@ export interface ClientStats {
     readonly barriers: number;
     readonly barrierTimeouts: number;
   };
-  /** The keys that `auto` holds to be hot now, hottest first; at most 1,000 a cache. */
+  /** The keys that `auto` considers hot now, hottest first; at most 1,000 a cache. */
   readonly hotKeys: readonly { readonly key: string; readonly reads: number }[];
 }
 

@@ -21,7 +21,16 @@ import {
   rule,
   wholeNumber,
 } from './check.ts';
-import { isPlainKey, keyText } from './names.ts';
+import type { Address } from './entry.ts';
+import {
+  hashName,
+  isPlainKey,
+  keyName,
+  keyToString,
+  type NameHash,
+  tagNames,
+  wholeCacheName,
+} from './names.ts';
 
 export const DAY_MS: number = 24 * 3_600_000;
 
@@ -110,49 +119,47 @@ const CACHE_RULES: Record<keyof CacheOptions<unknown, unknown>, Rule> = {
   hotHalfLifeMs: wholeNumber(1),
 };
 
-type Defaulted<T, Name extends keyof T> = { readonly [N in Name]-?: NonNullable<T[N]> };
+const DEFAULTS = {
+  allowStale: false,
+  maxValueBytes: 2 ** 20,
+  lockTtlMs: 10_000,
+  lockWaitMs: 5_000,
+  loadConcurrency: 10,
+  loadQueueLimit: 1_000,
+  loadTimeoutMs: 30_000,
+  rebuildConcurrency: 10,
+  hotReads: 32,
+  hotHalfLifeMs: 10_000,
+};
 
-export interface BloomSource<K> extends BloomOptions<K> {
-  readonly everyMs: number;
-}
+type AsGiven = 'name' | 'load' | 'codec' | 'version' | 'localOnly' | 'jitterMs';
 
 /** A cache's options, checked, with the defaults filled in. */
 export interface Definition<K, V>
-  extends Readonly<
-      Pick<CacheOptions<K, V>, 'name' | 'load' | 'tags' | 'codec' | 'version' | 'localOnly'>
-    >,
-    Defaulted<
-      CacheOptions<K, V>,
-      | 'allowStale'
-      | 'maxValueBytes'
-      | 'lockTtlMs'
-      | 'lockWaitMs'
-      | 'loadConcurrency'
-      | 'loadQueueLimit'
-      | 'loadTimeoutMs'
-      | 'rebuildConcurrency'
-      | 'hotReads'
-      | 'hotHalfLifeMs'
-    > {
+  extends Pick<CacheOptions<K, V>, AsGiven>,
+    Readonly<typeof DEFAULTS> {
   /** Undefined unless the TTL slides. */
   readonly slidingMaxAgeMs: number | undefined;
-  readonly jitterMs: number | undefined;
-  readonly bloom: BloomSource<K> | undefined;
+  readonly bloom: (BloomOptions<K> & { readonly everyMs: number }) | undefined;
   ttlMs(key: K): number;
   nullTtlMs(key: K): number;
-  text(key: K): string;
+  keyToString(key: K): string;
+  addressOf(key: K): Address;
+  readonly wholeCache: NameHash;
   /** Whether a key is its own string form, with no `key` function. */
   readonly plainKeys: boolean;
   /** For a key in the loader's result, where an object key may be given in its string form. */
-  loadedText(key: unknown): string | undefined;
+  loadedKeyToString(key: unknown): string | undefined;
   strategy(key: K, value?: V): Strategy;
 }
 
 export function toDefinition<K, V>(options: CacheOptions<K, V>): Definition<K, V> {
   const where = cacheName.accepts(options?.name) ? `Cache "${options.name}"` : 'define';
   checkOptions(where, options, CACHE_RULES);
-  const { name, key: keyOf, strategy = 'mutex', sliding, bloom } = options;
+  const { name, key: keyOf, strategy = 'mutex', sliding, bloom, tags } = options;
   const { ttlMs = 30 * 60_000, nullTtlMs = 2 * 60_000 } = options;
+  const wholeCache = hashName(wholeCacheName(name));
+  const stringOf = (key: K): string => keyToString(name, keyOf ? keyOf(key) : key);
 
   function chosenStrategy(choose: (key: K, value?: V) => Strategy, key: K, value?: V): Strategy {
     const chosen = choose(key, value);
@@ -162,37 +169,33 @@ export function toDefinition<K, V>(options: CacheOptions<K, V>): Definition<K, V
     );
   }
 
+  const all = Object.keys(CACHE_RULES).map((option) => [option, Object(options)[option]]);
   return {
+    ...DEFAULTS,
+    ...Object.fromEntries(all.filter(([, value]) => value !== undefined)),
     name,
     load: (keys) => options.load(keys),
-    tags: options.tags,
-    codec: options.codec,
-    version: options.version,
     bloom: bloom && { count: () => bloom.count(), keys: () => bloom.keys(), everyMs: ttlMs },
-    localOnly: options.localOnly,
-    text: keyOf ? (key) => keyText(name, keyOf(key)) : (key) => keyText(name, key),
+    keyToString: stringOf,
+    addressOf(key): Address {
+      const keyString = stringOf(key);
+      const fullName = keyName(name, keyString);
+      const dependsOn = [hashName(fullName), wholeCache];
+      if (tags) for (const tag of tagNames(where, tags(key))) dependsOn.push(hashName(tag));
+      return { keyString, name: fullName, dependsOn };
+    },
+    wholeCache,
     plainKeys: !keyOf,
-    loadedText(key): string | undefined {
+    loadedKeyToString(key): string | undefined {
       const plain = keyOf && typeof key === 'object' && key !== null ? keyOf(key as K) : key;
-      return isPlainKey(plain) ? keyText(name, plain) : undefined;
+      return isPlainKey(plain) ? keyToString(name, plain) : undefined;
     },
     strategy:
       typeof strategy === 'string'
         ? () => strategy
         : (key, value) => chosenStrategy(strategy, key, value),
     ttlMs: () => ttlMs,
-    jitterMs: options.jitterMs,
     slidingMaxAgeMs: sliding === true ? DAY_MS : sliding ? sliding.maxAgeMs : undefined,
     nullTtlMs: () => nullTtlMs,
-    allowStale: options.allowStale ?? false,
-    maxValueBytes: options.maxValueBytes ?? 2 ** 20,
-    lockTtlMs: options.lockTtlMs ?? 10_000,
-    lockWaitMs: options.lockWaitMs ?? 5_000,
-    loadConcurrency: options.loadConcurrency ?? 10,
-    loadQueueLimit: options.loadQueueLimit ?? 1_000,
-    loadTimeoutMs: options.loadTimeoutMs ?? 30_000,
-    rebuildConcurrency: options.rebuildConcurrency ?? 10,
-    hotReads: options.hotReads ?? 32,
-    hotHalfLifeMs: options.hotHalfLifeMs ?? 10_000,
   };
 }

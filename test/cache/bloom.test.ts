@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { systemClock } from '../../src/cache/clock.ts';
+import { systemClock } from '../../src/cache/adapters/system-clock.ts';
 import { type Fleet, gate, LOGS, range, startFleet } from './fleet.ts';
 
 /** An instance whose scan of the ids can be held, with the ids in hand. */

@@ -139,7 +139,7 @@ export async function startFleet(log: LogKind, sharedRedisUrl = redisUrl()) {
         return held;
       },
       counts: () => client.stats().caches.item,
-      untilSure: (sure = true) => expect.poll(() => client.stats().log.sure).toBe(sure),
+      untilLease: (sure = true) => expect.poll(() => client.stats().log.sure).toBe(sure),
     };
   }
 

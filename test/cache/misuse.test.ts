@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { parseRedisUrl } from '../../src/cache/adapters/redis/url.ts';
 import { CacheClient, CacheUsageError, mysqlChangeLog } from '../../src/cache/index.ts';
-import { parseRedisUrl } from '../../src/cache/redis/url.ts';
 import { redisUrl } from '../support/servers.ts';
 import { startFleet } from './fleet.ts';
 

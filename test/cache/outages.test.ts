@@ -89,18 +89,18 @@ describe.each(['refuse', 'silence'] as const)('MySQL down (%s)', (fault) => {
 
     proxy[fault]();
     await expect.poll(() => changes).toEqual([false]);
-    await lenient.untilSure(false);
+    await lenient.untilLease(false);
     const scope = lenient.client.scope();
     expect(lenient.items.peek(7, scope)).toMatchObject({ id: 7 }); // No waiting.
     expect(await lenient.items.get(8, scope)).toMatchObject({ id: 8 }); // From Redis.
     expect([scope.stale, scope.receipt()]).toEqual([true, undefined]);
     await expect(lenient.items.get(9)).rejects.toThrow();
     expect(await fleet.stored(9)).toBeNull();
-    await strict.untilSure(false);
+    await strict.untilLease(false);
     await expect(strict.items.get(7)).rejects.toThrow(CacheUnavailableError);
 
     await proxy.restore();
-    await lenient.untilSure();
+    await lenient.untilLease();
     expect(changes).toEqual([false, true]);
     expect(await lenient.nameOf(9)).toBe('item 9');
   });
@@ -118,7 +118,7 @@ describe('the Redis log', () => {
     const { server, fleet, a } = await onPrivateRedis();
     await a.items.get(7);
     await server.kill();
-    await a.untilSure(false);
+    await a.untilLease(false);
     for (const name of ['one', 'two']) {
       await fleet.renameBehindItsBack(7, name);
       expect(await a.nameOf(7)).toBe(name);
@@ -128,7 +128,7 @@ describe('the Redis log', () => {
       message: expect.stringMatching(/could not be logged.*Redis is down/),
     });
     await server.restart();
-    await a.untilSure();
+    await a.untilLease();
     expect(await a.nameOf(7)).toBe('two');
   });
 

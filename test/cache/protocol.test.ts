@@ -1,7 +1,7 @@
 /** The ways in which the protocol would break the promise if a step were forgotten. */
 import { describe, expect, it } from 'vitest';
-import { LEASE_MS } from '../../src/cache/coherence/change-log.ts';
 import { mysqlChangeLog } from '../../src/cache/index.ts';
+import { LEASE_MS } from '../../src/cache/ports.ts';
 import { redisUrl } from '../support/servers.ts';
 import { type Fleet, gate, type Node, startFleet } from './fleet.ts';
 
@@ -75,7 +75,7 @@ describe('applying records', () => {
     ['is behind the cursor', 0],
     ['has reused the seq at the cursor', 1],
     ['has gone past the cursor', 2],
-  ])('draws a new logId when MySQL lost a commit and %s', async (_, laterWrites) => {
+  ])('rotates the logId when MySQL lost a commit and %s', async (_, laterWrites) => {
     const fleet = await startFleet('mysql');
     const a = await joinIsolated(fleet);
     const [[before]] = await fleet.db.query<never>('SELECT nonce FROM cache_clock');
@@ -199,7 +199,7 @@ describe('the lease', () => {
     await a.rename(7, 'Noodle Bar'); // B's row has expired, so this does not wait for it.
     expect(await b.nameOf(7)).toBe('Noodle Bar');
     noUpserts.open();
-    await b.untilSure();
+    await b.untilLease();
   });
 
   it('when lapsed, lets no read share a log read that began before it', async () => {
@@ -226,10 +226,10 @@ describe('the lease', () => {
     await a.items.get(7);
     const backup = await fleet.db.getConnection();
     await backup.query('LOCK TABLES cache_members READ, cache_log READ, cache_clock READ');
-    await a.untilSure(false);
+    await a.untilLease(false);
     expect([await a.nameOf(7), await a.nameOf(8)]).toEqual(['item 7', 'item 8']);
     backup.destroy();
-    await a.untilSure();
+    await a.untilLease();
   });
 });
 
@@ -275,7 +275,7 @@ describe('pruning', () => {
   it('keeps the last hour, at most 200,000 records and always the newest, and sweeps members', async () => {
     const fleet = await startFleet('mysql');
     const log = mysqlChangeLog(fleet.db);
-    log.open();
+    log.open?.();
     const keptOf = async (records: [seq: number, minutesAgo: number][]) => {
       await fleet.db.query('DELETE FROM cache_log');
       for (const [seq, minutesAgo] of records) {
@@ -314,6 +314,6 @@ describe('pruning', () => {
       ]),
     ).toEqual([2, 200_001]);
     expect((await fleet.db.query('SELECT id FROM cache_members'))[0]).toEqual([{ id: 'alive' }]);
-    log.close();
+    log.close?.();
   });
 });

@@ -25,7 +25,7 @@ describe.each(LOGS)('reads, with the %s log', (log) => {
     const a = await fleet.join();
     expect(a.items.peek(1)).toBeUndefined();
     await a.items.getMany([1, 999]);
-    await a.untilSure();
+    await a.untilLease();
     expect([a.items.peek(1), a.items.peek(999)]).toEqual([{ id: 1, name: 'item 1' }, null]);
     expect(fleet.loads).toHaveLength(1);
   });

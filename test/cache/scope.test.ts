@@ -5,7 +5,7 @@ import { type Node, startFleet, untilPast } from './fleet.ts';
 async function receiptFor(node: Node, ids: number[]) {
   const scope = node.client.scope();
   await node.items.getMany(ids, scope);
-  await node.untilSure();
+  await node.untilLease();
   return scope.receipt() as Receipt;
 }
 
@@ -73,7 +73,7 @@ describe('a receipt', () => {
     expect(receipt.holds()).toBe(false);
   });
 
-  it('ends with the shortest-lived entry, and is suspended while the instance is unsure', async () => {
+  it('ends with the shortest-lived entry, and is suspended while the instance holds no lease', async () => {
     const fleet = await startFleet('mysql');
     const proxy = await fleet.proxy(fleet.url);
     const a = await fleet.join({ nullTtlMs: 50, mysqlUrl: proxy.url });
@@ -81,7 +81,7 @@ describe('a receipt', () => {
     await untilPast(new Date(Date.now() + 75));
     expect(brief.holds()).toBe(false);
     proxy.refuse();
-    await a.untilSure(false);
+    await a.untilLease(false);
     expect(lasting.holds()).toBe(false);
     await proxy.restore();
     await expect.poll(() => lasting.holds()).toBe(true);

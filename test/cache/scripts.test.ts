@@ -5,16 +5,16 @@ import {
   pruneLog,
   readLog,
   readRoster,
-  redrawLog,
   renewMember,
-} from '../../src/cache/coherence/redis-log-scripts.ts';
+  rotateLogId,
+} from '../../src/cache/adapters/redis/log-scripts.ts';
 import {
   claimLock,
   dropEntry,
   releaseLock,
   renewLock,
   storeEntry,
-} from '../../src/cache/tiers/redis-scripts.ts';
+} from '../../src/cache/adapters/redis/store-scripts.ts';
 import { redisUrl, uniquePrefix } from '../support/servers.ts';
 
 const redis = new Redis(redisUrl());
@@ -87,18 +87,18 @@ describe('the scripts of the Redis tier', () => {
 });
 
 describe('the scripts of the Redis log', () => {
-  it('number and chain the records, and start over on a redraw of the present logId', async () => {
+  it('number and chain the records, and start over on a rotation of the present logId', async () => {
     const keys = newKeys();
     expect(await appendRecord.run(redis, keys, 'L', 'n1', '["a"]')).toEqual(['L', 1, 'L']);
     expect(await appendRecord.run(redis, keys, 'x', 'n2', '["b"]')).toEqual(['L', 2, 'n1']);
-    await redrawLog.run(redis, keys, 'x', 'long gone');
+    await rotateLogId.run(redis, keys, 'x', 'long gone');
     expect(await readLog.run(redis, keys, 'x', 1, 10)).toMatchObject([
       'L',
       '2',
       'n2',
       [['2-0', expect.arrayContaining(['n1 n2', '["b"]'])]],
     ]);
-    await redrawLog.run(redis, keys, 'M', 'L');
+    await rotateLogId.run(redis, keys, 'M', 'L');
     expect(await readLog.run(redis, keys, 'x', 0, 10)).toEqual(['M', '0', 'M', []]);
   });
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { CacheUsageError } from '../../src/cache/index.ts';
-import { keyText } from '../../src/cache/names.ts';
+import { keyToString } from '../../src/cache/names.ts';
 import { startFleet } from './fleet.ts';
 
 const SEED = 20_261_225;
@@ -143,7 +143,7 @@ describe('keys', () => {
     });
     fc.assert(
       fc.property(fc.uniqueArray(key, { minLength: 50, maxLength: 200 }), (keys) => {
-        const texts = keys.map((each) => keyText('any', each));
+        const texts = keys.map((each) => keyToString('any', each));
         expect(new Set(texts).size).toBe(keys.length);
         expect(texts.join('')).toMatch(/^[\w%]*$/);
       }),

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { script } from '../../src/cache/adapters/redis/script.ts';
 import { CacheClient, createRedis } from '../../src/cache/index.ts';
-import { script } from '../../src/cache/redis/script.ts';
 import { type LocalRedisCluster, startRedisCluster } from '../../src/local-stack/index.ts';
 
 let cluster: LocalRedisCluster;

@@ -20,7 +20,7 @@ export class Network {
   }
 
   /** A request that times out may have been carried out, or may still be. */
-  call<T>(from: Process, server: Server, timeoutMs: number, handle: () => T) {
+  call<T>(from: Process, server: Server, timeoutMs: number, handle: () => T | Promise<T>) {
     return new Promise<T>((resolve, reject) => {
       const cancel = from.after(timeoutMs, () => reject(new Unreachable(server)));
       this.toServer(from, server, () => {

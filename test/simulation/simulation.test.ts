@@ -12,14 +12,15 @@ const seed = Number(process.env.SIMULATION_SEED ?? 20_261_225);
 const numRuns = Number(process.env.SIMULATION_RUNS ?? 1_500);
 
 const SABOTAGE: Record<string, Sabotage> = {
-  'stamp check': ({ coherence }) => {
-    coherence.follower.need = () => 0;
+  'stamp check': ({ protocol }) => {
+    const { validity } = protocol;
+    validity.minStamp = () => ({ logId: validity.cursor.logId, seq: 0 });
   },
-  lease: ({ coherence }) => {
-    coherence.lease.isSure = () => true;
+  lease: ({ protocol }) => {
+    protocol.lease.isHeld = () => true;
   },
-  barrier: ({ coherence }) => {
-    coherence.barrier.wait = async () => {};
+  barrier: ({ protocol }) => {
+    protocol.barrier.wait = async () => {};
   },
 };
 

@@ -1,6 +1,6 @@
 /** Virtual time. One event runs at a time, and all that it sets off runs before the next. */
 import { setImmediate } from 'node:timers/promises';
-import type { Clock } from '../../src/cache/clock.ts';
+import type { Clock } from '../../src/cache/ports.ts';
 
 interface Event {
   at: number;
@@ -11,6 +11,10 @@ export class Timeline {
   now = 0;
   /** Latest first, so that the next event is popped. */
   #events: Event[] = [];
+
+  monotonicMs() {
+    return this.now;
+  }
 
   after(delayMs: number, run: () => void) {
     const event: Event = { at: this.now + delayMs, run };

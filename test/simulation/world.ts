@@ -1,21 +1,13 @@
-/** Three instances of the real cache, the stand-ins between them, and a check of every read. */
-import { LEASE_MS } from '../../src/cache/coherence/change-log.ts';
-import { LastChanged } from '../../src/cache/coherence/last-changed.ts';
+/** Three instances of the real cache, the memory adapters between them, and a check of every read. */
 import { Events } from '../../src/cache/events.ts';
 import { CacheError, type Receipt } from '../../src/cache/index.ts';
 import { Instance } from '../../src/cache/instance.ts';
 import { toDefinition } from '../../src/cache/options.ts';
+import { LEASE_MS } from '../../src/cache/ports.ts';
 import { History, type Write } from './history.ts';
 import { Network, type Server, Unreachable } from './network.ts';
 import { type Action, IDS, NODES, type Schedule } from './schedule.ts';
-import {
-  busFor,
-  LogState,
-  logFor,
-  RedisState,
-  sharedTierFor,
-  type Transaction,
-} from './stand-ins.ts';
+import { busFor, FaultyLog, FaultyStore, logFor, storeFor, type Transaction } from './servers.ts';
 import { Process, Timeline } from './timeline.ts';
 
 export class BrokenPromise extends Error {}
@@ -36,9 +28,9 @@ class World {
   #schedule: Schedule;
   #sabotage: Sabotage | undefined;
   #history = new History();
-  #log: LogState;
-  #redis = new RedisState();
-  #snapshot = new Map<string, string>();
+  #log: FaultyLog;
+  #store = new FaultyStore(this.timeline);
+  #listeners = new Map();
   #booted = 0;
   #versions = 0;
   /** Who had applied a commit that MySQL then lost, and so can tell. */
@@ -47,7 +39,7 @@ class World {
   constructor(schedule: Schedule, logServer: Server, sabotage?: Sabotage) {
     this.#schedule = schedule;
     this.#sabotage = sabotage;
-    this.#log = new LogState(this.timeline, logServer);
+    this.#log = new FaultyLog(this.timeline, logServer);
     this.network = new Network(this.timeline, schedule.fates);
     this.#history.writes.push({ id: 1, version: 0, dueAt: 0 }, { id: 2, version: 0, dueAt: 0 });
     this.nodes = NODES.map(() => this.boot());
@@ -62,9 +54,9 @@ class World {
     const instance = new Instance({
       clock: process,
       log: logFor(process, network, this.#log),
-      bus: busFor(process, network, this.#redis, id),
-      shared: sharedTierFor(process, network, this.#redis, timeline),
-      lastChanged: new LastChanged(16), // Small, so that names collide.
+      bus: busFor(process, network, this.#listeners, id),
+      store: storeFor(process, network, this.#store, timeline),
+      nameSlots: 16, // Small, so that names collide.
       events,
       identity: { id, label: id },
       lruMaxBytes: 1e6,
@@ -138,27 +130,22 @@ class World {
         return this.#restart(node as Node, action.cleanly);
       case 'prune':
         // The log keeps an hour, so it would still hold the evidence of a recent loss.
-        if (this.#losses.every(({ at }) => at < this.#log.drawnAt))
-          this.#log.records.splice(0, this.#log.records.length - 1);
+        if (this.#losses.every(({ at }) => at < this.#log.rotatedAt)) this.#log.pruneAllButNewest();
         return;
       case 'reset':
-        return this.#log.redraw();
+        return this.#log.reset();
       case 'snapshot Redis':
-        this.#snapshot = new Map(this.#redis.entries);
-        return;
+        return this.#store.takeSnapshot();
       case 'roll Redis back':
       case 'flush Redis':
-        this.#redis.entries = new Map(action.do === 'flush Redis' ? [] : this.#snapshot);
-        this.#redis.locks.clear();
-        if (this.#log.server !== 'redis') return;
-        this.#log.members.clear();
-        return this.#log.redraw();
+        this.#store.restart(action.do === 'roll Redis back');
+        return this.#log.server === 'redis' && this.#log.wipe();
       case 'lose commits':
         return this.#log.server === 'mysql' && this.#loseCommits(action.count);
     }
   }
 
-  /** Resolves to whether the answer was a sure one. */
+  /** Resolves to whether the answer was a fresh one. */
   async read(node: Node, via: string) {
     const startedAt = this.timeline.now;
     const judges = IDS.map((id) => this.#history.judge(id, startedAt));
@@ -223,21 +210,21 @@ class World {
     if (lost.length === 0) return;
     for (const write of this.#history.writes) write.lost ||= lost.includes(write.nonce);
     const witnesses = this.nodes.filter(({ instance }) =>
-      lost.includes(instance.coherence.follower.cursor.nonce),
+      lost.includes(instance.protocol.validity.cursor.nonce),
     );
     this.#losses.push({ at: this.timeline.now, witnesses });
   }
 
   /**
    * After MySQL has lost commits, an instance that had applied one must agree with it within a
-   * lease. Any other must within a lease of the new logId, which a witness or `reset` draws.
+   * lease. Any other must within a lease of the new logId, which a witness or `reset` causes.
    */
   #mustAgree(node: Node) {
     const since = this.timeline.now - LEASE_MS;
-    const { drawnAt } = this.#log;
+    const { rotatedAt } = this.#log;
     return this.#losses.every(
       ({ at, witnesses }) =>
-        (witnesses.includes(node) && at <= since) || (at < drawnAt && drawnAt <= since),
+        (witnesses.includes(node) && at <= since) || (at < rotatedAt && rotatedAt <= since),
     );
   }
 

@@ -1,0 +1,147 @@
+import type { Cluster } from 'ioredis';
+import { invalid } from '../../check.ts';
+import type { Events } from '../../events.ts';
+import type { ClientStats } from '../../observe.ts';
+import { repeat, within } from '../../timers.ts';
+import { systemClock } from '../system-clock.ts';
+import { type RedisClient, sameAddress } from './connect.ts';
+
+const PING_EVERY_MS = 200;
+const CONNECT_WAIT_MS = 2_000;
+/** Nothing can stand in for the log, so its commands get more time than a lookup does. */
+const REQUIRED_TIMEOUT_MS = 2_000;
+/** This many failures in a row open the breaker, and this many pings in a row close it. */
+const STREAK = 2;
+
+/**
+ * The connection to Redis, with its timeouts and its breaker. Only pings try an open breaker, so
+ * no read ever pays for finding out whether Redis is back.
+ */
+export class RedisLink {
+  /** Redis's clock minus ours. Times in entries are Redis's, so instances need not agree. */
+  clockOffsetMs = 0;
+
+  readonly #redis: RedisClient;
+  readonly #timeoutMs: number;
+  readonly #events: Events;
+  #open = false;
+  #streak = 0;
+  #commands = 0;
+  #failures = 0;
+  #connectionError: unknown;
+  #stopPings: (() => void) | undefined;
+
+  constructor(redis: RedisClient, timeoutMs: number, events: Events) {
+    this.#redis = redis;
+    this.#timeoutMs = timeoutMs;
+    this.#events = events;
+    redis.on('error', (error: unknown) => {
+      this.#connectionError = error;
+    });
+    redis.on('ready', () => {
+      this.#connectionError = undefined;
+    });
+  }
+
+  get isUp(): boolean {
+    return !this.#open && this.#redis.status === 'ready';
+  }
+
+  /** Redis may be down, since that can pass. A refused password will not, and is an error. */
+  async connect(): Promise<void> {
+    await this.#withTimeout(CONNECT_WAIT_MS, connectToMasters).catch(() => {});
+    const cause = Object(this.#connectionError).lastNodeError ?? this.#connectionError;
+    if (cause instanceof Error && /^(?:WRONGPASS|NOAUTH)/.test(cause.message)) {
+      throw invalid(`Redis refused the user name or password: ${cause.message}`);
+    }
+    if (this.isUp) await this.#ping();
+  }
+
+  watch(): void {
+    this.#stopPings = repeat(systemClock, PING_EVERY_MS, () => this.#ping());
+  }
+
+  /** For optional work. Resolves to undefined if Redis is down, slow or refuses. */
+  async attempt<T>(
+    commands: number,
+    send: (redis: RedisClient) => Promise<T>,
+  ): Promise<T | undefined> {
+    if (this.#open) return undefined;
+    this.#commands += commands;
+    try {
+      const result = await this.#withTimeout(this.#timeoutMs, send);
+      if (!this.#open) this.#streak = 0;
+      return result;
+    } catch (error) {
+      this.#failures++;
+      // A refusal, such as for lack of memory, is quick and may concern writes alone.
+      if (!this.#open && Object(error).name !== 'ReplyError') this.#observe(false, error);
+      return undefined;
+    }
+  }
+
+  /** For required work. Ignores the breaker, and rejects with the cause. */
+  async require<T>(send: (redis: RedisClient) => Promise<T>): Promise<T> {
+    this.#commands++;
+    try {
+      return await this.#withTimeout(Math.max(REQUIRED_TIMEOUT_MS, this.#timeoutMs), send);
+    } catch (error) {
+      this.#failures++;
+      const cause = this.#connectionError ?? error;
+      throw new Error(`Redis is down or refusing (${Object(cause).message})`, { cause });
+    }
+  }
+
+  newConnection(): RedisClient {
+    return sameAddress(this.#redis);
+  }
+
+  stats(): ClientStats['redis'] {
+    const breaker = this.#open ? 'open' : 'closed';
+    return { breaker, commands: this.#commands, failures: this.#failures };
+  }
+
+  close(): void {
+    this.#stopPings?.();
+    this.#open = true;
+    this.#redis.disconnect();
+  }
+
+  async #ping(): Promise<void> {
+    const sentAt = Date.now();
+    try {
+      const [seconds, micros] = await this.#withTimeout(this.#timeoutMs, (redis) => redis.time());
+      const errorMs = (Date.now() - sentAt) / 2;
+      const offsetMs = Number(seconds) * 1_000 + Number(micros) / 1_000 - (sentAt + errorMs);
+      if (Math.abs(offsetMs - this.clockOffsetMs) > errorMs + 2) {
+        this.clockOffsetMs = Math.round(offsetMs);
+      }
+      this.#observe(true);
+    } catch (error) {
+      this.#observe(false, error);
+    }
+  }
+
+  #observe(answered: boolean, error?: unknown): void {
+    // The streak counts failures while the breaker is closed, and successes while it is open.
+    this.#streak = answered === this.#open ? this.#streak + 1 : 0;
+    if (this.#streak < STREAK) return;
+    this.#streak = 0;
+    this.#open = !this.#open;
+    this.#events.emit.breaker?.(
+      this.#open ? { state: 'open', error: this.#connectionError ?? error } : { state: 'closed' },
+    );
+  }
+
+  #withTimeout<T>(limitMs: number, send: (redis: RedisClient) => Promise<T>): Promise<T> {
+    const late = (): Error => new Error(`Redis did not answer in ${limitMs} ms`);
+    return within(systemClock, limitMs, send(this.#redis), late);
+  }
+}
+
+/** A cluster connects to a node at its first command, and meanwhile fails those that follow it. */
+async function connectToMasters(redis: RedisClient): Promise<void> {
+  await redis.connect();
+  if (!redis.isCluster) return;
+  await Promise.all((redis as Cluster).nodes('master').map((master) => master.ping()));
+}

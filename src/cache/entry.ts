@@ -1,0 +1,75 @@
+import type { NameHash } from './names.ts';
+import type { Stamp } from './ports.ts';
+
+/**
+ * How an entry ages. `ttl` is gone when its time is up, and `pinned` never expires. The others
+ * expire logically, and differ in why: by their strategy, because `auto` found them hot, or
+ * because somebody warmed them.
+ */
+export const EXPIRY_MODES = ['ttl', 'logical', 'hot', 'warmed', 'pinned'] as const;
+export type ExpiryMode = (typeof EXPIRY_MODES)[number];
+
+export const NEVER: number = Number.POSITIVE_INFINITY;
+
+/** Times are by this instance's wall clock. */
+export interface Lifetime {
+  mode: ExpiryMode;
+  refreshAt: number;
+  expiresAt: number;
+}
+
+/** What a key is called, and what it depends on. */
+export interface Address {
+  readonly keyString: string;
+  readonly name: string;
+  /** Its own name, then its cache's, then its tags. */
+  readonly dependsOn: readonly NameHash[];
+}
+
+/** What a tier holds for one key. The value and the stamp never change; its lifetime may. */
+export class Entry<V = unknown> implements Address, Stamp, Lifetime {
+  readonly keyString: string;
+  readonly name: string;
+  readonly dependsOn: readonly NameHash[];
+  readonly logId: string;
+  readonly seq: number;
+  readonly value: V | null;
+  readonly loadedAt: number;
+  /** An estimate: its objects, and half as much again for the gaps that evictions leave in the heap. */
+  readonly bytes: number;
+  mode: ExpiryMode;
+  refreshAt: number;
+  expiresAt: number;
+
+  /** How often this copy was read, and how many of those reads the sampler has handled. */
+  reads = 0;
+  readsSampled = 0;
+  /** Until this time it cannot expire, and the sampler may skip its reads. */
+  sampleAt = 0;
+  /** The cursor at which it was last found valid. Only a new cursor can change that. */
+  validAt: Stamp | undefined;
+  /** No rebuild is asked for before this time. */
+  rebuildAt = 0;
+  failedRebuilds = 0;
+
+  constructor(
+    address: Address,
+    stamp: Stamp,
+    value: V | null,
+    loadedAt: number,
+    lifetime: Lifetime,
+    encodedLength: number,
+  ) {
+    this.keyString = address.keyString;
+    this.name = address.name;
+    this.dependsOn = address.dependsOn;
+    this.logId = stamp.logId;
+    this.seq = stamp.seq;
+    this.value = value;
+    this.loadedAt = loadedAt;
+    this.bytes = 700 + 3 * (encodedLength + address.name.length);
+    this.mode = lifetime.mode;
+    this.refreshAt = lifetime.refreshAt;
+    this.expiresAt = lifetime.expiresAt;
+  }
+}

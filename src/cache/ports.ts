@@ -1,0 +1,156 @@
+/**
+ * All that the cache knows of the outside world. `adapters/` implements these ports, and
+ * `test/contract` holds the adapters of each port to the same behaviour.
+ */
+
+/** How long a heartbeat's lease lasts, and so the longest that a writer waits. */
+export const LEASE_MS = 1_000;
+/** A member's row outlasts its lease, so a writer can safely ignore an expired row. */
+export const MEMBER_TTL_MS: number = 2 * LEASE_MS;
+export const RETAINED_MS = 3_600_000;
+export const RETAINED_RECORDS = 200_000;
+/** A page must arrive within one read's time limit, and a record can have thousands of names. */
+export const PAGE_RECORDS = 250;
+
+export interface Stamp {
+  readonly logId: string;
+  readonly seq: number;
+}
+
+export interface Position extends Stamp {
+  readonly nonce: string;
+}
+
+export interface LogRecord extends Position {
+  readonly previousNonce: string;
+  readonly names: readonly string[];
+}
+
+/** The log's last position and some of its records, read at one moment. */
+export interface LogPage {
+  readonly head: Position;
+  /** The next records of the head's `logId` that are still kept, at most `PAGE_RECORDS`. */
+  readonly records: readonly LogRecord[];
+}
+
+export interface Member {
+  readonly id: string;
+  readonly label: string;
+  readonly cursor: Stamp;
+}
+
+export interface Roster {
+  /** The members whose rows have not expired. */
+  readonly members: readonly (Member & { readonly expiresInMs: number })[];
+  /** False if the log may have lost the row of a member that still holds a lease. */
+  readonly complete: boolean;
+}
+
+/** A mysql2 promise connection, or a Drizzle transaction. */
+export type SqlTransaction =
+  { query(sql: string): Promise<unknown> } | { execute(sql: string): Promise<unknown> };
+
+/** Which connection to use. Heartbeats write, so they can stall, and must not hold up readers. */
+export type Lane = 'heartbeat' | 'reader';
+
+/**
+ * Where changes are logged. Get one from `mysqlChangeLog`: the methods are for the library's own
+ * use, and may change. Each of them settles within seconds.
+ */
+export interface ChangeLog {
+  /** Whether it lives in the database that loaders read, so that the two fail together. */
+  readonly inSource: boolean;
+  open?(): void;
+  close?(): void;
+  read(afterSeq: number, lane: Lane): Promise<LogPage>;
+  append(names: readonly string[]): Promise<LogRecord>;
+  /** Appends within the caller's transaction, and commits it. Only a log `inSource` can. */
+  commit?(transaction: SqlTransaction, names: readonly string[]): Promise<LogRecord>;
+  /** Gives the log a new `logId`, unless somebody has already replaced this one. */
+  rotateLogId(logId: string): Promise<void>;
+  /** Writes the member's row, to expire `MEMBER_TTL_MS` from now by the log's own clock. */
+  renew(member: Member): Promise<void>;
+  leave(memberId: string): Promise<void>;
+  roster(): Promise<Roster>;
+  /** Deletes old records, but never the newest, and the rows of dead members. */
+  prune(): Promise<void>;
+  countRecords(): Promise<number>;
+}
+
+/**
+ * Messages between instances. They may be lost, late or out of order: they only let a barrier end
+ * sooner than the heartbeats would.
+ */
+export interface Bus {
+  /** Resolves once messages can arrive, or once it is clear that for now they cannot. */
+  listen(listener: BusListener): Promise<void>;
+  /** Tells the other instances of a record, or of a position that a writer is waiting on. */
+  announce(position: Position): void;
+  confirm(writerId: string, cursor: Stamp): void;
+  close(): void;
+}
+
+export interface BusListener {
+  announced(writerId: string, position: Position): void;
+  confirmed(memberId: string, cursor: Stamp): void;
+}
+
+/** One attempt to load some keys under their locks. */
+export interface LockOwner {
+  readonly token: string;
+  /** The lowest stamp that its entries will have. */
+  readonly stamp: Stamp;
+  readonly ttlMs: number;
+}
+
+export interface LockRequest {
+  readonly key: string;
+  /** A holder that began before this `seq` is not worth waiting for. */
+  readonly minSeq: number;
+}
+
+export interface Claim {
+  readonly locked: boolean;
+  /** The key's entry at the moment of the claim. */
+  readonly text: string | null;
+}
+
+export interface StoredEntry {
+  readonly key: string;
+  /** JSON that begins with `logId`, `seq`, `mode` and `loadedAt`, in that order. */
+  readonly text: string;
+  /** Infinity for an entry that never expires. */
+  readonly ttlMs: number;
+}
+
+/**
+ * The tier that instances share. No method rejects: undefined means that the store is down. It is
+ * not trusted either, since whoever reads an entry checks its stamp.
+ */
+export interface SharedStore {
+  /** Its clock minus ours. */
+  readonly clockOffsetMs: number;
+  /** Starts every key. */
+  readonly prefix: string;
+  read(keys: readonly string[]): Promise<(string | null)[] | undefined>;
+  /** Takes each lock that is free, or whose holder is too old or has stopped renewing it. */
+  claim(requests: readonly LockRequest[], owner: LockOwner): Promise<Claim[] | undefined>;
+  renew(keys: readonly string[], owner: LockOwner): Promise<unknown>;
+  release(keys: readonly string[], owner: LockOwner): Promise<unknown>;
+  /** Stores each entry, unless a newer one is there, and releases the owner's lock on it. */
+  store(entries: readonly StoredEntry[], owner?: LockOwner): Promise<unknown>;
+  /** Deletes the entries that are older than the stamp. Resolves to their modes, or ''. */
+  drop(keys: readonly string[], stamp: Stamp): Promise<string[] | undefined>;
+}
+
+/** Time and randomness. The cache has no other source of either, so a simulation can own both. */
+export interface Clock {
+  /** Never jumps, but may stand still while the machine sleeps. */
+  monotonicMs(): number;
+  /** Runs through sleep, but may be set forward or back. */
+  wallMs(): number;
+  /** Returns a function that cancels the call. */
+  after(delayMs: number, call: () => void): () => void;
+  /** From 0 up to, but not including, 1. */
+  random(): number;
+}

@@ -1,0 +1,80 @@
+import type { Events } from '../events.ts';
+import { type ChangeLog, type Clock, LEASE_MS, type Roster, type Stamp } from '../ports.ts';
+import { sharedRead } from './shared-read.ts';
+import { covers } from './validity.ts';
+
+const REREAD_MS = 25;
+
+interface Waiter {
+  readonly position: Stamp;
+  readonly confirmed: Set<string>;
+  roster?: Roster;
+  release(timedOut: boolean): void;
+}
+
+/**
+ * Holds a write's acknowledgement back until every instance that holds a lease has applied it.
+ * Waiting one lease is always enough. Confirmations and the roster only end the wait sooner.
+ */
+export class Barrier {
+  passed = 0;
+  timeouts = 0;
+
+  readonly #clock: Clock;
+  readonly #events: Events;
+  readonly #readRoster: () => Promise<Roster>;
+  readonly #waiters = new Set<Waiter>();
+
+  constructor(clock: Clock, log: ChangeLog, events: Events) {
+    this.#clock = clock;
+    this.#events = events;
+    this.#readRoster = sharedRead(() => log.roster());
+  }
+
+  /** Call it after `position` has committed. It never rejects. */
+  wait(position: Stamp): Promise<void> {
+    const startedAt = this.#clock.monotonicMs();
+    return new Promise((resolve) => {
+      // Timers can fire a millisecond early.
+      const cancel = this.#clock.after(LEASE_MS + 1, () => waiter.release(true));
+      const waiter: Waiter = {
+        position,
+        confirmed: new Set(),
+        release: (timedOut) => {
+          if (!this.#waiters.delete(waiter)) return;
+          cancel();
+          this.passed++;
+          if (timedOut) this.timeouts++;
+          const durationMs = this.#clock.monotonicMs() - startedAt;
+          this.#events.emit.barrier?.({ seq: position.seq, durationMs, timedOut });
+          resolve();
+        },
+      };
+      this.#waiters.add(waiter);
+      void this.#watchRoster(waiter);
+    });
+  }
+
+  confirmed(memberId: string, cursor: Stamp): void {
+    for (const waiter of this.#waiters) {
+      if (!covers(cursor, waiter.position)) continue;
+      waiter.confirmed.add(memberId);
+      if (allHaveApplied(waiter)) waiter.release(false);
+    }
+  }
+
+  async #watchRoster(waiter: Waiter): Promise<void> {
+    if (!this.#waiters.has(waiter)) return;
+    // If the roster cannot be read, the write just waits out the lease.
+    waiter.roster = await this.#readRoster().catch(() => waiter.roster);
+    if (allHaveApplied(waiter)) waiter.release(false);
+    else this.#clock.after(REREAD_MS, () => void this.#watchRoster(waiter));
+  }
+}
+
+function allHaveApplied({ roster, confirmed, position }: Waiter): boolean {
+  return (
+    roster?.complete === true &&
+    roster.members.every(({ id, cursor }) => confirmed.has(id) || covers(cursor, position))
+  );
+}

@@ -1,0 +1,99 @@
+import type { ChangeLog, Lane, LogPage, LogRecord, Position } from '../ports.ts';
+import { sharedRead } from './shared-read.ts';
+import { covers, NOWHERE, type Validity } from './validity.ts';
+
+const REMEMBERED_NONCES = 1_024;
+
+export interface FollowerListener {
+  /** Called in the tick in which the record is applied. */
+  changed(names: readonly string[]): void;
+  logIdChanged(logId: string): void;
+}
+
+/**
+ * Applies the log's records in order. Each record carries its own nonce and its predecessor's, so a
+ * log that came back without its last commits, and reused their numbers, is noticed.
+ */
+export class Follower {
+  /** Reads the log to its end, in a read that begins after the call. */
+  readonly catchUp: () => Promise<void> = sharedRead(() => this.read('reader'));
+
+  readonly #log: ChangeLog;
+  readonly #validity: Validity;
+  readonly #listener: FollowerListener;
+  readonly #recentNonces = new Map<number, string>();
+
+  constructor(log: ChangeLog, validity: Validity, listener: FollowerListener) {
+    this.#log = log;
+    this.#validity = validity;
+    this.#listener = listener;
+  }
+
+  get cursor(): Position {
+    return this.#validity.cursor;
+  }
+
+  hasApplied(position: Position): boolean {
+    const nonce = this.#recentNonces.get(position.seq) ?? position.nonce;
+    return covers(this.cursor, position) && nonce === position.nonce;
+  }
+
+  /** Applies a write that we made or heard of. If it is not the next record, reads the log. */
+  async follow(position: Position | LogRecord): Promise<void> {
+    if ('names' in position) this.#apply(position);
+    if (!this.hasApplied(position)) await this.catchUp();
+  }
+
+  /** Resolves once the cursor has reached what was the log's head at some time after the call. */
+  async read(lane: Lane): Promise<void> {
+    for (;;) {
+      // Messages and the other lane may move the cursor meanwhile, so the page is compared with
+      // the cursor that this read began with.
+      const from = this.cursor;
+      const page = await this.#log.read(from.seq, lane);
+      if (this.cursor.logId !== from.logId) continue;
+
+      if (from !== NOWHERE && page.head.logId !== from.logId) {
+        this.#skipTo(page.head);
+        this.#listener.logIdChanged(page.head.logId);
+      } else if (from !== NOWHERE && hasLost(page, from)) {
+        await this.#log.rotateLogId(from.logId);
+        continue;
+      } else {
+        this.#replay(page);
+      }
+      // An empty page proves nothing, since records may have been pruned. The head does.
+      if (this.hasApplied(page.head)) return;
+    }
+  }
+
+  #replay({ head, records }: LogPage): void {
+    const first = records[0];
+    const start = first
+      ? { logId: first.logId, seq: first.seq - 1, nonce: first.previousNonce }
+      : head;
+    if (this.cursor === NOWHERE || start.seq > this.cursor.seq) this.#skipTo(start);
+    for (const record of records) this.#apply(record);
+  }
+
+  /** Ignores any record but the one that continues the cursor. */
+  #apply(record: LogRecord): void {
+    const { logId, seq, nonce } = this.cursor;
+    if (record.logId !== logId || record.seq !== seq + 1 || record.previousNonce !== nonce) return;
+    this.#validity.apply(record);
+    this.#recentNonces.set(record.seq, record.nonce).delete(record.seq - REMEMBERED_NONCES);
+    this.#listener.changed(record.names);
+  }
+
+  #skipTo(position: Position): void {
+    this.#validity.skipTo(position);
+    this.#recentNonces.clear();
+    this.#recentNonces.set(position.seq, position.nonce);
+  }
+}
+
+/** Whether the log has lost the record at `from`. One that was only pruned does not count. */
+function hasLost({ head, records: [first] }: LogPage, from: Position): boolean {
+  if (head.seq <= from.seq) return head.seq < from.seq || head.nonce !== from.nonce;
+  return first?.seq === from.seq + 1 && first.previousNonce !== from.nonce;
+}

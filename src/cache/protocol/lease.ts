@@ -1,0 +1,111 @@
+import type { Events } from '../events.ts';
+import { type ChangeLog, type Clock, LEASE_MS, type Member } from '../ports.ts';
+import { repeat } from '../timers.ts';
+import type { Follower } from './follower.ts';
+import type { LogCheck } from './log-check.ts';
+
+const HEARTBEAT_MS = 250;
+/** We stop trusting a lease a little before a writer stops waiting, in case the writer's clock runs faster. */
+const TRUSTED_MS = LEASE_MS * 0.99;
+
+/**
+ * An instance's membership. While it holds the lease it has applied every acknowledged write,
+ * because writers wait for it.
+ */
+export class Lease {
+  lapses = 0;
+
+  readonly #clock: Clock;
+  readonly #log: ChangeLog;
+  readonly #follower: Follower;
+  readonly #identity: Omit<Member, 'cursor'>;
+  readonly #logCheck: LogCheck;
+  readonly #events: Events;
+  #untilMonotonicMs = Number.NEGATIVE_INFINITY;
+  #untilWallMs = Number.NEGATIVE_INFINITY;
+  #lapsed = false;
+  #beat: Promise<void> | undefined;
+  #stopBeating: (() => void) | undefined;
+  #cancelLapse: (() => void) | undefined;
+
+  constructor(
+    clock: Clock,
+    log: ChangeLog,
+    follower: Follower,
+    identity: Omit<Member, 'cursor'>,
+    logCheck: LogCheck,
+    events: Events,
+  ) {
+    this.#clock = clock;
+    this.#log = log;
+    this.#follower = follower;
+    this.#identity = identity;
+    this.#logCheck = logCheck;
+    this.#events = events;
+  }
+
+  /** Either clock alone can be fooled: one by a suspended machine, the other by being set back. */
+  isHeld(wallMs: number): boolean {
+    return wallMs < this.#untilWallMs && this.#clock.monotonicMs() < this.#untilMonotonicMs;
+  }
+
+  /** Resolves after the first heartbeat, whether or not that succeeded. */
+  async join(): Promise<void> {
+    const beat = (): Promise<void> => {
+      this.#beat ??= this.#heartbeat()
+        .catch(() => this.#logCheck.probe())
+        .finally(() => {
+          this.#beat = undefined;
+        });
+      return this.#beat;
+    };
+    this.#stopBeating = repeat(this.#clock, HEARTBEAT_MS, beat);
+    await beat();
+  }
+
+  /** Gives up the lease first: once the row is gone, writers no longer wait for us. */
+  async leave(): Promise<void> {
+    if (!this.#stopBeating) return;
+    this.#stopBeating();
+    this.#stopBeating = undefined;
+    this.#cancelLapse?.();
+    this.#untilWallMs = Number.NEGATIVE_INFINITY;
+    await this.#beat;
+    await this.#log.leave(this.#identity.id);
+  }
+
+  async #heartbeat(): Promise<void> {
+    // Note the time, write our row, then read the log. If a writer did not see our row, it
+    // committed before we read the log. Otherwise it waits for us, or until this lease is over.
+    const monotonicMs = this.#clock.monotonicMs();
+    const wallMs = this.#clock.wallMs();
+    const written = this.#follower.cursor;
+    await this.#log.renew({ ...this.#identity, cursor: written });
+    await this.#follower.read('heartbeat');
+    if (!this.#stopBeating) return;
+    this.#extend(monotonicMs + TRUSTED_MS, wallMs + TRUSTED_MS);
+    this.#logCheck.caughtUp(monotonicMs);
+
+    // With Redis down, the row is the only confirmation that a waiting writer gets.
+    const { cursor } = this.#follower;
+    if (cursor !== written) await this.#log.renew({ ...this.#identity, cursor });
+  }
+
+  #extend(untilMonotonicMs: number, untilWallMs: number): void {
+    this.#untilMonotonicMs = untilMonotonicMs;
+    this.#untilWallMs = untilWallMs;
+    const leftMs = untilMonotonicMs - this.#clock.monotonicMs();
+    if (leftMs <= 0) return;
+
+    // The timer only reports. `isHeld` never depends on it.
+    this.#cancelLapse?.();
+    this.#cancelLapse = this.#clock.after(leftMs, () => {
+      this.#lapsed = true;
+      this.lapses++;
+      this.#events.emit.lease?.({ sure: false });
+      this.#logCheck.probe();
+    });
+    if (this.#lapsed) this.#events.emit.lease?.({ sure: true });
+    this.#lapsed = false;
+  }
+}

@@ -1,0 +1,173 @@
+import type { Background } from '../background.ts';
+import type { Events } from '../events.ts';
+import type { ClientStats } from '../observe.ts';
+import {
+  type Bus,
+  type ChangeLog,
+  type Clock,
+  LEASE_MS,
+  type Member,
+  type Position,
+} from '../ports.ts';
+import { repeat, sleep } from '../timers.ts';
+import { Barrier } from './barrier.ts';
+import { Follower, type FollowerListener } from './follower.ts';
+import { Lease } from './lease.ts';
+import { LogCheck } from './log-check.ts';
+import { Validity } from './validity.ts';
+
+const PRUNE_EVERY_MS = 10_000;
+
+/**
+ * How far a read can trust the cache. `fresh`: every acknowledged write is applied here. `stale`:
+ * that is unknown, and the answer says so. `uncached`: that is unknown, so it goes to the source.
+ */
+export type ReadMode = 'fresh' | 'stale' | 'uncached';
+
+export interface ProtocolOptions {
+  readonly clock: Clock;
+  readonly log: ChangeLog;
+  readonly bus: Bus;
+  readonly events: Events;
+  readonly identity: Omit<Member, 'cursor'>;
+  /** How many names `Validity` has room for. */
+  readonly nameSlots: number;
+}
+
+/**
+ * One instance's part in the protocol. It trusts its cursor only while it holds a lease, and it
+ * acknowledges a write only once every lease holder has applied it, or those leases have run out.
+ */
+export class Protocol {
+  readonly validity: Validity;
+  readonly follower: Follower;
+  readonly lease: Lease;
+  readonly barrier: Barrier;
+
+  readonly #options: ProtocolOptions;
+  readonly #background: Background;
+  readonly #logCheck: LogCheck;
+  #stopPruning: (() => void) | undefined;
+
+  constructor(options: ProtocolOptions, background: Background, listener: FollowerListener) {
+    const { clock, log, events, identity } = options;
+    this.#options = options;
+    this.#background = background;
+    this.validity = new Validity(options.nameSlots);
+    this.follower = new Follower(log, this.validity, listener);
+    this.barrier = new Barrier(clock, log, events);
+    this.#logCheck = new LogCheck(clock, this.follower, events);
+    this.lease = new Lease(clock, log, this.follower, identity, this.#logCheck, events);
+  }
+
+  async start(asMember: boolean): Promise<void> {
+    const { clock, log, bus } = this.#options;
+    // Replay and subscribe before joining: from the moment that we have a row, writers wait for us.
+    await this.follower.catchUp().catch((error: unknown) => {
+      if (log.inSource) throw error;
+    });
+    await bus.listen({
+      confirmed: (memberId, cursor) => this.barrier.confirmed(memberId, cursor),
+      announced: (writerId, position) => {
+        if (asMember) void this.#follow(position, () => bus.confirm(writerId, position));
+      },
+    });
+    if (!asMember) return;
+    await this.lease.join();
+    this.#stopPruning = repeat(clock, PRUNE_EVERY_MS, async () => {
+      if (!this.#logCheck.outage) await this.#background.run('prune the log', log.prune());
+    });
+  }
+
+  /** Applies a write of our own, and tells the others. It may be acknowledged once `passed`. */
+  publish(
+    position: Position,
+    wait: boolean,
+  ): { applied: Promise<boolean>; passed?: Promise<void> } {
+    const { bus, identity } = this.#options;
+    bus.announce(position);
+    const passed = wait ? this.barrier.wait(position) : undefined;
+    const applied = this.#follow(position, () => this.barrier.confirmed(identity.id, position));
+    return { applied, passed };
+  }
+
+  /** Set while the log cannot be read, if loaders read the same database. */
+  sourceOutage(): Error | undefined {
+    return this.#options.log.inSource ? this.#logCheck.outage : undefined;
+  }
+
+  /**
+   * Undefined if it takes a read of the log to tell. During an outage, a read that can go on
+   * without the log does not wait for it to fail again.
+   */
+  readModeNow(wallMs: number, allowStale: boolean): ReadMode | undefined {
+    if (this.lease.isHeld(wallMs)) return 'fresh';
+    this.#background.throwIfClosed();
+    const mode = this.#logCheck.outage && this.#modeWithoutLog(allowStale);
+    if (mode) this.#logCheck.probe();
+    return mode;
+  }
+
+  /** Without a lease, catches up with the log before trusting any entry. */
+  async readMode(allowStale: boolean): Promise<ReadMode> {
+    const known = this.readModeNow(this.#options.clock.wallMs(), allowStale);
+    if (known) return known;
+    const outage = await this.#logCheck.check();
+    const mode = outage ? this.#modeWithoutLog(allowStale) : 'fresh';
+    if (!mode) throw outage;
+    return mode;
+  }
+
+  /** Rejects unless a read that begins now is `fresh`. */
+  async requireFresh(): Promise<void> {
+    this.#background.throwIfClosed();
+    if (this.lease.isHeld(this.#options.clock.wallMs())) return;
+    const outage = await this.#logCheck.check();
+    if (outage) throw outage;
+  }
+
+  /** The log's last position, whatever our cursor is. */
+  async head(): Promise<Position> {
+    return (await this.#options.log.read(Number.MAX_SAFE_INTEGER, 'reader')).head;
+  }
+
+  /** Invalidates everything that is cached anywhere. */
+  async reset(): Promise<void> {
+    const { clock, log } = this.#options;
+    await log.rotateLogId((await this.head()).logId);
+    await sleep(clock, LEASE_MS + 1);
+  }
+
+  stats(): ClientStats['log'] {
+    const { clock } = this.#options;
+    return {
+      logId: this.validity.cursor.logId,
+      cursor: this.validity.cursor.seq,
+      sure: this.lease.isHeld(clock.wallMs()),
+      reachable: !this.#logCheck.outage,
+      lagMs: clock.monotonicMs() - this.#logCheck.caughtUpAt,
+      lapsedLeases: this.lease.lapses,
+      barriers: this.barrier.passed,
+      barrierTimeouts: this.barrier.timeouts,
+    };
+  }
+
+  async stop(): Promise<void> {
+    this.#stopPruning?.();
+    await this.lease.leave();
+  }
+
+  /** A source that shares the log's database is down with it, so only the cache can answer. */
+  #modeWithoutLog(allowStale: boolean): ReadMode | undefined {
+    if (!this.#options.log.inSource) return 'uncached';
+    return allowStale ? 'stale' : undefined;
+  }
+
+  /** If the log cannot be read there is no confirmation, and the writer waits out our lease. */
+  async #follow(position: Position, confirm: () => void): Promise<boolean> {
+    await this.follower.follow(position).catch(() => this.#logCheck.probe());
+    const applied = this.follower.hasApplied(position);
+    if (applied) confirm();
+    return applied;
+  }
+}

@@ -1,0 +1,200 @@
+import { Entry } from '../entry.ts';
+import type { Strategies } from '../expiry/strategies.ts';
+import type { BloomFilter } from '../local/bloom-filter.ts';
+import type { LruNamespace } from '../local/lru-namespace.ts';
+import type { Metrics } from '../metrics.ts';
+import { randomId } from '../names.ts';
+import type { Definition } from '../options.ts';
+import type { Clock, LockOwner } from '../ports.ts';
+import type { Protocol, ReadMode } from '../protocol/protocol.ts';
+import { decodeValue, encodeValue } from './codec.ts';
+import { Flight, Flights, type Refresh, type Result } from './flight.ts';
+import type { Loader } from './loader.ts';
+import { type Locks, type LockWait, startLockWait } from './locks.ts';
+import type { SharedEntries } from './shared-entries.ts';
+
+/** Reads a batch, and gives a result for each key. A rebuild passes a `Refresh` for each too. */
+export type ReadThrough<K, V> = (
+  keys: readonly K[],
+  mode: ReadMode,
+  refreshes?: readonly Refresh[],
+) => Promise<Result<V>[]>;
+
+interface Loaded<K, V> {
+  readonly flight: Flight<K, V>;
+  readonly entry: Entry<V>;
+  readonly json: string;
+}
+
+export function createReadThrough<K, V>(uses: {
+  definition: Definition<K, V>;
+  clock: Clock;
+  protocol: Protocol;
+  lru: LruNamespace<K, V>;
+  bloom: BloomFilter<K> | undefined;
+  shared: SharedEntries<V>;
+  locks: Locks;
+  loader: Loader<K, V>;
+  strategies: Strategies<K, V>;
+  metrics: Metrics;
+}): ReadThrough<K, V> {
+  const { definition, clock, protocol, lru, bloom, shared, locks, loader, strategies, metrics } =
+    uses;
+  const inFlight = new Flights<K, V>();
+
+  return async function readThrough(keys, mode, refreshes): Promise<Result<V>[]> {
+    // 1. The LRU and the Bloom filter. A miss joins the flight of its key, or starts one.
+    const { results, started } = lookUpLocally(keys, mode, refreshes);
+    try {
+      // 2. The shared store. If it is down, the rest of the read does without it.
+      const texts = mode === 'uncached' ? undefined : await shared.read(started);
+      let missing = started.filter((flight, i) => !resolveFromStore(flight, texts?.[i]));
+      if (mode !== 'uncached') countStoreMisses(missing);
+      let useLocks = texts !== undefined && mode === 'fresh';
+      let wait: LockWait | undefined;
+
+      while (missing.length > 0) {
+        // 3. The locks. We load our own keys before we wait for others', or two overlapping
+        // batches would each hold what the other is waiting for.
+        const { owner, ours, theirs } = await lock(missing, useLocks);
+        // 4. The source.
+        const loaded = await load(ours, wait?.waitedMs() ?? 0);
+        // 5. Both tiers get the new entries, and the locks are released.
+        await store(loaded, owner, { lru: mode !== 'uncached', shared: texts !== undefined });
+
+        missing = theirs;
+        if (missing.length === 0) break;
+        wait ??= startLockWait(definition, clock, metrics, missing.length);
+        await wait.pause();
+        // With the source down the holder is about to fail, and taking turns would only add delay.
+        if (protocol.sourceOutage()) useLocks = false;
+      }
+      wait?.end(false);
+    } catch (error) {
+      for (const flight of started) flight.reject(error);
+    }
+    inFlight.remove(started);
+    for (const each of results) if (each instanceof Flight && !each.isSettled) await each.settled();
+    return results;
+  };
+
+  /** Runs in one tick, so that every key is checked against the same cursor. */
+  function lookUpLocally(
+    keys: readonly K[],
+    mode: ReadMode,
+    refreshes: readonly Refresh[] | undefined,
+  ): { results: Result<V>[]; started: Flight<K, V>[] } {
+    const now = clock.wallMs();
+    const cached = mode !== 'uncached' && !refreshes;
+    // The flights start only once all keys have been checked, since a bad key throws.
+    const found = keys.map((key, i): Result<V> => {
+      const hit = cached ? lru.get(key, now) : undefined;
+      if (hit) return { entry: hit, from: 'lru' };
+      const absent = cached && mode === 'fresh' ? bloom?.ruleOut(key, now) : undefined;
+      if (absent) return { entry: absent, from: 'bloom' };
+      const address = definition.addressOf(key);
+      if (!refreshes) metrics.missed(address.name, 'lru');
+      return new Flight(
+        key,
+        address,
+        protocol.validity.minStamp(address.dependsOn),
+        refreshes?.[i],
+      );
+    });
+
+    // Without the log nobody can tell whether another read's flight is recent enough.
+    const flights = mode === 'uncached' ? new Flights<K, V>() : inFlight;
+    const started: Flight<K, V>[] = [];
+    const results = found.map((result) => {
+      if (!(result instanceof Flight)) return result;
+      const flight = flights.joinOrStart(result);
+      if (flight === result) started.push(flight);
+      return flight;
+    });
+    return { results, started };
+  }
+
+  /** Returns whether the text was an entry that the flight can use. */
+  function resolveFromStore(flight: Flight<K, V>, text: string | null | undefined): boolean {
+    if (!text) return false;
+    const now = clock.wallMs();
+    const entry = shared.parse(flight.address, text, flight.minStamp.logId);
+    if (!entry || !flight.accepts(entry, now) || !strategies.isAlive(entry, now)) return false;
+    lru.put(entry, now);
+    flight.resolve(entry, 'redis');
+    return true;
+  }
+
+  function countStoreMisses(flights: readonly Flight<K, V>[]): void {
+    if (definition.localOnly) return;
+    for (const { address, refresh } of flights) if (!refresh) metrics.missed(address.name, 'redis');
+  }
+
+  /** Splits the flights into those that we are to load, and those whose locks others hold. */
+  async function lock(
+    flights: Flight<K, V>[],
+    useLocks: boolean,
+  ): Promise<{ owner?: LockOwner; ours: Flight<K, V>[]; theirs: Flight<K, V>[] }> {
+    const ours: Flight<K, V>[] = [];
+    const theirs: Flight<K, V>[] = [];
+    const toLock: Flight<K, V>[] = [];
+    for (const flight of flights) {
+      const takesLock = useLocks && (flight.refresh || strategies.takesLock(flight.key));
+      (takesLock ? toLock : ours).push(flight);
+    }
+    if (toLock.length === 0) return { ours, theirs };
+
+    const stamp = protocol.validity.cursor;
+    const owner = { token: randomId(), stamp, ttlMs: definition.lockTtlMs };
+    const requests = toLock.map(({ address, minStamp }) => ({
+      key: shared.keyOf(address.keyString),
+      minSeq: minStamp.seq,
+    }));
+    (await locks.claim(requests, owner)).forEach(({ locked, text }, i) => {
+      // The second look matters even with the lock in hand: we miss, the holder stores its entry
+      // and releases the lock, and only then do we take it.
+      const flight = toLock[i] as Flight<K, V>;
+      if (!resolveFromStore(flight, text)) (locked ? ours : theirs).push(flight);
+    });
+    return { owner, ours, theirs };
+  }
+
+  /** A failed load rejects all of these flights. A value that cannot be kept rejects its own. */
+  async function load(flights: Flight<K, V>[], waitedMs: number): Promise<Loaded<K, V>[]> {
+    if (flights.length === 0) return [];
+    const batch = await loader(flights, waitedMs).catch((error: unknown) => {
+      for (const flight of flights) flight.reject(error);
+    });
+    if (!batch) return [];
+    const now = clock.wallMs();
+    return flights.flatMap((flight) => {
+      const { key, address, refresh } = flight;
+      try {
+        const json = encodeValue(definition, address.name, batch.values.get(address.keyString));
+        const value = decodeValue(definition, JSON.parse(json));
+        const lifetime = strategies.lifetime(key, address.name, value, now, refresh?.mode);
+        const entry = new Entry(address, batch.stamp, value, now, lifetime, json.length);
+        return { flight, entry, json };
+      } catch (error) {
+        flight.reject(error);
+        return [];
+      }
+    });
+  }
+
+  async function store(
+    loaded: readonly Loaded<K, V>[],
+    owner: LockOwner | undefined,
+    tiers: { lru: boolean; shared: boolean },
+  ): Promise<void> {
+    const now = clock.wallMs();
+    // A rebuild's entry is stored even if it has expired, because it must displace the old one.
+    const kept = loaded.filter(({ flight, entry }) => entry.expiresAt > now || flight.refresh);
+    if (tiers.lru) for (const { entry } of kept) lru.put(entry, now);
+    // Awaited, so that once a reader has its answer no other instance has to load it.
+    if (tiers.shared) await shared.store(kept, owner);
+    for (const { flight, entry } of loaded) flight.resolve(entry, 'source');
+    const stored = new Set(kept.map(({ entry }) => shared.keyOf(entry.keyString)));
+    if (owner) await locks.release(owner, stored);
+  }
+}

@@ -1,0 +1,108 @@
+import type { ReadScope, Receipt, Tier, TracedRead } from '../api.ts';
+import type { Entry } from '../entry.ts';
+import type { NameHash } from '../names.ts';
+import type { Clock, Stamp } from '../ports.ts';
+import type { Protocol } from '../protocol/protocol.ts';
+
+const DEPTH: Record<Tier, number> = { lru: 0, redis: 1, source: 2 };
+
+/** A receipt counts its uses as reads of its keys after this many uses, or this much time. */
+const SAMPLE_USES = 16;
+const SAMPLE_MS = 250;
+
+/** What a receipt needs of a cache. */
+export interface ReadCounter<K> {
+  countReads(key: K, reads: number, now: number): void;
+}
+
+interface Read {
+  readonly cache: ReadCounter<unknown>;
+  readonly key: unknown;
+}
+
+export class Scope implements ReadScope {
+  tier: Tier | undefined;
+  stale = false;
+  readonly trace: TracedRead[] | undefined;
+
+  readonly #clock: Clock;
+  readonly #protocol: Protocol;
+  /** Taken before the first read, so every answer reflects the writes up to it. */
+  readonly #stamp: Stamp;
+  readonly #reads: (Read & { readonly entry: Entry })[] = [];
+  #bypassed = false;
+
+  constructor(clock: Clock, protocol: Protocol, trace: boolean) {
+    this.#clock = clock;
+    this.#protocol = protocol;
+    this.#stamp = protocol.validity.cursor;
+    this.trace = trace ? [] : undefined;
+  }
+
+  get expiresAt(): number {
+    return this.#reads.reduce(
+      (earliest, { entry }) => Math.min(earliest, entry.refreshAt, entry.expiresAt),
+      Number.POSITIVE_INFINITY,
+    );
+  }
+
+  get names(): string[] {
+    return [...new Set(this.#reads.map(({ entry }) => entry.name))];
+  }
+
+  note<K>(cache: ReadCounter<K>, key: K, entry: Entry, tier: Tier): void {
+    this.#reads.push({ cache, key, entry });
+    this.#reached(tier);
+  }
+
+  bypassed(): void {
+    this.#bypassed = true;
+    this.#reached('source');
+  }
+
+  receipt(): Receipt | undefined {
+    if (this.stale || this.#bypassed) return undefined;
+    const byName = new Map(
+      this.#reads.map(({ cache, key, entry }) => [entry.name, { cache, key }]),
+    );
+    const names = [...new Set(this.#reads.flatMap(({ entry }) => entry.dependsOn))];
+    const reads = [...byName.values()];
+    return createReceipt(this.#clock, this.#protocol, this.#stamp, this.expiresAt, names, reads);
+  }
+
+  #reached(tier: Tier): void {
+    if (this.tier === tier) return;
+    if (this.tier === undefined || DEPTH[tier] > DEPTH[this.tier]) this.tier = tier;
+  }
+}
+
+/** A function of its own, so that a receipt keeps neither its scope nor any value in memory. */
+function createReceipt(
+  clock: Clock,
+  { lease, validity }: Protocol,
+  stamp: Stamp,
+  expiresAt: number,
+  dependsOn: readonly NameHash[],
+  reads: readonly Read[],
+): Receipt {
+  /** The cursor at which it was last found valid. Only a new cursor can change that. */
+  let validAt: Stamp | undefined;
+  let uses = 0;
+  let reportAt = 0;
+  return {
+    bytes: 300 + 8 * dependsOn.length + 64 * reads.length,
+    holds(): boolean {
+      const now = clock.wallMs();
+      if (now >= expiresAt || !lease.isHeld(now)) return false;
+      if (validAt !== validity.cursor && !validity.accepts(stamp, dependsOn)) return false;
+      validAt = validity.cursor;
+      // Without this, the keys that are read most would look as if nobody read them.
+      if (++uses >= SAMPLE_USES || now >= reportAt) {
+        for (const { cache, key } of reads) cache.countReads(key, uses, now);
+        uses = 0;
+        reportAt = now + SAMPLE_MS;
+      }
+      return true;
+    },
+  };
+}

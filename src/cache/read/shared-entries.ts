@@ -1,0 +1,107 @@
+/**
+ * An entry as Redis holds it. Releases share Redis, and the scripts read the first four fields by
+ * position, so fields may be added after those but never moved.
+ *
+ *     {"logId":"9f…","seq":42,"mode":"ttl","loadedAt":1…,"refreshAt":null,"expiresAt":1…,"value":…}
+ */
+import { type Address, Entry, EXPIRY_MODES, type ExpiryMode, NEVER } from '../entry.ts';
+import type { Definition } from '../options.ts';
+import type { Clock, LockOwner, SharedStore, Stamp } from '../ports.ts';
+import { decodeValue, encodeValue, type ValueFormat } from './codec.ts';
+
+interface Stored extends Stamp {
+  readonly mode: ExpiryMode;
+  readonly loadedAt: number;
+  readonly refreshAt: number | null;
+  readonly expiresAt: number | null;
+  readonly value: unknown;
+}
+
+type Format<V> = ValueFormat<V> & Pick<Definition<never, V>, 'version' | 'localOnly'>;
+
+/** One cache's entries in the shared store. A `localOnly` cache has none, and never uses it. */
+export class SharedEntries<V> {
+  readonly #definition: Format<V>;
+  readonly #clock: Clock;
+  readonly #store: SharedStore;
+  readonly #prefix: string;
+
+  constructor(definition: Format<V>, clock: Clock, store: SharedStore) {
+    const { name, version } = definition;
+    this.#definition = definition;
+    this.#clock = clock;
+    this.#store = store;
+    this.#prefix = `${store.prefix}${version === undefined ? name : `${name}@${version}`}:`;
+  }
+
+  keyOf(keyString: string): string {
+    return this.#prefix + keyString;
+  }
+
+  /** Undefined if the store is down, or not used. */
+  async read(keys: readonly { address: Address }[]): Promise<(string | null)[] | undefined> {
+    if (this.#definition.localOnly || keys.length === 0) return undefined;
+    return await this.#store.read(keys.map(({ address }) => this.keyOf(address.keyString)));
+  }
+
+  /** `json` is the encoded value, if the caller has it at hand. */
+  async store(entries: { entry: Entry<V>; json?: string }[], owner?: LockOwner): Promise<void> {
+    if (this.#definition.localOnly || entries.length === 0) return;
+    const now = this.#clock.wallMs();
+    const stored = entries.map(({ entry, json }) => ({
+      key: this.keyOf(entry.keyString),
+      text: this.#format(entry, json ?? encodeValue(this.#definition, entry.name, entry.value)),
+      ttlMs: entry.expiresAt - now,
+    }));
+    await this.#store.store(stored, owner);
+  }
+
+  /** Resolves to the modes of the entries that it deleted, or to undefined if the store is down. */
+  async drop(keyStrings: readonly string[], write: Stamp): Promise<string[] | undefined> {
+    if (this.#definition.localOnly) return [];
+    const keys = keyStrings.map((keyString) => this.keyOf(keyString));
+    return await this.#store.drop(keys, write);
+  }
+
+  /** Undefined if the text is not an entry that this cache can read. */
+  parse(address: Address, text: string, logId: string): Entry<V> | undefined {
+    try {
+      const stored: Stored = JSON.parse(text);
+      if (!isWellFormed(stored)) return undefined;
+      const offsetMs = this.#store.clockOffsetMs;
+      const lifetime = {
+        mode: stored.mode,
+        refreshAt: (stored.refreshAt ?? NEVER) - offsetMs,
+        expiresAt: (stored.expiresAt ?? NEVER) - offsetMs,
+      };
+      // Sharing our own string lets every later check of the logId compare two pointers.
+      const stamp = stored.logId === logId ? { logId, seq: stored.seq } : stored;
+      const value = decodeValue(this.#definition, stored.value);
+      return new Entry(address, stamp, value, stored.loadedAt - offsetMs, lifetime, text.length);
+    } catch {
+      return undefined;
+    }
+  }
+
+  #format(entry: Entry<V>, json: string): string {
+    const time = (at: number): number | null =>
+      at === NEVER ? null : Math.round(at + this.#store.clockOffsetMs);
+    return (
+      `{"logId":"${entry.logId}","seq":${entry.seq},"mode":"${entry.mode}",` +
+      `"loadedAt":${time(entry.loadedAt)},"refreshAt":${time(entry.refreshAt)},` +
+      `"expiresAt":${time(entry.expiresAt)},"value":${json}}`
+    );
+  }
+}
+
+function isWellFormed(stored: Stored): boolean {
+  return (
+    typeof stored.logId === 'string' &&
+    typeof stored.seq === 'number' &&
+    EXPIRY_MODES.includes(stored.mode) &&
+    typeof stored.loadedAt === 'number' &&
+    (stored.refreshAt === null || typeof stored.refreshAt === 'number') &&
+    (stored.expiresAt === null || typeof stored.expiresAt === 'number') &&
+    stored.value !== undefined
+  );
+}

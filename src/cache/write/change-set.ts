@@ -1,0 +1,103 @@
+import type { Cache, Changes } from '../api.ts';
+import { checkKeys, describe, invalid } from '../check.ts';
+import { CacheCommitUnknownError } from '../errors.ts';
+import { keyName, tagNames, wholeCacheName } from '../names.ts';
+import type { ChangeLog, LogRecord, SqlTransaction } from '../ports.ts';
+import type { Evict } from './evictor.ts';
+
+/** A record is read by every instance, so it is kept small. More keys name their whole cache. */
+const MAX_NAMES = 10_000;
+
+/** What a write needs of a cache. */
+export interface Writable<K> {
+  readonly name: string;
+  readonly evict: Evict<K>;
+  keyToString(key: K): string;
+}
+
+/** What one write says that it changed, and how far its commit got. */
+export class ChangeSet implements Changes {
+  /** Each cache's keys, by their string forms. */
+  readonly keysByCache = new Map<Writable<unknown>, Map<string, unknown>>();
+  /** Set once `commit` has succeeded. */
+  record: LogRecord | undefined;
+  commitUnknown: CacheCommitUnknownError | undefined;
+  /** Whether the record was left to the caller's transaction. */
+  inTransaction = false;
+
+  readonly #log: ChangeLog;
+  readonly #names = new Set<string>();
+  #closed = false;
+
+  constructor(log: ChangeLog) {
+    this.#log = log;
+  }
+
+  keys<K>(cache: Cache<K, unknown>, keys: readonly K[]): void {
+    const writable = this.#open(cache);
+    checkKeys(cache.name, keys);
+    const named = this.keysByCache.get(writable) ?? new Map();
+    for (const key of keys) named.set(writable.keyToString(key), key);
+    this.keysByCache.set(writable, named);
+  }
+
+  tags(tags: readonly string[]): void {
+    this.#checkOpen();
+    for (const tag of tagNames('changes.tags', tags)) this.#names.add(tag);
+    if (this.#names.size > MAX_NAMES) {
+      throw invalid(`One write can name at most ${MAX_NAMES} tags. Name a whole cache instead.`);
+    }
+  }
+
+  all(cache: Cache<never, unknown>): void {
+    this.allNamed(this.#open(cache).name);
+  }
+
+  allNamed(cache: string): void {
+    this.#names.add(wholeCacheName(cache));
+  }
+
+  async commit(transaction: SqlTransaction): Promise<void> {
+    this.#checkOpen();
+    if (!this.#log.commit) {
+      throw invalid(
+        'changes.commit needs a SQL log: pass log: mysqlChangeLog(pool) to connect. With Redis ' +
+          'alone, commit the transaction yourself.',
+      );
+    }
+    this.inTransaction = true;
+    try {
+      this.record = await this.#log.commit(transaction, this.names());
+    } catch (error) {
+      if (error instanceof CacheCommitUnknownError) this.commitUnknown = error;
+      throw error;
+    }
+  }
+
+  names(): string[] {
+    const keyNames = [...this.keysByCache].flatMap(([{ name }, keys]) =>
+      keys.size > MAX_NAMES
+        ? wholeCacheName(name)
+        : [...keys.keys()].map((keyString) => keyName(name, keyString)),
+    );
+    return [...keyNames, ...this.#names];
+  }
+
+  close(): void {
+    this.#closed = true;
+  }
+
+  #open(cache: unknown): Writable<unknown> {
+    this.#checkOpen();
+    if (Object(cache).evict) return cache as Writable<unknown>;
+    throw invalid(`changes: expected a cache made by define, but got ${describe(cache)}.`);
+  }
+
+  #checkOpen(): void {
+    if (this.record || this.#closed) {
+      throw invalid(
+        'changes: this write has already committed or ended. Name changes before that.',
+      );
+    }
+  }
+}

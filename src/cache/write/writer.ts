@@ -1,0 +1,100 @@
+import type { WriteOptions } from '../api.ts';
+import { Background } from '../background.ts';
+import { checkOptions, describe, invalid } from '../check.ts';
+import { CacheUnavailableError } from '../errors.ts';
+import type { Events } from '../events.ts';
+import { WRITE_RULES } from '../options.ts';
+import type { ChangeLog, Clock, Position } from '../ports.ts';
+import type { Protocol } from '../protocol/protocol.ts';
+import { sleep } from '../timers.ts';
+import { ChangeSet } from './change-set.ts';
+
+/** The path of a write: commit with its record, delete from both tiers, wait at the barrier. */
+export class Writer {
+  readonly #clock: Clock;
+  readonly #log: ChangeLog;
+  readonly #protocol: Protocol;
+  /** The work that `close` waits for. */
+  readonly #pendingWrites: Background;
+
+  constructor(clock: Clock, log: ChangeLog, protocol: Protocol, events: Events) {
+    this.#clock = clock;
+    this.#log = log;
+    this.#protocol = protocol;
+    this.#pendingWrites = new Background(clock, events);
+  }
+
+  async write<T>(fn: (changes: ChangeSet) => Promise<T>, options: WriteOptions = {}): Promise<T> {
+    this.#pendingWrites.throwIfClosed();
+    if (typeof fn !== 'function') throw invalid(`write takes a function, but got ${describe(fn)}.`);
+    checkOptions('write', options, WRITE_RULES);
+
+    const changes = new ChangeSet(this.#log);
+    let result: T;
+    try {
+      result = await fn(changes);
+    } catch (error) {
+      changes.close();
+      // What `fn` wrote before it threw may have committed, unless its own commit failed.
+      if (changes.record || (!changes.inTransaction && changes.names().length > 0)) {
+        await this.#pendingWrites.run(
+          'invalidate after a failed write',
+          this.#finish(changes, options),
+        );
+      }
+      // Drizzle hides a failed commit behind the rollback that fails after it.
+      throw changes.commitUnknown ?? error;
+    }
+    changes.close();
+    const finished = this.#finish(changes, options);
+    void this.#pendingWrites.run('write', Promise.allSettled([finished]));
+    await finished;
+    return result;
+  }
+
+  /** Takes no new writes, and resolves once those that have committed have finished. */
+  close(): Promise<void> {
+    this.#pendingWrites.close();
+    return this.#pendingWrites.idle();
+  }
+
+  async #finish(changes: ChangeSet, { wait = true, repeatAfterMs }: WriteOptions): Promise<void> {
+    const position = changes.record ?? (await this.#logAfterwards(changes));
+    const published = this.#publish(changes, position, wait);
+    if (repeatAfterMs !== undefined) {
+      const again = sleep(this.#clock, repeatAfterMs).then(async () =>
+        this.#publish(changes, await this.#logAfterwards(changes), false),
+      );
+      void this.#pendingWrites.run('repeat an invalidation', again);
+    }
+    if (wait) await published;
+    else void this.#pendingWrites.run('delete replaced entries', published);
+  }
+
+  async #logAfterwards(changes: ChangeSet): Promise<Position> {
+    const names = changes.names();
+    try {
+      // A write that changed nothing may be the retry of one that committed but was never
+      // acknowledged. Its caller will take that one as done, so it waits for the whole log.
+      return await (names.length > 0 ? this.#log.append(names) : this.#protocol.head());
+    } catch (error) {
+      const cause = Object(error).code === 'COMMIT_UNKNOWN' ? Object(error).cause : error;
+      throw new CacheUnavailableError(
+        `The change could not be logged, so old values may still be served: ${Object(cause).message}`,
+        { cause },
+      );
+    }
+  }
+
+  async #publish(changes: ChangeSet, position: Position, wait: boolean): Promise<void> {
+    const evictions = Promise.all(
+      [...changes.keysByCache].map(([cache, keys]) => cache.evict(keys, position)),
+    );
+    const { applied, passed } = this.#protocol.publish(position, wait);
+    const rewarmed = Promise.all([evictions, applied]).then(([rewarms, isApplied]) => {
+      if (isApplied) for (const rewarm of rewarms) rewarm();
+    });
+    void this.#pendingWrites.run('warm replaced entries', rewarmed);
+    await Promise.all([evictions, passed]);
+  }
+}
