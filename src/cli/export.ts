@@ -19,14 +19,25 @@ export function exportCommand(): Command {
         const toStdout = file === '-';
         // On standard output, a progress bar would be drawn over the exported text.
         const bar = toStdout && process.stdout.isTTY ? undefined : progressBar('Writing', 1);
-        const count = await exportShops(database, toStdout ? process.stdout : file, {
-          ...flags,
-          signal: stopSignal(),
-          onProgress: (_step, done) => bar?.update(done),
-        }).finally(() => bar?.stop());
-        const summary = `Exported ${counted(count, 'shop')}`;
-        if (toStdout) console.error(`${summary}.`);
-        else console.log(`${summary} to ${file}`);
+        const { shops, leftBehind } = await exportShops(
+          database,
+          toStdout ? process.stdout : file,
+          {
+            ...flags,
+            signal: stopSignal(),
+            onProgress: (_step, done) => bar?.update(done),
+          },
+        ).finally(() => bar?.stop());
+        const say = toStdout ? console.error : console.log;
+        say(`Exported ${counted(shops, 'shop')}${toStdout ? '.' : ` to ${file}`}`);
+        const { vouchers, emptyTypes } = leftBehind;
+        const missing = [
+          ...(vouchers > 0 ? [counted(vouchers, 'voucher')] : []),
+          ...(emptyTypes > 0 ? [`${counted(emptyTypes, 'type')} without shops`] : []),
+        ];
+        if (missing.length > 0) {
+          say(`Not exported: ${missing.join(' and ')}. For a backup, dump the database.`);
+        }
       });
     });
 }

@@ -1,5 +1,11 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { decimalMarks, type Field, fields, formats, pointOrders } from '../transfer/choices.ts';
+import {
+  decimalMarks,
+  type Field,
+  fields,
+  importFormats,
+  pointOrders,
+} from '../transfer/choices.ts';
 import type { FileImportOptions, Step } from '../transfer/index.ts';
 import { type ProgressBar, progressBar } from './progress.ts';
 import { withServices } from './services.ts';
@@ -17,7 +23,9 @@ const STEP_LABELS: Record<Step, string> = {
 
 export function importCommand(): Command {
   const forFiles = [
-    new Option('--format <format>', 'if the extension does not tell').choices(formats),
+    new Option('--format <format>', 'if the extension does not tell').choices(importFormats),
+    new Option('--sheet <name>', "a workbook's sheet, by name or number (default: the first)"),
+    new Option('--records <path>', 'where a JSON document has its records, such as data.shops'),
     new Option('--encoding <name>', 'such as latin1, gbk or utf-16 (default: utf-8)'),
     new Option('--map <field=column>', 'the column for a field, or none; repeatable').argParser(
       (text, map: Flags['map']) => {
@@ -41,7 +49,7 @@ export function importCommand(): Command {
     ),
   ];
   const command = new Command('import')
-    .description('add and update shops from CSV, TSV, GeoJSON, JSON Lines or hm-dianping')
+    .description('add and update shops from CSV, TSV, Excel, JSON, GeoJSON or hm-dianping')
     .argument('[file]', 'the file, or - for standard input')
     .option('--hmdp <url>', 'copy a hm-dianping database instead of a file');
   for (const option of forFiles) command.addOption(option.conflicts('hmdp'));

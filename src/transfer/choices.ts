@@ -19,6 +19,9 @@ export const fields = SHOP_FIELDS.flatMap<string>(
 export const formats = ['csv', 'tsv', 'geojson', 'jsonl'] as const;
 export type Format = (typeof formats)[number];
 
+export const importFormats = [...formats, 'json', 'xlsx'] as const;
+export type ImportFormat = (typeof importFormats)[number];
+
 export const decimalMarks = ['point', 'comma'] as const;
 export type DecimalMark = (typeof decimalMarks)[number];
 

@@ -24,6 +24,13 @@ export function printable(text: string): string {
   );
 }
 
+/** Quotes text for a shell, where it needs that. */
+export function shellWord(text: string): string {
+  return /^[\p{L}\p{N}_=.:@-]+$/u.test(text)
+    ? text
+    : `'${printable(text).replaceAll("'", "'\\''")}'`;
+}
+
 /** Gives the operating system's reason, without the system call and the path that Node adds. */
 export function fileError(what: string, error: unknown): TransferError {
   const { errno = 0, message } = error as NodeJS.ErrnoException;

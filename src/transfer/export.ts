@@ -1,11 +1,11 @@
 /** Writes every shop, from one snapshot of the database. */
 import type { Writable } from 'node:stream';
-import { count, eq, gt } from 'drizzle-orm';
+import { eq, gt, notExists } from 'drizzle-orm';
 import { shopColumns } from '../catalog/index.ts';
-import { type Database, type Db, shops, shopTypes } from '../db/index.ts';
+import { type Database, type Db, shops, shopTypes, vouchers } from '../db/index.ts';
 import type { Format } from './choices.ts';
 import { fileError } from './errors.ts';
-import { formatOf } from './formats.ts';
+import { exportFormatOf } from './formats.ts';
 import type { JobOptions } from './job.ts';
 import { COLUMNS, type ExportedShop, writers } from './write/formats.ts';
 import { createWholeFile, type Output } from './write/whole-file.ts';
@@ -16,24 +16,37 @@ export interface ExportOptions extends JobOptions {
   readonly bom?: boolean | undefined;
 }
 
+export interface ExportSummary {
+  readonly shops: number;
+  /** What the catalog holds that a file of shops cannot. */
+  readonly leftBehind: { readonly vouchers: number; readonly emptyTypes: number };
+}
+
 const PAGE_SIZE = 2_000;
 
-/** Resolves to the number of shops. */
 export async function exportShops(
   database: Database,
   destination: string | Writable,
   options: ExportOptions = {},
-): Promise<number> {
+): Promise<ExportSummary> {
   const isPath = typeof destination === 'string';
-  const writer = writers[options.format ?? formatOf(isPath ? destination : '-')];
+  const writer = writers[options.format ?? exportFormatOf(isPath ? destination : '-')];
   const output = isPath
     ? await createWholeFile(destination)
     : streamOutput(destination, options.signal);
   try {
-    const total = await database.session(async ({ db, connection }) => {
+    const summary = await database.session(async ({ db, connection }) => {
       await connection.query(`SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;
         START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY`);
-      const [{ total } = { total: 0 }] = await db.select({ total: count() }).from(shops);
+      const total = await db.$count(shops);
+      const itsShops = db
+        .select({ id: shops.id })
+        .from(shops)
+        .where(eq(shops.typeId, shopTypes.id));
+      const leftBehind = {
+        vouchers: await db.$count(vouchers),
+        emptyTypes: await db.$count(shopTypes, notExists(itsShops)),
+      };
       await output.write((options.bom ? '\ufeff' : '') + writer.opening);
       let written = 0;
       for (let page = await pageAfter(db, 0); page.length > 0; ) {
@@ -43,10 +56,10 @@ export async function exportShops(
         page = await pageAfter(db, page.at(-1)?.id as number);
       }
       await output.write(writer.closing);
-      return written;
+      return { shops: written, leftBehind };
     }, options.signal);
     await output.finish();
-    return total;
+    return summary;
   } catch (error) {
     await output.discard();
     throw options.signal?.aborted ? options.signal.reason : error;

@@ -2,24 +2,23 @@
 import { open, stat } from 'node:fs/promises';
 import { parse } from 'node:path';
 import { addAbortSignal, type Readable } from 'node:stream';
-import type { Format } from './choices.ts';
+import type { ImportFormat } from './choices.ts';
 import { fileError, TransferError } from './errors.ts';
-import { formatOf } from './formats.ts';
+import { importFormatOf } from './formats.ts';
 import { type ImportOptions, type ImportSummary, Intake } from './intake.ts';
 import { Interpreter, type InterpretOptions } from './interpret/index.ts';
 import { headerScore } from './interpret/mapping.ts';
 import type { Services } from './job.ts';
 import { stageAndMerge } from './merge/index.ts';
 import type { Stage } from './merge/stage.ts';
-import { openSource } from './read/index.ts';
+import { openSource, type ReadOptions } from './read/index.ts';
 import type { Source } from './read/source.ts';
 import type { ShopRecord } from './records.ts';
 import { describeMapping } from './report.ts';
 import { Rejects } from './write/rejects.ts';
 
-export interface FileImportOptions extends ImportOptions, InterpretOptions {
-  readonly format?: Format | undefined;
-  readonly encoding?: string | undefined;
+export interface FileImportOptions extends ImportOptions, ReadOptions, InterpretOptions {
+  readonly format?: ImportFormat | undefined;
   /** Called once with which column went to which field, even if the import then fails. */
   readonly onMapping?: ((description: string) => void) | undefined;
 }
@@ -34,7 +33,7 @@ export async function importFile(
     typeof input === 'string' ? await openFile(input, options) : { stream: input, size: 0 };
   let intake: Intake | undefined;
   try {
-    const format = options.format ?? formatOf(path);
+    const format = options.format ?? importFormatOf(path);
     const bytes = withProgress(stream, size, options);
     const source = await openSource(bytes, { ...options, format }, headerScore(options.map ?? {}));
     const interpreter = new Interpreter(source, options);
@@ -134,7 +133,8 @@ async function* withProgress(
 }
 
 /** In the working directory, since the file's own may be read-only. */
-function defaultRejectsPath(path: string, format: Format, source: Source): string {
+function defaultRejectsPath(path: string, format: ImportFormat, source: Source): string {
   const name = path === '-' ? 'stdin' : parse(path).name;
-  return `${name}.rejects.${source.kind === 'table' ? format : 'jsonl'}`;
+  if (source.kind === 'json') return `${name}.rejects.jsonl`;
+  return `${name}.rejects.${format === 'tsv' ? 'tsv' : 'csv'}`;
 }

@@ -17,7 +17,11 @@ export function describeMapping(source: Source, mapping: Mapping): string {
   const unused = listColumns(source.columns.filter((column) => !used.has(column)));
   const width = Math.max(...pairs.map(({ field }) => field.length));
   const headerLine = source.layout?.headerLine ?? 1;
+  const { read, others = [] } = source.sheets ?? {};
   return [
+    ...(others.length > 0
+      ? [`Sheet ${quote(read)}. Choose another with --sheet: ${others.map(quote).join(', ')}`]
+      : []),
     headerLine > 1 ? `Columns, from the header in line ${headerLine}:` : 'Columns:',
     ...pairs.map(({ field, column }) => `  ${field.padEnd(width)}  <-  ${quote(column.name)}`),
     ...(unused ? [`Left out: ${unused}`] : []),
@@ -47,6 +51,7 @@ export function describeSummary(summary: ImportSummary, dryRun: boolean): string
         `(line ${examples.join(', ')}${repeats.count > examples.length ? ', …' : ''}).`,
     );
   }
+  if (summary.renames.count > 0) lines.push(...warnOfRenames(summary.renames, dryRun));
   if (summary.hadIds && shops.added > 0) {
     lines.push(
       summary.catalogWasEmpty
@@ -61,4 +66,19 @@ export function describeSummary(summary: ImportSummary, dryRun: boolean): string
   lines.push(`Shops: ${counts(shops)}, ${skips} skipped.`);
   if (dryRun) lines.push('This was a dry run: the catalog is unchanged.');
   return lines.join('\n');
+}
+
+function warnOfRenames({ count, examples }: ImportSummary['renames'], dryRun: boolean): string[] {
+  const verb = dryRun ? 'would overwrite' : 'overwrote';
+  return [
+    `Warning: ${counted(count, 'record')} ${verb} a shop with the same id but a quite different name:`,
+    ...examples.map(
+      ({ line, externalId, before, after }) =>
+        `  line ${line}: id ${quote(externalId)}, from ${quote(before)} to ${quote(after)}`,
+    ),
+    ...(count > examples.length ? ['  …'] : []),
+    dryRun
+      ? "If these are other shops, keep this file's ids apart with --id-prefix."
+      : 'If these are other shops, import the earlier file again to restore them, then this one with --id-prefix.',
+  ];
 }

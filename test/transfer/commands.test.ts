@@ -37,9 +37,15 @@ it('imports a file with options, and exports to standard output', { timeout: 90_
     shop: { name: 'Café' },
   });
 
+  await catalog.fleet.sql("INSERT INTO shop_types (name) VALUES ('Bar'), ('Pub')");
+  await catalog.fleet.sql(
+    "INSERT INTO vouchers (shop_id, title, price, value) VALUES (1, 'V', 1, 2)",
+  );
   const exported = await runCli(['export', '-', '--format', 'jsonl'], options);
   expect(JSON.parse(exported.stdout as string)).toMatchObject({ id: 1, avgPrice: '1200.00' });
-  expect(exported.stderr).toBe('Exported 1 shop.');
+  expect(exported.stderr).toBe(
+    'Exported 1 shop.\nNot exported: 1 voucher and 2 types without shops. For a backup, dump the database.',
+  );
 });
 
 it('leaves the catalog unchanged after Ctrl-C', { timeout: 90_000 }, async () => {
@@ -59,7 +65,7 @@ it.each([
   [['import'], /either a file .* or .* --hmdp/],
   [['import', 'a.csv', '--map', 'title=Name'], /The fields are externalId, name/],
   [['import', 'missing.csv'], /^error: Cannot read missing.csv: no such file or directory.$/],
-  [['export', 'shops.xlsx'], /is a workbook/],
+  [['export', 'shops.xlsx'], /is a workbook, which export does not write/],
 ])('refuses %j', { timeout: 90_000 }, async (args, message) => {
   const { exitCode, stderr } = await runCli(args, (await setUp()).options);
   expect(stderr).toMatch(message);

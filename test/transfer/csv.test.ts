@@ -118,6 +118,9 @@ describe('encodings', () => {
   it.each([
     ['latin1', Buffer.from('name\nCaf\xe9 \x80 Joe\x92s \x81', 'latin1'), 'Café € Joe’s \x81'],
     ['gbk', Buffer.from('c3fbb3c60ac3e6b9dd', 'hex'), '面馆'],
+    ['euc-kr', Buffer.from('6e616d650a8c63bee7', 'hex'), '똠양'],
+    ['CP949', Buffer.from('6e616d650a8c63bee7', 'hex'), '똠양'],
+    ['cp932', Buffer.from('6e616d650a874090488190', 'hex'), '①食＄'],
     ['utf-16', utf16, '面馆'],
     ['utf-16be', Buffer.from(utf16).swap16(), '面馆'],
   ])('reads %s', async (encoding, bytes, name) => {

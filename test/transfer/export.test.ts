@@ -72,7 +72,7 @@ it.each(formats)(
     );
 
     const file = join(await scratchDirectory(), `shops.${format}`);
-    expect(await exportShops(from.instance.database, file)).toBe(401);
+    expect((await exportShops(from.instance.database, file)).shops).toBe(401);
     await importFile(to.instance, file);
     expect(await to.shops('*')).toEqual(await from.shops('*'));
     expect(await to.fleet.sql('SELECT * FROM shop_types')).toEqual(

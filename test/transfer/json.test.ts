@@ -109,7 +109,7 @@ describe('GeoJSON', () => {
   it.each([
     ['{"features":[\r\n{"name":"A"},\r\n]}', /^Line 3 is not valid JSON/],
     ['{"features":[\n{"name":"A"}', /cut short/],
-    ['{\n"shops":[{"name":"A"}]}', /no list of "features"/],
+    ['{\n"shops":[{"name":"A"}]}', /no list of "features".* --records shops\./],
   ])('refuses %j', async (text, message) => {
     await expect(read(text, geojson)).rejects.toThrow(message);
   });
@@ -205,5 +205,45 @@ describe('JSON Lines', () => {
       '3: it is not a JSON object',
       '4: column "name": "["A"]" is not text',
     ]);
+  });
+});
+
+describe('a list inside a document', () => {
+  const shops = [{ name: 'Ada' }, { name: 'Bo' }];
+
+  it.each(['elements', 'places', 'results', 'businesses'])('is found under %s', async (key) => {
+    const document = { name: 'Our list', notes: [{ name: 'No shop' }], [key]: shops, status: 'OK' };
+    for (const text of [JSON.stringify(document), JSON.stringify(document, null, 1)]) {
+      expect((await read(text, geojson)).shops).toEqual(shops);
+    }
+  });
+
+  it('is read from every page of an answer', async () => {
+    const pages = jsonLines(...shops.map((shop) => ({ results: [shop], next_page_token: 'x' })));
+    expect((await read(pages, jsonl)).shops).toEqual(shops);
+  });
+
+  it('is not looked for in a record', async () => {
+    const records = shops.map((shop) => ({ ...shop, results: [{ name: 'Inspection' }] }));
+    expect((await read(jsonLines(...records), geojson)).shops).toEqual(shops);
+  });
+
+  it.each([
+    ['data.shops', { results: [{ name: 'No shop' }], data: { shops } }],
+    ['$.data.shops[*]', { data: { shops } }],
+    ['towns.*.shops', { towns: shops.map((shop) => ({ shops: [shop] })) }],
+    ['byId', { byId: { a: shops[0], b: shops[1] } }],
+    ['shops', { users: Array(150_000).fill('someone else'), shops }],
+  ])('is named by --records %s', async (records, document) => {
+    expect((await read(JSON.stringify(document), { ...geojson, records })).shops).toEqual(shops);
+  });
+
+  it('is suggested when it is elsewhere', async () => {
+    const text = JSON.stringify({ data: { count: 2, shops } });
+    await expect(read(text, geojson)).rejects.toThrow('--records data.shops.');
+    await expect(read(text, { ...geojson, records: 'data.shop' })).rejects.toThrow(
+      /no list at "data.shop".*--records data.shops/,
+    );
+    await expect(read('name\nAda', { records: 'data' })).rejects.toThrow('--records is for JSON');
   });
 });

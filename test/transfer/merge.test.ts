@@ -209,3 +209,17 @@ it('reports in a dry run what the real one does, and changes nothing', async () 
   expect([await catalog.count('shop_types'), await readdir(directory)]).toEqual([0, []]);
   expect(await catalog.import(file, options)).toMatchObject(expected);
 });
+
+it('warns when an id leads to a shop with a quite different name', async () => {
+  const catalog = await openTestCatalog();
+  await catalog.import('id,name\n7,Fig Deli\n8,Dia\n9,Cafe Ole\n10,老王面馆\n11,Lantern House');
+  const file =
+    'id,name\n7,Oak Garage\n8,Dia Maxi\n9,CAFÉ OLÉ!\n10,老王面馆(二店)\n11,Lantren House';
+  expect(describeSummary(await catalog.import(file, { dryRun: true }), true)).toMatch(
+    /^Warning: 1 record would overwrite .*\n {2}line 2: id "7", from "Fig Deli" to "Oak Garage"\n.*--id-prefix/,
+  );
+  expect(await catalog.import(file)).toMatchObject({
+    shops: { changed: 5 },
+    renames: { count: 1 },
+  });
+});

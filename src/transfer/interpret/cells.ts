@@ -83,7 +83,7 @@ function coordinateReader(axis: 'latitude' | 'longitude'): CellReader {
 
 function readExternalId(cell: unknown): string {
   const text = textOf(cell);
-  if (/^\d([.,]\d+)?E\+\d\d$/.test(text)) {
+  if (/^\d([.,]\d+)?E\+\d\d$/i.test(text)) {
     throw new BadValue('has lost digits in a spreadsheet; save that column as text');
   }
   return text;

@@ -1,8 +1,8 @@
 /** Decides which columns fill which field. */
 
 import { type Field, fields } from '../choices.ts';
-import { printable, quote, TransferError } from '../errors.ts';
-import type { HeaderScore } from '../read/csv-layout.ts';
+import { quote, shellWord, TransferError } from '../errors.ts';
+import type { HeaderScore } from '../read/header.ts';
 import { GEOMETRY } from '../read/json-record.ts';
 import type { Column, Source } from '../read/source.ts';
 import { REASON_COLUMN } from '../write/rejects.ts';
@@ -225,10 +225,4 @@ export function listColumns(columns: readonly Column[]): string {
   const names = columns.filter(({ name }) => name !== '').map(({ name }) => quote(name));
   const more = names.length > MAX_LISTED ? ` and ${names.length - MAX_LISTED} more` : '';
   return names.slice(0, MAX_LISTED).join(', ') + more;
-}
-
-function shellWord(text: string): string {
-  return /^[\p{L}\p{N}_=.:@-]+$/u.test(text)
-    ? text
-    : `'${printable(text).replaceAll("'", "'\\''")}'`;
 }

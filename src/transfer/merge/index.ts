@@ -9,6 +9,7 @@ import { TransferError } from '../errors.ts';
 import type { JobOptions, Services } from '../job.ts';
 import type { TypeRecord } from '../records.ts';
 import { createMatchTables } from './match.ts';
+import { Renames } from './renames.ts';
 import { type Counts, mergeShops } from './shops.ts';
 import { selectNumber } from './sql.ts';
 import { type Repeats, Stage } from './stage.ts';
@@ -31,6 +32,7 @@ export interface Merged {
   readonly vouchers: Counts | undefined;
   readonly typesAdded: number;
   readonly repeats: Repeats;
+  readonly renames: Pick<Renames, 'count' | 'examples'>;
   /** If so, records that had ids have kept them. */
   readonly catalogWasEmpty: boolean;
 }
@@ -112,12 +114,15 @@ async function mergeAll(
   const catalogIsEmpty = !(await selectNumber(connection, 'SELECT 1 FROM shops LIMIT 1'));
   const dryRun = options.dryRun ?? false;
   const mode = { keepIds: catalogIsEmpty, dryRun };
+  const renames = new Renames();
   return {
+    renames,
     typesAdded: await mergeTypes(connection, types, mode),
     shops: await mergeShops(connection, {
       lastSeq: stage.lastSeq,
       catalogIsEmpty,
       dryRun,
+      renames,
       onProgress,
     }),
     vouchers: hasVouchers ? await mergeVouchers(connection, mode) : undefined,

@@ -3,6 +3,7 @@ import type { Connection } from 'mysql2/promise';
 import { shops } from '../../db/index.ts';
 import { TransferError } from '../errors.ts';
 import { matchShops } from './match.ts';
+import type { Renames } from './renames.ts';
 import { differs, execute, select } from './sql.ts';
 import { CHANGEABLE } from './stage.ts';
 
@@ -17,6 +18,7 @@ export interface ShopMerge {
   /** With no shops to match, records keep the ids, versions and times that they have. */
   readonly catalogIsEmpty: boolean;
   readonly dryRun: boolean;
+  readonly renames: Renames;
   onProgress(done: number): void;
 }
 
@@ -58,6 +60,7 @@ export async function mergeShops(connection: Connection, merge: ShopMerge): Prom
     const page: Comparison[] = await select(connection, COMPARE_NEXT_PAGE, [done]);
     const added = page.filter((record) => record.isNew).map(({ seq }) => seq);
     const changed = page.filter((record) => record.differs).map(({ seq }) => seq);
+    await merge.renames.check(connection, changed);
     await changeShops(connection, changed, merge);
     await addShops(
       connection,

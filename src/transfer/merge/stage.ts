@@ -4,7 +4,7 @@
  */
 import type { Connection } from 'mysql2/promise';
 import { type ShopRow, shopColumns, WRITABLE_COLUMNS } from '../../catalog/index.ts';
-import { shopTypes } from '../../db/index.ts';
+import { shops, shopTypes } from '../../db/index.ts';
 import type { ShopRecord } from '../records.ts';
 import { columnsLike, select, selectNumber } from './sql.ts';
 
@@ -16,7 +16,7 @@ export const CHANGEABLE = WRITABLE_COLUMNS.filter((key) => key !== 'externalId')
   key === 'typeId' ? 'type' : key,
 );
 
-/** What a record without an external id is matched by, and so never changes. */
+/** What a record without an external id is matched by, and so does not change. */
 const MATCHED_BY = new Set<string>(['name', 'address', 'latitude', 'longitude']);
 
 /** A record without a value is staged with the column's default, which a new shop then gets. */
@@ -28,7 +28,14 @@ const STAGED = (Object.keys(shopColumns) as (keyof ShopRow)[]).map((key) => {
 const SHOP_COLUMNS = STAGED.map(({ column }) => column);
 
 /** The columns that a repeat of a shop overwrites, in the order of `rowOf`. */
-const REPLACED = ['line', 'given', 'type', ...SHOP_COLUMNS.map((column) => column.name)];
+const REPLACED = [
+  'line',
+  'given',
+  'type',
+  'other_id',
+  'other_address',
+  ...SHOP_COLUMNS.map((column) => column.name),
+];
 
 const ROWS_PER_INSERT = 2_000;
 
@@ -36,9 +43,11 @@ const ROWS_PER_INSERT = 2_000;
  * A digest of a row's name, address and location. Locations count as the same to about 10 cm, since
  * a spreadsheet drops the last digits of whatever it saves.
  */
-export const NAME_AND_PLACE = digest(
-  'JSON_ARRAY(name, address, CAST(latitude AS DECIMAL(9, 6)), CAST(longitude AS DECIMAL(9, 6)))',
-);
+export function nameAndPlace(address = 'address'): string {
+  return digest(
+    `JSON_ARRAY(name, ${address}, CAST(latitude AS DECIMAL(9, 6)), CAST(longitude AS DECIMAL(9, 6)))`,
+  );
+}
 
 function digest(expression: string): string {
   return `UNHEX(LEFT(SHA2(${expression}, 256), 32))`;
@@ -69,9 +78,11 @@ export class Stage {
       given BIGINT UNSIGNED NOT NULL,
       repeats INT UNSIGNED NOT NULL DEFAULT 0,
       type ${shopTypes.name.getSQLType()},
+      other_id ${shops.externalId.getSQLType()},
+      other_address ${shops.address.getSQLType()},
       ${columnsLike(SHOP_COLUMNS)},
       fingerprint BINARY(16) AS (
-        IF(external_id IS NULL, ${NAME_AND_PLACE}, ${digest("CONCAT('id', external_id)")})
+        IF(external_id IS NULL, ${nameAndPlace()}, ${digest("CONCAT('id', external_id)")})
       ) STORED,
       UNIQUE (fingerprint, export_id)
     ) ENGINE = InnoDB`);
@@ -118,7 +129,9 @@ function rowOf(seq: number, { line, values }: ShopRecord): unknown[] {
   const hasExternalId = values.externalId != null;
   let given = 0;
   for (const [bit, field] of CHANGEABLE.entries()) {
-    if (values[field] !== undefined && (hasExternalId || !MATCHED_BY.has(field))) given += 2 ** bit;
+    const isRewritten = field === 'address' && values.otherAddress !== undefined;
+    const mayChange = hasExternalId || isRewritten || !MATCHED_BY.has(field);
+    if (values[field] !== undefined && mayChange) given += 2 ** bit;
   }
   const row: unknown[] = [
     seq,
@@ -127,6 +140,8 @@ function rowOf(seq: number, { line, values }: ShopRecord): unknown[] {
     line,
     given,
     values.type,
+    values.otherId,
+    values.otherAddress,
   ];
   for (const { key, fallback, isJson } of STAGED) {
     const value = values[key] ?? fallback;

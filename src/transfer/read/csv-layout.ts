@@ -1,7 +1,15 @@
-/** Finds a table's delimiter and its header, which may stand below a title. */
+/** Finds the delimiter of a table in text: the one that gives the most likely header. */
 import type { Options } from 'csv-parse';
 import { parse } from 'csv-parse/sync';
 import { TransferError } from '../errors.ts';
+import {
+  commonest,
+  findHeader,
+  type Header,
+  type HeaderScore,
+  isBlank,
+  SAMPLE_ROWS,
+} from './header.ts';
 import { countLineEnds } from './text.ts';
 
 export interface Layout {
@@ -14,13 +22,7 @@ export interface Layout {
   readonly usualWidth: number;
 }
 
-/** How much a row looks like a header: 2 or more if it certainly is one. */
-export type HeaderScore = (cells: readonly string[]) => number;
-
 const DELIMITERS = [',', ';', '\t', '|'];
-const SAMPLE_ROWS = 100;
-const MIN_CERTAIN_SCORE = 2;
-const MAX_FULL_ROWS_ABOVE = 3;
 
 export function csvOptions(delimiter: string): Options {
   return {
@@ -39,10 +41,6 @@ export function linesOf(row: readonly string[]): number {
   return lines;
 }
 
-export function isBlank(cell: string): boolean {
-  return cell.trim() === '';
-}
-
 export function findLayout(head: string, usualDelimiter: string, score: HeaderScore): Layout {
   const declared = /^"?sep=(.)"?[\r\n]/i.exec(head)?.[1];
   const delimiters = declared ? [declared] : new Set([usualDelimiter, ...DELIMITERS]);
@@ -53,53 +51,25 @@ export function findLayout(head: string, usualDelimiter: string, score: HeaderSc
   return best;
 }
 
-interface Candidate extends Layout {
-  readonly score: number;
-  readonly filled: number;
-}
-
-function bestHeader(head: string, delimiter: string, score: HeaderScore): Candidate | undefined {
+function bestHeader(
+  head: string,
+  delimiter: string,
+  score: HeaderScore,
+): (Layout & Header) | undefined {
   // The first piece of the file may end inside a quote. That last row is dropped.
   const sample = parse(head, {
     ...csvOptions(delimiter),
     to: SAMPLE_ROWS,
     skip_records_with_error: true,
   });
-  const usualWidth = commonest(
-    sample.filter((row) => !row.every(isBlank)).map((row) => row.length),
-  );
-  const rows: Candidate[] = [];
-  let line = 1;
-  for (const header of sample) {
-    const headerLine = line;
-    line += linesOf(header);
-    const filled = header.filter((cell) => !isBlank(cell)).length;
-    if (filled === 0) continue;
-    rows.push({
-      delimiter,
-      header,
-      headerLine,
-      bodyLine: line,
-      usualWidth,
-      filled,
-      score: score(header),
-    });
-  }
-
-  // A row that follows several equally full rows is data, even if it looks like a header.
-  const isNearTop = (row: Candidate, index: number): boolean =>
-    rows.slice(0, index).filter((above) => above.filled >= row.filled).length <=
-    MAX_FULL_ROWS_ABOVE;
-  const [recognised] = rows
-    .filter((row, index) => row.score >= MIN_CERTAIN_SCORE && isNearTop(row, index))
-    .sort((a, b) => b.score - a.score || b.filled - a.filled);
-  // If no row has known names, take the first one that has too many cells to be a title.
-  const usualFilled = commonest(rows.map((row) => row.filled));
-  return recognised ?? rows.find((row) => row.filled > usualFilled / 2);
-}
-
-/** The greatest of the values that occur most often. */
-function commonest(values: readonly number[]): number {
-  const count = (value: number): number => values.filter((other) => other === value).length;
-  return [...new Set(values)].sort((a, b) => count(b) - count(a) || b - a)[0] ?? 0;
+  const found = findHeader(sample, score);
+  if (!found) return undefined;
+  const headerLine = sample.slice(0, found.index).reduce((line, row) => line + linesOf(row), 1);
+  return {
+    ...found,
+    delimiter,
+    headerLine,
+    bodyLine: headerLine + linesOf(found.header),
+    usualWidth: commonest(sample.filter((row) => !row.every(isBlank)).map((row) => row.length)),
+  };
 }

@@ -2,14 +2,8 @@
 import { finished } from 'node:stream/promises';
 import { CsvError, parse } from 'csv-parse';
 import { TransferError } from '../errors.ts';
-import {
-  csvOptions,
-  findLayout,
-  type HeaderScore,
-  isBlank,
-  type Layout,
-  linesOf,
-} from './csv-layout.ts';
+import { csvOptions, findLayout, type Layout, linesOf } from './csv-layout.ts';
+import { type HeaderScore, isBlank, isRecord } from './header.ts';
 import {
   type Column,
   MAX_RECORD_LENGTH,
@@ -53,10 +47,6 @@ function unquote(cell: string): string {
 async function* records(text: Text, layout: Layout): AsyncGenerator<SourceRecord[]> {
   const { header } = layout;
   const faultOf = widthChecker(layout);
-  // Files joined end to end repeat their header.
-  const isHeader = (cells: string[]): boolean =>
-    header.length > 1 &&
-    header.every((name, index) => name === cells[index]?.replace(/^\ufeff/, ''));
 
   let line = layout.bodyLine;
   let batch: SourceRecord[] = [];
@@ -67,7 +57,7 @@ async function* records(text: Text, layout: Layout): AsyncGenerator<SourceRecord
     const length = cells.reduce((sum, cell) => sum + cell.length, cells.length - 1);
     if (length > MAX_RECORD_LENGTH) tooLongAt ??= line;
     const lines = linesOf(cells);
-    if (!cells.every(isBlank) && !isHeader(cells)) {
+    if (isRecord(cells, header)) {
       batch.push(new Row(line, cells, faultOf(cells, lines)));
     }
     line += lines;

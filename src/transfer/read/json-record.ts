@@ -14,6 +14,19 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** Lists whose parts are columns: Overture's `addresses.locality`, Google's `addressComponents.route`. */
+const LISTS_AS_OBJECTS = new Map<string, (items: unknown[]) => unknown>([
+  ['addresses', ([first]) => first],
+  ['addressComponents', byKindOfComponent],
+  ['address_components', byKindOfComponent],
+]);
+
+function byKindOfComponent(items: unknown[]): JsonObject {
+  return Object.fromEntries(
+    items.filter(isObject).map((item) => [[item.types].flat()[0], item.longText ?? item.long_name]),
+  );
+}
+
 export class JsonRecords {
   readonly columns: Column[] = [];
   readonly #known = new Set<string>();
@@ -37,8 +50,9 @@ export class JsonRecords {
   }
 
   #add(cells: Map<string, unknown>, name: string, value: unknown, depth: number): void {
-    if (isObject(value) && depth < MAX_DEPTH && !isOneValue(name, value)) {
-      this.#addAll(cells, `${name}.`, value, depth + 1);
+    const object = Array.isArray(value) ? LISTS_AS_OBJECTS.get(name)?.(value) : value;
+    if (isObject(object) && depth < MAX_DEPTH && !isOneValue(name, object)) {
+      this.#addAll(cells, `${name}.`, object, depth + 1);
       return;
     }
     cells.set(name, value);
@@ -49,10 +63,10 @@ export class JsonRecords {
   }
 }
 
-/** A geometry, or opening hours by day. */
+/** A geometry, a bounding box, or opening hours by day. */
 function isOneValue(name: string, object: JsonObject): boolean {
   const isGeometry = 'type' in object && ('coordinates' in object || 'geometries' in object);
-  return isGeometry || /hours$/i.test(name);
+  return isGeometry || 'minlat' in object || /hours$/i.test(name);
 }
 
 export function faulty(line: number, original: unknown, fault: string): SourceRecord {

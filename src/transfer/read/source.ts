@@ -7,7 +7,7 @@ export interface Column {
 }
 
 export interface SourceRecord {
-  /** The line that the record starts on. */
+  /** The line that the record starts on, or its row in a sheet. */
   readonly line: number;
   /** Why the record could not be split into cells, if it could not. */
   readonly fault?: string | undefined;
@@ -21,8 +21,10 @@ export interface Source {
   readonly kind: 'table' | 'json';
   /** A table's header. JSON has none, so there the list grows as new keys appear. */
   readonly columns: readonly Column[];
-  /** A table's delimiter, and the line of its header. */
-  readonly layout?: { readonly delimiter: string; readonly headerLine: number };
+  /** The line of a table's header, and its delimiter if it is text. */
+  readonly layout?: { readonly delimiter?: string; readonly headerLine: number };
+  /** The sheet of a workbook that is read, and those that are not. */
+  readonly sheets?: { readonly read: string; readonly others: readonly string[] };
   readonly batches: AsyncIterable<readonly SourceRecord[]>;
 }
 

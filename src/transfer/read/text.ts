@@ -1,5 +1,6 @@
 /** Bytes to text, in pieces whose size does not depend on how the bytes arrived. */
-import { TextDecoder } from 'node:util';
+// Node's own decoder departs from the Encoding Standard, and garbles much of Windows' Korean.
+import { TextDecoder } from '@exodus/bytes/encoding.js';
 import { TransferError } from '../errors.ts';
 
 export interface Text {
@@ -11,6 +12,16 @@ export interface Text {
 
 const PIECE_LENGTH = 128 * 1024;
 
+/** Windows' names for its code pages, where the Encoding Standard has them under another. */
+const CODE_PAGES = new Map([
+  ['cp932', 'shift_jis'],
+  ['cp936', 'gbk'],
+  ['cp949', 'euc-kr'],
+  ['cp950', 'big5'],
+]);
+
+type Decoder = InstanceType<typeof TextDecoder>;
+
 export const LINE_END = /\r\n|\n|\r/;
 
 export function countLineEnds(text: string): number {
@@ -21,10 +32,11 @@ export async function openText(
   bytes: AsyncIterable<Uint8Array>,
   encoding = 'utf-8',
 ): Promise<Text> {
-  const rest = decode(bytes, decoderFor(encoding));
+  const decoder = decoderFor(encoding);
+  const rest = decode(bytes, decoder);
   const head = (await rest.next()).value ?? '';
   if (head.trim() === '') throw new TransferError('The file is empty.');
-  refuseWrongEncoding(head, encoding);
+  refuseWrongEncoding(head, decoder.encoding);
   async function* pieces(): AsyncGenerator<string> {
     yield head;
     yield* rest;
@@ -32,23 +44,22 @@ export async function openText(
   return { head, pieces: pieces() };
 }
 
-function decoderFor(encoding: string): TextDecoder {
+function decoderFor(encoding: string): Decoder {
   try {
-    return new TextDecoder(encoding, { fatal: true });
+    return new TextDecoder(CODE_PAGES.get(encoding.toLowerCase()) ?? encoding, { fatal: true });
   } catch {
     throw new TransferError(
-      `--encoding ${encoding} is not known. Some that are: utf-8, utf-16, latin1, gbk, big5, shift_jis.`,
+      `--encoding ${encoding} is not known. Some that are: utf-8, utf-16, latin1, gbk, big5, shift_jis, euc-kr.`,
     );
   }
 }
 
 async function* decode(
   bytes: AsyncIterable<Uint8Array>,
-  decoder: TextDecoder,
+  decoder: Decoder,
 ): AsyncGenerator<string, undefined> {
   let text = '';
   let line = 1;
-  // Only as a stream does Node 20 decode latin1 as Windows-1252, with its € and its curly quotes.
   const append = (chunk?: Uint8Array): void => {
     try {
       text += decoder.decode(chunk, { stream: chunk !== undefined });

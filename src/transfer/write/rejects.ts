@@ -31,7 +31,7 @@ export class Rejects {
   }
 
   add(original: unknown, reason: string): void {
-    if (this.#table) this.#unwritten += this.#row([reason, ...(original as string[])]);
+    if (this.#table) this.#unwritten += this.#row([reason, ...(original as unknown[]).map(String)]);
     else if (typeof original === 'string') this.#unwritten += `${original}\n`;
     else {
       const record = isObject(original) ? original : { value: original };
