@@ -1,8 +1,8 @@
 import { Cluster, Redis } from "ioredis";
-import { ConnectionOptions } from "node:tls";
 import { Pool } from "mysql2/promise";
+import { ConnectionOptions } from "node:tls";
 
-//#region src/cache/coherence/change-log.d.ts
+//#region src/cache/ports.d.ts
 interface Stamp {
   readonly logId: string;
   readonly seq: number;
@@ -14,7 +14,7 @@ interface LogRecord extends Position {
   readonly previousNonce: string;
   readonly names: readonly string[];
 }
-/** The clock and the records, as of one moment. */
+/** The log's last position and some of its records, read at one moment. */
 interface LogPage {
   readonly head: Position;
   /** The next records of the head's `logId` that are still kept, at most `PAGE_RECORDS`. */
@@ -26,11 +26,11 @@ interface Member {
   readonly cursor: Stamp;
 }
 interface Roster {
-  /** Those whose rows have not expired. */
+  /** The members whose rows have not expired. */
   readonly members: readonly (Member & {
     readonly expiresInMs: number;
   })[];
-  /** False if the log may have lost the row of a member that is still sure. */
+  /** False if the log may have lost the row of a member that still holds a lease. */
   readonly complete: boolean;
 }
 /** A mysql2 promise connection, or a Drizzle transaction. */
@@ -39,7 +39,7 @@ type SqlTransaction = {
 } | {
   execute(sql: string): Promise<unknown>;
 };
-/** Heartbeats write, and can stall with the commits. They must not hold up those who only read. */
+/** Which connection to use. Heartbeats write, so they can stall, and must not hold up readers. */
 type Lane = 'heartbeat' | 'reader';
 /**
  * Where changes are logged. Get one from `mysqlChangeLog`: the methods are for the library's own
@@ -48,29 +48,47 @@ type Lane = 'heartbeat' | 'reader';
 interface ChangeLog {
   /** Whether it lives in the database that loaders read, so that the two fail together. */
   readonly inSource: boolean;
-  open(): void;
-  close(): void;
+  open?(): void;
+  close?(): void;
   read(afterSeq: number, lane: Lane): Promise<LogPage>;
-  head(): Promise<Position>;
   append(names: readonly string[]): Promise<LogRecord>;
-  /** Appends within the caller's transaction, and commits that. */
-  commit(transaction: SqlTransaction, names: readonly string[]): Promise<LogRecord>;
-  /** Draws a new `logId`, unless somebody has already replaced this one. */
-  redraw(logId: string): Promise<void>;
+  /** Appends within the caller's transaction, and commits it. Only a log `inSource` can. */
+  commit?(transaction: SqlTransaction, names: readonly string[]): Promise<LogRecord>;
+  /** Gives the log a new `logId`, unless somebody has already replaced this one. */
+  rotateLogId(logId: string): Promise<void>;
   /** Writes the member's row, to expire `MEMBER_TTL_MS` from now by the log's own clock. */
   renew(member: Member): Promise<void>;
   leave(memberId: string): Promise<void>;
   roster(): Promise<Roster>;
-  /** Drops old records, but never the newest, and the rows of dead members. */
+  /** Deletes old records, but never the newest, and the rows of dead members. */
   prune(): Promise<void>;
   countRecords(): Promise<number>;
 }
+//#endregion
+//#region src/cache/adapters/mysql/log.d.ts
+/** The statements that create the tables of `mysqlChangeLog`. They can be run more than once. */
+declare const mysqlChangeLogDdl: readonly string[];
+/**
+ * Logs changes in MySQL or MariaDB, inside the transactions that make them.
+ *
+ * @param pool The pool that those transactions come from. The log takes none of its connections,
+ * but opens three of its own with the same address. With `multipleStatements: true`, logging and
+ * committing take one round trip.
+ */
+declare function mysqlChangeLog(pool: Pool): ChangeLog;
+//#endregion
+//#region src/cache/adapters/redis/connect.d.ts
+/**
+ * An ioredis client for any URL that `CacheClient.connect` takes. Its commands fail at once while
+ * Redis is down, and it reconnects by itself. It is not connected yet: call `connect()`.
+ */
+declare function createRedis(url: string, tlsOptions?: ConnectionOptions): Redis | Cluster;
 //#endregion
 //#region src/cache/api.d.ts
 interface ConnectOptions {
   /**
    * A `redis://`, `rediss://`, `redis+cluster://h:p,h:p` or `redis+sentinel://h:p,h:p/name` URL,
-   * or an ioredis client. A client only lends its address: it is never used or closed.
+   * or an ioredis client. Only a client's settings are copied: it is never used or closed.
    */
   redis: string | Redis | Cluster;
   /** TLS options for a `redis` URL, such as `ca`. Giving them turns TLS on. */
@@ -134,7 +152,7 @@ interface CacheOptions<K, V> {
   bloom?: BloomOptions<K> | undefined;
   /** While a SQL log cannot be read, answer from cache, marked stale. Default false: reject. */
   allowStale?: boolean | undefined;
-  /** For endless key spaces such as searches: keeps values in an LRU of their own, not in Redis. */
+  /** Keeps values in an LRU of their own, not in Redis. For unbounded key spaces, like searches. */
   localOnly?: {
     maxBytes: number;
   } | undefined;
@@ -148,7 +166,7 @@ interface CacheOptions<K, V> {
   loadConcurrency?: number | undefined;
   /** How many more may wait before callers get `BUSY`. Default 1,000. */
   loadQueueLimit?: number | undefined;
-  /** How long a load may take, its time in the queue included. Default 30 s. */
+  /** How long a load may take, its waits for a lock and in the queue included. Default 30 s. */
   loadTimeoutMs?: number | undefined;
   /** How many background rebuilds run at once. Default 10. */
   rebuildConcurrency?: number | undefined;
@@ -187,7 +205,7 @@ interface Cache<K, V> {
   peek(key: K, scope?: ReadScope): V | null | undefined;
   /** Loads with logical expiry those keys that lack it. Resolves to how many of the keys exist. */
   warm(keys: readonly K[]): Promise<number>;
-  /** Call it after your own commit. Resolves once every instance knows. */
+  /** Call it after your own commit. Resolves once every instance has applied it. */
   invalidate(keys: readonly K[], options?: WriteOptions): Promise<void>;
   /** What each tier holds for a key. It loads nothing, and does not count as a read. */
   inspect(key: K): Promise<Inspection<V>>;
@@ -218,7 +236,7 @@ interface ReadScope {
   readonly names: readonly string[];
   /** Each read, if the scope was made with `trace: true`. */
   readonly trace: readonly TracedRead[] | undefined;
-  /** Says that the request also read the source directly, so no receipt can vouch for it. */
+  /** Says that the request also read the source directly, so it can have no receipt. */
   bypassed(): void;
   /** Undefined if anything was stale or bypassed the cache. */
   receipt(): Receipt | undefined;
@@ -236,7 +254,7 @@ interface Receipt {
   readonly bytes: number;
   /**
    * Whether the same reads, begun now, could give the same answers. It is false while the instance
-   * is unsure. A sample of the calls that say true count as reads of the keys.
+   * holds no lease. A sample of the calls that say true count as reads of the keys.
    */
   holds(): boolean;
 }
@@ -312,7 +330,7 @@ interface CacheEvents {
     readonly reachable: boolean;
     readonly error?: unknown;
   };
-  /** This instance's lease lapsed, or was regained. */
+  /** This instance's lease lapsed (`sure` is false), or was regained. */
   lease: {
     readonly sure: boolean;
   };
@@ -322,7 +340,7 @@ interface CacheEvents {
     readonly durationMs: number;
     readonly timedOut: boolean;
   };
-  /** The log has a new `logId`, so everything cached before is void. */
+  /** The log has a new `logId`, so everything cached before is invalid. */
   reset: {
     readonly logId: string;
   };
@@ -371,7 +389,7 @@ interface ClientStats {
   };
   readonly log: {
     readonly logId: string;
-    readonly cursor: number;
+    readonly cursor: number; /** Whether this instance holds a lease. */
     readonly sure: boolean;
     readonly reachable: boolean; /** Time since the start of the last log read that caught up. */
     readonly lagMs: number;
@@ -379,7 +397,7 @@ interface ClientStats {
     readonly barriers: number;
     readonly barrierTimeouts: number;
   };
-  /** The keys that `auto` holds to be hot now, hottest first; at most 1,000 a cache. */
+  /** The keys that `auto` considers hot now, hottest first; at most 1,000 a cache. */
   readonly hotKeys: readonly {
     readonly key: string;
     readonly reads: number;
@@ -424,11 +442,11 @@ declare class CacheClient {
   define<K, V>(options: CacheOptions<K, V>): Cache<K, V>;
   /** Caches one computation under a key. A result of undefined comes back as null. */
   getOrSet<V>(key: string, compute: () => V | Promise<V>, options?: GetOrSetOptions): Promise<undefined extends V ? NonNullable<V> | null : V>;
-  /** Call it after your own commit. Resolves once every instance knows. */
+  /** Call it after your own commit. Resolves once every instance has applied it. */
   invalidate(target: InvalidateTarget, options?: WriteOptions): Promise<void>;
   /**
    * Runs a whole transaction. `fn` names what it changed and, with a SQL log, ends the transaction
-   * with `changes.commit`. Resolves to `fn`'s result once every instance knows.
+   * with `changes.commit`. Resolves to `fn`'s result once every instance has applied it.
    */
   write<T>(fn: (changes: Changes) => Promise<T>, options?: WriteOptions): Promise<T>;
   /** A scope to pass to the reads of one request. */
@@ -440,23 +458,11 @@ declare class CacheClient {
   /** This instance's counters, without I/O. */
   stats(): ClientStats;
   status(): Promise<CacheStatus>;
-  /** Voids everything that any instance has cached, as after a restore. It takes one lease. */
+  /** Invalidates everything that any instance has cached, as after a restore. It takes one lease. */
   reset(): Promise<void>;
   /** Finishes its writes and repeats, leaves the members, frees its locks and disconnects. */
   close(): Promise<void>;
 }
-//#endregion
-//#region src/cache/coherence/mysql-log.d.ts
-/** The statements that create the tables of `mysqlChangeLog`. They can be run more than once. */
-declare const mysqlChangeLogDdl: readonly string[];
-/**
- * Logs changes in MySQL or MariaDB, inside the transactions that make them.
- *
- * @param pool The pool that those transactions come from. The log takes none of its connections,
- * but opens three of its own with the same address. With `multipleStatements: true`, logging and
- * committing take one round trip.
- */
-declare function mysqlChangeLog(pool: Pool): ChangeLog;
 //#endregion
 //#region src/cache/errors.d.ts
 /** What went wrong, for programs. The message says it for people. */
@@ -490,12 +496,5 @@ declare class CacheUsageError extends CacheError {
   readonly name: string;
   constructor(code: UsageErrorCode, message: string, options?: ErrorOptions);
 }
-//#endregion
-//#region src/cache/redis/connect.d.ts
-/**
- * An ioredis client for any URL that `CacheClient.connect` takes. Its commands fail at once while
- * Redis is down, and it reconnects by itself. It is not connected yet: call `connect()`.
- */
-declare function createRedis(url: string, tlsOptions?: ConnectionOptions): Redis | Cluster;
 //#endregion
 export { type BloomOptions, type Cache, CacheBusyError, CacheClient, CacheCommitUnknownError, CacheError, type CacheErrorCode, type CacheEvents, type CacheOptions, type CacheStats, type CacheStatus, CacheUnavailableError, CacheUsageError, type ChangeLog, type Changes, type ClientStats, type Codec, type ConnectOptions, type GetOrSetOptions, type InspectedCopy, type Inspection, type InvalidateTarget, type PlainKey, type ReadScope, type Receipt, type SqlTransaction, type Strategy, type Tier, type TracedRead, type WriteOptions, createRedis, mysqlChangeLog, mysqlChangeLogDdl };
