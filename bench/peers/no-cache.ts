@@ -1,10 +1,11 @@
-/** Stands where the cache library does, and keeps nothing: no LRU, Redis, log, lease or barrier. */
+/** A stand-in for the cache library that keeps nothing: no LRU, Redis, log, lease or barrier. */
 import type { Connection } from 'mysql2/promise';
 import type {
   Cache,
   CacheClient,
   CacheOptions,
   Changes,
+  ClientStats,
   ReadScope,
 } from '../../src/cache/index.ts';
 
@@ -42,12 +43,13 @@ function define<K, V>({ name, load }: CacheOptions<K, V>): Cache<K, V> {
   return cache as Cache<K, V>;
 }
 
-const client: Pick<CacheClient, 'define' | 'scope' | 'write' | 'on'> = {
+const client: Pick<CacheClient, 'define' | 'scope' | 'write' | 'on' | 'stats'> = {
   define,
   scope: () => scope,
   write: (work) => work(changes),
   on: () => ignore,
+  stats: () => ({ redis: { breaker: 'closed' } }) as ClientStats,
 };
 
-/** It has what queries and mutations use, and no more. */
+/** It has only the methods that the server uses for queries and mutations. */
 export const noCache = client as CacheClient;

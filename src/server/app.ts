@@ -1,91 +1,71 @@
-/** The HTTP server: the fast path first, then Fastify with every route. */
-import { createServer, type RequestListener, type Server } from 'node:http';
-import Fastify, {
-  type FastifyError,
-  type FastifyInstance,
-  type onRequestHookHandler,
-} from 'fastify';
-import { dashboardRoutes } from './dashboard/index.ts';
-import { explorerRoutes } from './explorer/index.ts';
-import { FastPath } from './fast-path/fast-path.ts';
-import { Call, callOf, handOver } from './graphql/call.ts';
-import type { Endpoint } from './graphql/endpoint.ts';
-import { INTERNAL_ERROR } from './graphql/errors.ts';
-import { PRIVATE } from './graphql/headers.ts';
-import { refuseMalformed } from './graphql/refusals.ts';
-import { graphqlRoute } from './graphql/route.ts';
-import { metricsRoutes } from './metrics/index.ts';
-import { REQUEST_ID } from './request-id.ts';
-import type { Authenticate, Refusal } from './tokens.ts';
+/** Builds the parts of the HTTP server and connects them. */
+import type { Server } from 'node:http';
+import { Compiler } from './compiler/compiler.ts';
+import { Drain } from './drain.ts';
+import { createApollo } from './graphql/apollo.ts';
+import { Documents } from './graphql/documents.ts';
+import { createHandler } from './graphql/handler.ts';
+import { PersistedQueries } from './graphql/persisted-queries.ts';
+import { createResponder } from './graphql/respond.ts';
+import { ResponseMemo } from './graphql/response-memo.ts';
+import { createSchema } from './graphql/schema.ts';
+import { createFastify } from './http-server.ts';
+import { clientAddresses } from './limits/client-address.ts';
+import { RateLimit } from './limits/rate.ts';
+import { createRepeatLog, type Logger } from './logging/index.ts';
+import { createMetrics } from './metrics/metrics.ts';
+import { monitoringRoutes } from './monitoring.ts';
+import { pageRoutes } from './pages.ts';
+import type { Services } from './services.ts';
+import type { Settings } from './settings/settings.ts';
+import type { SharedRedis } from './shared-redis.ts';
+import { createAuthenticator } from './tokens.ts';
 
-/** Longer than the 60 s of common load balancers, so that it is they who close idle connections. */
-const KEEP_ALIVE_MS = 72_000;
-/** For the whole of a request to arrive. */
-const RECEIVE_TIMEOUT_MS = 30_000;
+/** The server is not listening yet. `close` lets the requests under way finish first. */
+export async function createApp(
+  settings: Settings,
+  services: Services,
+  redis: SharedRedis,
+  logger: Logger,
+): Promise<{ server: Server; close(): Promise<void> }> {
+  const { limits, rateLimit, trustProxy, responseMemo, corsOrigins, introspection } = settings;
+  const drain = new Drain();
+  const logBug = createRepeatLog(logger, 'error');
+  const metrics = createMetrics({ cache: services.cache, mysql: () => services.database.stats() });
+  const authenticate = createAuthenticator(settings.auth, createRepeatLog(logger));
 
-export async function createApp(endpoint: Endpoint): Promise<FastifyInstance> {
-  const { drain, metrics, services } = endpoint;
-  const app = Fastify({
-    serverFactory: (route) => frontServer(endpoint, route),
-    genReqId: (request) => callOf(request).requestId,
-    clientErrorHandler: refuseMalformed,
+  const schema = createSchema(limits);
+  const logsReads = logger.isLevelEnabled('debug');
+  const documents = new Documents({ schema, limits, logsReads, compiler: new Compiler(schema) });
+  const persistedQueries = new PersistedQueries(redis);
+  const apollo = createApollo(documents, persistedQueries, introspection, logger, logBug);
+  await apollo.start();
+  const graphql = createHandler({
+    services,
+    limits,
+    rateLimit: rateLimit ? new RateLimit(redis, rateLimit, clientAddresses(trustProxy)) : undefined,
+    authenticate,
+    memo: responseMemo ? new ResponseMemo(responseMemo.maxBytes) : undefined,
+    documents,
+    persistedQueries,
+    apollo,
+    respond: createResponder(corsOrigins, drain, metrics, logger),
+    logBug,
   });
 
-  app.addHook('onSend', (_request, reply, _body, done) => {
-    if (drain.begun) reply.header('connection', 'close');
-    done();
-  });
-
-  app.setErrorHandler<FastifyError>((err, request, reply) => {
-    if ((err.statusCode ?? 500) < 500) return reply.send(err);
-    endpoint.logBug({ reqId: request.id, err }, 'A request failed');
-    return reply.code(500).send({ errors: [INTERNAL_ERROR] });
-  });
-
-  // Neither asks MySQL or Redis: in an outage, every instance would leave the balancer at once.
-  app.get('/healthz', async () => ({ status: 'ok' }));
-  app.get('/readyz', async (_request, reply) =>
-    drain.begun ? reply.code(503).send({ status: 'draining' }) : { status: 'ok' },
-  );
-
-  const requireToken = tokenHook(endpoint.authenticate);
-  app.register(graphqlRoute, { endpoint });
-  app.register(explorerRoutes);
-  app.register(metricsRoutes, { metrics, requireToken });
-  app.register(dashboardRoutes, { cache: services.cache, metrics, requireToken });
+  const app = createFastify(graphql, corsOrigins, drain, logBug);
+  app.register(monitoringRoutes, { cache: services.cache, metrics, drain, authenticate });
+  app.register(pageRoutes);
   await app.ready();
-  return app;
-}
 
-function frontServer(endpoint: Endpoint, route: RequestListener): Server {
-  const fastPath = new FastPath(endpoint);
-  const toFastify = (call: Call): void => {
-    handOver(call);
-    call.response.setHeader(REQUEST_ID, call.requestId);
-    route(call.request, call.response);
-  };
-
-  const options = { keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: RECEIVE_TIMEOUT_MS };
-  return createServer(options, (request, response) => {
-    fastPath.serve(new Call(request, response), toFastify);
-  });
-}
-
-const TOKEN_STATUS: Readonly<Record<Refusal['code'], number>> = {
-  UNAUTHENTICATED: 401,
-  FORBIDDEN: 403,
-  UNAVAILABLE: 503,
-};
-
-function tokenHook(authenticate: Authenticate): onRequestHookHandler {
-  return async (request, reply) => {
-    reply.header('cache-control', PRIVATE);
-    const verdict = await authenticate(request.headers.authorization);
-    if (verdict === 'granted') return undefined;
-    const { code, message } = verdict;
-    return reply
-      .code(TOKEN_STATUS[code])
-      .header('www-authenticate', 'Bearer')
-      .send({ errors: [{ message, extensions: { code } }] });
+  const { server } = app;
+  drain.watch(server);
+  return {
+    server,
+    async close(): Promise<void> {
+      if (server.listening) await drain.close(server, settings.shutdownDelayMs, limits.timeMs);
+      await app.close();
+      await apollo.stop();
+    },
   };
 }

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { randomBytes } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 
@@ -10,7 +11,13 @@ const processPrefix = `${randomBytes(6).toString('hex')}-`;
 let count = 0;
 
 /** The id that the client or a proxy gave the request, or else a new one. */
-export function requestIdOf(request: IncomingMessage): string {
-  const given = request.headers[REQUEST_ID];
+export function requestIdOf({ headers }: IncomingMessage): string {
+  const given = headers[REQUEST_ID];
   return typeof given === 'string' && WELL_FORMED.test(given) ? given : processPrefix + ++count;
 }
+
+/**
+ * Gives a request's id to the debug lines of the reads that it starts. Use it only at the debug
+ * level: from its first `run`, AsyncLocalStorage slows every promise in the process.
+ */
+export const currentRequestId = new AsyncLocalStorage<string>();

@@ -4,7 +4,7 @@ import { type Catalog, openCatalog } from '../catalog/index.ts';
 import { type Database, openDatabase, pendingMigrations } from '../db/index.ts';
 import type { Settings } from './settings/settings.ts';
 
-/** What the server stands on, and what commands need without a server. */
+/** The database, the cache and the catalog. The server and the commands both use them. */
 export interface Services {
   readonly database: Database;
   readonly cache: CacheClient;
@@ -16,7 +16,7 @@ export function redisTls({ redis }: Settings): ConnectionOptions | undefined {
   return redis.ca === undefined ? undefined : { ca: redis.ca };
 }
 
-/** Needs MySQL, but not Redis. Writers wait for a `member`, so only a server should be one. */
+/** Needs MySQL, but not Redis. Every write waits for each `member`, so only a server should be one. */
 export async function openServices(settings: Settings, { member = false } = {}): Promise<Services> {
   const database = openDatabase(settings.database);
   let cache: CacheClient | undefined;

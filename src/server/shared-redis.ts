@@ -1,32 +1,25 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  ConsecutiveBreaker,
-  circuitBreaker,
-  handleAll,
-  TimeoutStrategy,
-  timeout,
-  wrap,
-} from 'cockatiel';
 import type { Cluster, Redis } from 'ioredis';
-import { createRedis } from '../cache/index.ts';
+import { type CacheClient, createRedis } from '../cache/index.ts';
 import { redisTls } from './services.ts';
 import type { Settings } from './settings/settings.ts';
 
 const COMMAND_TIMEOUT_MS = 250;
-const FAILURES_TO_OPEN = 3;
-const RETRY_AFTER_MS = 1_000;
-/** How long a start waits for Redis before it goes on without. */
+/** How long the server waits for Redis at start, before it goes on without. */
 const CONNECT_WAIT_MS = 1_000;
 
-/** Redis for what instances share besides the cache. All of it can do without, so nothing throws. */
+/** Redis for the rate limit and persisted queries. Both work without it, so nothing here throws. */
 export interface SharedRedis {
   key(name: string): string;
-  /** Undefined if Redis did not answer. After a few such, it is not even asked for a while. */
+  /** Undefined if Redis did not answer. While the cache's breaker is open, it is not even asked. */
   attempt<T>(command: (redis: Redis | Cluster) => Promise<T>): Promise<T | undefined>;
   close(): void;
 }
 
-export async function connectSharedRedis(settings: Settings): Promise<SharedRedis> {
+export async function connectSharedRedis(
+  settings: Settings,
+  cache: CacheClient,
+): Promise<SharedRedis> {
   const redis = createRedis(settings.redis.url, redisTls(settings));
   // The client reconnects by itself, and the cache logs the outage.
   redis.on('error', () => {});
@@ -35,14 +28,22 @@ export async function connectSharedRedis(settings: Settings): Promise<SharedRedi
     sleep(CONNECT_WAIT_MS, undefined, { ref: false }),
   ]);
 
-  const breaker = circuitBreaker(handleAll, {
-    breaker: new ConsecutiveBreaker(FAILURES_TO_OPEN),
-    halfOpenAfter: RETRY_AFTER_MS,
+  let { breaker } = cache.stats().redis;
+  cache.on('breaker', ({ state }) => {
+    breaker = state;
   });
-  const policy = wrap(breaker, timeout(COMMAND_TIMEOUT_MS, TimeoutStrategy.Aggressive));
+
   return {
     key: (name) => settings.cache.prefix + name,
-    attempt: (command) => policy.execute(() => command(redis)).catch(() => undefined),
+    async attempt<T>(command: (redis: Redis | Cluster) => Promise<T>): Promise<T | undefined> {
+      if (breaker === 'open') return undefined;
+      return new Promise((resolve) => {
+        const timer = setTimeout(resolve, COMMAND_TIMEOUT_MS, undefined);
+        command(redis)
+          .then(resolve, () => resolve(undefined))
+          .finally(() => clearTimeout(timer));
+      });
+    },
     close: () => redis.disconnect(),
   };
 }

@@ -4,27 +4,27 @@ import { createRemoteJWKSet, errors, type JWTPayload, jwtVerify } from 'jose';
 import type { RepeatLog } from './logging/index.ts';
 import type { AuthSettings } from './settings/settings.ts';
 
-export interface Refusal {
+export interface TokenError {
   readonly code: 'UNAUTHENTICATED' | 'FORBIDDEN' | 'UNAVAILABLE';
   readonly message: string;
 }
 
-/** It matters only where a token is needed: public data is served whatever the header says. */
-export type Verdict = 'granted' | Refusal;
+/** An error matters only where a token is needed. Public data is served whatever the header says. */
+export type TokenCheck = 'granted' | TokenError;
 
-export type Authenticate = (authorization: string | undefined) => Promise<Verdict>;
+export type Authenticate = (authorization: string | undefined) => Promise<TokenCheck>;
 
 const SCOPE = 'shops:write';
 const KEY_SERVER_TIMEOUT_MS = 3_000;
 
-export const NO_TOKEN: Refusal = {
+export const NO_TOKEN: TokenError = {
   code: 'UNAUTHENTICATED',
   message: 'This needs a token, sent as "Authorization: Bearer <token>".',
 };
-const BAD_TOKEN: Refusal = { code: 'UNAUTHENTICATED', message: 'The token is not valid.' };
-const EXPIRED: Refusal = { code: 'UNAUTHENTICATED', message: 'The token has expired.' };
-const NO_SCOPE: Refusal = { code: 'FORBIDDEN', message: `The token lacks the scope ${SCOPE}.` };
-const NO_KEYS: Refusal = {
+const BAD_TOKEN: TokenError = { code: 'UNAUTHENTICATED', message: 'The token is not valid.' };
+const EXPIRED: TokenError = { code: 'UNAUTHENTICATED', message: 'The token has expired.' };
+const NO_SCOPE: TokenError = { code: 'FORBIDDEN', message: `The token lacks the scope ${SCOPE}.` };
+const NO_KEYS: TokenError = {
   code: 'UNAVAILABLE',
   message: 'The token cannot be checked now, because the key server does not answer.',
 };
@@ -52,7 +52,7 @@ function digest(token: string): Buffer {
 function createJwtVerifier(
   { jwksUrl, issuer, audience }: NonNullable<AuthSettings['jwt']>,
   warn: RepeatLog,
-): (token: string) => Promise<Verdict> {
+): (token: string) => Promise<TokenCheck> {
   const keys = createRemoteJWKSet(new URL(jwksUrl), { timeoutDuration: KEY_SERVER_TIMEOUT_MS });
   return async (token) => {
     try {

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { packagePath } from '../../src/package-root.ts';
-import { createMetrics } from '../../src/server/metrics/index.ts';
+import { createMetrics } from '../../src/server/metrics/metrics.ts';
 import { startFaultProxy } from '../support/fault-proxy.ts';
 import { findOrInstall, promtool } from '../support/programs.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';

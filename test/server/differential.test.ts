@@ -1,18 +1,17 @@
-/** The fast paths must be invisible. Set SEED and ROUNDS to search further. */
+/** Every path must answer as plain Apollo does. Set SEED and ROUNDS to search further. */
 import { ApolloServer } from '@apollo/server';
 import { startStandaloneServer } from '@apollo/server/standalone';
-import { execute, GraphQLError, type OperationDefinitionNode, parse, validate } from 'graphql';
-import { expect, it, onTestFinished } from 'vitest';
+import { execute, GraphQLError, parse, validate } from 'graphql';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { resolvers, typeDefs } from '../../src/catalog/index.ts';
-import { Compiler, RUNS_BEFORE_COMPILING } from '../../src/server/compiler/compiler.ts';
-import type { Call } from '../../src/server/graphql/call.ts';
+import { RUNS_BEFORE_COMPILING } from '../../src/server/compiler/compiler.ts';
 import { formatError } from '../../src/server/graphql/errors.ts';
-import { Exchange } from '../../src/server/graphql/exchange.ts';
-import { Operation } from '../../src/server/graphql/operation.ts';
+import { GraphQLRequest } from '../../src/server/graphql/request.ts';
 import { createSchema } from '../../src/server/graphql/schema.ts';
 import { readSettings } from '../../src/server/index.ts';
 import { NO_TOKEN } from '../../src/server/tokens.ts';
 import { type Answer, type AskOptions, ask } from '../support/server.ts';
+import { compiledAtOnce } from './compiled.ts';
 import { capturedLog, forTest, MODERN, post, repeat, SHOP, sharedServer } from './helpers.ts';
 import { type Random, randomOperation, seeded } from './random-operations.ts';
 
@@ -108,42 +107,32 @@ it('runs a compiled query as graphql-js does', async () => {
   const random = seeded(SEED + 1);
   const { limits } = readSettings(server.env);
   const schema = createSchema(limits);
-  const exchange = () => new Exchange(server.services, {} as Call, 'granted');
+  const context = () =>
+    new GraphQLRequest({ headers: {} } as never, {} as never).createContext(
+      server.services,
+      'granted',
+    );
   let compiledRuns = 0;
 
   for (let round = 0; round < ROUNDS * 2; round++) {
     const { query, variables } = randomOperation(schema, random);
     const document = parse(query);
     if (validate(schema, document).length > 0) continue;
-    const definition = document.definitions[0] as OperationDefinitionNode;
 
     for (const variableValues of [variables(), variables()].map((v) =>
       JSON.parse(JSON.stringify(v)),
     )) {
-      // A compiler of its own never has to rest.
-      const compiler = new Compiler(schema);
-      const watch = compiler.watch.bind(compiler);
-      compiler.watch = (...args) => {
-        const find = watch(...args);
-        return (coerced) => {
-          for (let run = 1; run < RUNS_BEFORE_COMPILING; run++) find(coerced);
-          if (find(coerced)) compiledRuns++;
-          return find(coerced);
-        };
-      };
-      const engine = { schema, limits, compiler, logsReads: false };
-      const operation = new Operation(engine, document, definition, schema.getQueryType() as never);
-
+      const operation = compiledAtOnce(schema, limits, query, () => compiledRuns++);
       const interpret = () =>
         execute({
           schema,
           document,
           operationName: 'Main',
           variableValues,
-          contextValue: exchange().context,
+          contextValue: context(),
         });
       const expected = await repeat(async () => interpret(), 2);
-      const actual = await operation.run(exchange(), variableValues);
+      const actual = await operation.run(context(), variableValues);
       expect(JSON.stringify(actual), `${query}\n${JSON.stringify(variableValues)}`).toBe(
         JSON.stringify(expected),
       );
@@ -205,3 +194,77 @@ it.each([
     expect(lines.flatMap(({ by }) => by ?? [])).toEqual(['apollo', 'fast-path', 'fast-path']);
   },
 );
+
+const ORIGIN = 'https://a.example';
+const COMMON_HEADERS = {
+  'access-control-allow-origin': ORIGIN,
+  'access-control-expose-headers': 'cache-status, etag, retry-after, x-request-id',
+  'content-type': 'application/graphql-response+json; charset=utf-8',
+  'x-request-id': 'same',
+};
+const sameRequest = { ...MODERN, origin: ORIGIN, 'x-request-id': 'same' };
+
+describe.each(['GET', 'POST'] as const)('the headers of a failed %s', (method) => {
+  const uncacheable = method === 'GET' ? 'no-store' : undefined;
+
+  it.each([
+    [
+      'a field that fails',
+      '{ shops(first: 101) { totalCount } }',
+      200,
+      method === 'GET' ? 'no-cache' : undefined,
+    ],
+    [
+      'a missing token',
+      '{ shop(id: 1) { vouchers(includeInactive: true) { id } } }',
+      200,
+      'private, no-store',
+    ],
+    ['a missing variable', SHOP, 400, uncacheable],
+    ['too high a cost', '{ shops(first: 100) { nodes { id name } } }', 400, uncacheable],
+    ['an invalid document', '{ nothing }', 400, uncacheable],
+    ['a document past a limit', '{ a: __typename b: __typename }', 400, uncacheable],
+  ])(
+    'are the same for a new, a known and a compiled query, with %s',
+    async (_name, query, status, cacheControl) => {
+      const limits = { MAX_COST: '300', MAX_ALIASES: '1' };
+      const fresh = await forTest(server.another({ CORS_ORIGINS: ORIGIN, ...limits }));
+      const send = async () => {
+        const answer = await fresh.graphql(query, undefined, { method, headers: sameRequest });
+        expect([answer.status, answer.errors?.length]).toEqual([status, 1]);
+        const {
+          date: _date,
+          'cache-status': _tier,
+          ...headers
+        } = Object.fromEntries(answer.headers);
+        return headers;
+      };
+      const first = await send();
+      expect(first).toMatchObject(COMMON_HEADERS);
+      expect(first['cache-control']).toBe(cacheControl);
+      expect('etag' in first).toBe(cacheControl === 'no-cache');
+      for (let run = 0; run < RUNS_BEFORE_COMPILING; run++) expect(await send()).toEqual(first);
+    },
+  );
+});
+
+it('gives the same headers to a request that is refused before its query is read', async () => {
+  const env = { CORS_ORIGINS: ORIGIN, MAX_BODY_BYTES: '50', RATE_LIMIT: '4/h' };
+  const strict = await forTest(server.another(env));
+  const responses = [
+    await post(strict, '{', sameRequest),
+    await fetch(`${strict.url}/graphql`, { method: 'PUT', headers: sameRequest }),
+    await post(strict, ' '.repeat(51), sameRequest),
+    await post(strict, '{}', { ...sameRequest, 'content-type': 'text/plain' }),
+    await post(strict, '{}', sameRequest),
+  ];
+  expect(responses.map(({ status }) => status)).toEqual([400, 405, 413, 415, 429]);
+  for (const { headers } of responses) {
+    expect(Object.fromEntries(headers)).toMatchObject({
+      ...COMMON_HEADERS,
+      'cache-status': 'shopgraph; fwd=bypass',
+      vary: 'Origin',
+    });
+  }
+  expect(responses[1]?.headers.get('allow')).toBe('GET, POST');
+});

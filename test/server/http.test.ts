@@ -235,6 +235,10 @@ describe('CORS', () => {
     expect([listed.tier, allowed(listed)]).toEqual(['memo', 'http://b']);
     expect([unlisted.tier, allowed(unlisted)]).toEqual(['memo', null]);
     expect(unlisted.headers.get('vary')).toBe('Origin');
+    for (const path of ['/graphql', '/%67raphql']) {
+      const { headers } = await fetch(`${strict.url}${path}?query={__typename}`);
+      expect(headers.get('vary')).toBe('Origin, Accept');
+    }
   });
 });
 
@@ -281,6 +285,18 @@ describe('errors', () => {
     for (const query of ['{ nothing }', SHOP, `{ ${'a: id '.repeat(200)} }`]) {
       expect((await server.graphql(query, undefined, { headers: MODERN })).status).toBe(400);
       expect((await server.graphql(query)).status).toBe(200);
+    }
+  });
+
+  it.each([
+    ['application/graphql-response+json;q=0, application/json', 'application/json', 200],
+    ['application/graphql-response+json;q=0.5, application/json', 'application/json', 200],
+    ['application/json;q=0.5, Application/GraphQL-Response+JSON', MODERN.accept, 400],
+  ])('weighs Accept: %s, also for a document past a limit', async (accept, type, status) => {
+    for (const query of ['{ nothing }', `{ ${'a: id '.repeat(200)} }`]) {
+      const answer = await server.graphql(query, undefined, { headers: { accept } });
+      expect(answer.status).toBe(status);
+      expect(answer.headers.get('content-type')).toBe(`${type}; charset=utf-8`);
     }
   });
 

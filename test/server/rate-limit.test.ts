@@ -1,6 +1,8 @@
 import type { IncomingMessage } from 'node:http';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { readSettings } from '../../src/server/index.ts';
 import { clientAddresses } from '../../src/server/limits/client-address.ts';
+import { connectSharedRedis } from '../../src/server/shared-redis.ts';
 import { startFaultProxy } from '../support/fault-proxy.ts';
 import type { TestServer } from '../support/server.ts';
 import { redisUrl } from '../support/servers.ts';
@@ -51,6 +53,22 @@ describe('the rate limit', () => {
     expect((await repeat(() => from(alone, '192.0.2.5'), 5)).status).toBe(200);
     expect((await from(alone, '192.0.2.5')).status).toBe(429);
     await proxy.restore();
+  });
+
+  it("leaves Redis alone while the cache's breaker is open, and returns to it after", async () => {
+    const proxy = await forTest(startFaultProxy(redisUrl()));
+    const { cache } = (await forTest(server.another({ REDIS_URL: proxy.url }))).services;
+    // Its own connection stays healthy, so only the breaker can stop it.
+    const shared = await connectSharedRedis(readSettings(server.env), cache);
+    onTestFinished(shared.close);
+    const ping = () => shared.attempt((redis) => redis.ping());
+
+    await expect.poll(ping).toBe('PONG');
+    proxy.silence();
+    await expect.poll(() => cache.stats().redis.breaker).toBe('open');
+    expect(await ping()).toBeUndefined();
+    await proxy.restore();
+    await expect.poll(ping).toBe('PONG');
   });
 });
 

@@ -83,3 +83,26 @@ describe('GraphiQL', () => {
     expect((await fetch(url, { headers: { 'if-none-match': etag } })).status).toBe(304);
   });
 });
+
+it.each([
+  ['/', 'text/html'],
+  ['/dashboard', 'text/html'],
+  ['/assets/dashboard.css', 'text/css'],
+  ['/assets/dashboard.js', 'javascript'],
+])('serves %s as %s, to be revalidated and never framed', async (path, type) => {
+  const { headers } = await fetch(server.url + path, { method: 'HEAD' });
+
+  expect(Object.fromEntries(headers)).toMatchObject({
+    'content-type': expect.stringContaining(`${type}; charset=utf-8`),
+    'cache-control': 'no-cache',
+    'x-content-type-options': 'nosniff',
+    'x-frame-options': 'DENY',
+  });
+});
+
+it.each(['/assets/', '/assets/dashboard.html', '/assets/..%2fcli.js'])(
+  'has no %s',
+  async (path) => {
+    expect((await fetch(server.url + path)).status).toBe(404);
+  },
+);

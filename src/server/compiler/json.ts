@@ -1,7 +1,10 @@
-/** Writes results as byte strings: UTF-8, with one character for each byte, which join cheaply. */
+/**
+ * Writes results as byte strings, which hold UTF-8 with one character for each byte. They are cheap
+ * to join and need no encoding when sent. Unlike a small Buffer, one keeps no pool slab alive.
+ */
 
-/** JSON that has been written already. */
-export class Written {
+/** JSON that is serialised already. */
+export class RawJson {
   readonly bytes: string;
 
   constructor(bytes: string) {
@@ -16,13 +19,15 @@ export class Written {
 
 const BEYOND_ASCII = /[\u0080-\uffff]/;
 
-export function toBytes(value: unknown): string {
-  if (value instanceof Written) return value.bytes;
-  const json = JSON.stringify(value);
-  return BEYOND_ASCII.test(json) ? Buffer.from(json).toString('latin1') : json;
+export function encodeUtf8(text: string): string {
+  return BEYOND_ASCII.test(text) ? Buffer.from(text).toString('latin1') : text;
 }
 
-/** As `toBytes`, for a compiled query's data: a member that is `Written` stands for several. */
+export function toBytes(value: unknown): string {
+  return value instanceof RawJson ? value.bytes : encodeUtf8(JSON.stringify(value));
+}
+
+/** As `toBytes`, for a compiled query's data. There, a `RawJson` is a slice of several fields. */
 export function writeData(value: unknown): string {
   if (typeof value !== 'object' || value === null) return toBytes(value ?? null);
   let members = '';
@@ -37,7 +42,7 @@ export function writeData(value: unknown): string {
   for (const key in value) {
     const member = (value as Record<string, unknown>)[key];
     // A key is a GraphQL name, so it needs no escaping.
-    members += comma + (member instanceof Written ? member.bytes : `"${key}":${writeData(member)}`);
+    members += comma + (member instanceof RawJson ? member.bytes : `"${key}":${writeData(member)}`);
     comma = ',';
   }
   return `{${members}}`;

@@ -17,7 +17,7 @@ import {
   Kind,
   parse,
 } from 'graphql';
-import { toBytes, Written } from './json.ts';
+import { RawJson, toBytes } from './json.ts';
 
 type Row = Readonly<Record<string, unknown>>;
 
@@ -76,7 +76,7 @@ export function withSlices(schema: GraphQLSchema): GraphQLSchema {
     const field = (extended.getType(name) as GraphQLObjectType).getFields()[SLICE];
     if (!field) continue;
     field.resolve = (row, _args, _context, { fieldNodes }) =>
-      new Written(slices.get((fieldNodes[0] as SliceNode).columns, row));
+      new RawJson(slices.get((fieldNodes[0] as SliceNode).columns, row));
   }
   return extended;
 }

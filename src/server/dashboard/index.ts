@@ -1,17 +1,9 @@
 import { hostname } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
-import type { FastifyInstance, onRequestHookHandler } from 'fastify';
 import type { CacheClient } from '../../cache/index.ts';
-import { BOUNDS_MS, type Metrics, REQUEST_TIERS } from '../metrics/index.ts';
-import { assetRoutes, serveFiles } from '../pages/serve-files.ts';
+import type { Metrics } from '../metrics/metrics.ts';
+import { BOUNDS_MS, REQUEST_TIERS } from '../metrics/request-times.ts';
 import type { Snapshot } from './snapshot.ts';
-
-export interface DashboardOptions {
-  cache: CacheClient;
-  metrics: Metrics;
-  /** Answers a request that lacks a valid token. */
-  requireToken: onRequestHookHandler;
-}
 
 const HOT_KEYS_SHOWN = 10;
 const MEMBERS_WAIT_MS = 750;
@@ -30,7 +22,8 @@ function readMembers(cache: CacheClient): Promise<Snapshot['members']> {
   return Promise.race([members, setTimeout(MEMBERS_WAIT_MS, null, { ref: false })]);
 }
 
-async function takeSnapshot({ cache, metrics }: DashboardOptions): Promise<Snapshot> {
+/** What `/dashboard/data` serves. */
+export async function takeSnapshot(cache: CacheClient, metrics: Metrics): Promise<Snapshot> {
   const members = cache.stats().log.reachable ? await readMembers(cache) : null;
   const { requests, mysql, cache: stats } = metrics.read();
   return {
@@ -50,15 +43,4 @@ async function takeSnapshot({ cache, metrics }: DashboardOptions): Promise<Snaps
     hotKeys: stats.hotKeys.slice(0, HOT_KEYS_SHOWN),
     members,
   };
-}
-
-export async function dashboardRoutes(
-  app: FastifyInstance,
-  options: DashboardOptions,
-): Promise<void> {
-  serveFiles(app, {
-    '/dashboard': 'dashboard.html',
-    ...assetRoutes('dashboard.css', 'dashboard.js', 'uPlot.min.css'),
-  });
-  app.get('/dashboard/data', { onRequest: options.requireToken }, () => takeSnapshot(options));
 }

@@ -1,26 +1,43 @@
-import { ApolloServer, type ApolloServerOptions, type ApolloServerPlugin } from '@apollo/server';
+/** Apollo checks a request's parameters, validates its document and formats its errors. */
+import {
+  ApolloServer,
+  type ApolloServerOptions,
+  type ApolloServerPlugin,
+  HeaderMap,
+} from '@apollo/server';
 import {
   ApolloServerPluginCacheControlDisabled,
   ApolloServerPluginInlineTraceDisabled,
   ApolloServerPluginSchemaReportingDisabled,
   ApolloServerPluginUsageReportingDisabled,
 } from '@apollo/server/plugin/disabled';
-import { type ExecutionResult, execute, type GraphQLSchema } from 'graphql';
-import { sandboxLandingPage } from '../explorer/index.ts';
+import { type ExecutionResult, execute } from 'graphql';
+import { encodeUtf8 } from '../compiler/json.ts';
+import type { Logger, RepeatLog } from '../logging/index.ts';
+import { sandboxLandingPage } from '../pages.ts';
 import type { Documents } from './documents.ts';
-import type { Endpoint } from './endpoint.ts';
 import { formatError, isBug } from './errors.ts';
-import type { RequestContext } from './exchange.ts';
-import { retryAfter } from './headers.ts';
+import { statusOfInvalid } from './media-types.ts';
+import { searchOf } from './params.ts';
+import type { PersistedQueries } from './persisted-queries.ts';
+import type { RequestContext } from './request.ts';
+import type { Answer } from './respond.ts';
 
-export function createApollo(endpoint: Endpoint): ApolloServer<RequestContext> {
-  const { schema, documents, persistedQueries, settings, logger } = endpoint;
+export type Apollo = ApolloServer<RequestContext>;
+
+export function createApollo(
+  documents: Documents,
+  persistedQueries: PersistedQueries,
+  introspection: boolean,
+  logger: Logger,
+  logBug: RepeatLog,
+): Apollo {
   return new ApolloServer<RequestContext>({
-    gateway: ownExecutor(schema, documents),
+    gateway: ownExecutor(documents),
     documentStore: documents.store,
     persistedQueries: { cache: persistedQueries },
-    introspection: settings.introspection,
-    hideSchemaDetailsFromClientErrors: !settings.introspection,
+    introspection,
+    hideSchemaDetailsFromClientErrors: !introspection,
     // A forged request gains nothing here: no cookie is read, and a GET cannot write.
     csrfPrevention: false,
     includeStacktraceInErrorResponses: false,
@@ -28,7 +45,7 @@ export function createApollo(endpoint: Endpoint): ApolloServer<RequestContext> {
     formatError,
     logger,
     plugins: [
-      report(endpoint),
+      completeResult(logBug),
       sandboxLandingPage(),
       ApolloServerPluginCacheControlDisabled(),
       ApolloServerPluginInlineTraceDisabled(),
@@ -38,57 +55,70 @@ export function createApollo(endpoint: Endpoint): ApolloServer<RequestContext> {
   });
 }
 
+/** `json` is the parsed body, if the request has one. */
+export async function executeWithApollo(
+  apollo: Apollo,
+  context: RequestContext,
+  json: unknown,
+): Promise<Answer> {
+  const { method = '', url, headers: given } = context.request.http;
+  context.request.usedApollo = true;
+  const headers = new HeaderMap();
+  for (const [name, value] of Object.entries(given)) if (value) headers.set(name, String(value));
+
+  const { status = 200, ...response } = await apollo.executeHTTPGraphQLRequest({
+    httpGraphQLRequest: { method, headers, search: String(searchOf(url)), body: json },
+    context: async () => context,
+  });
+  if (response.body.kind !== 'complete') throw new Error('Apollo sent a multipart response.');
+  return { status, headers: response.headers, bytes: encodeUtf8(response.body.string) };
+}
+
 /** Apollo takes an executor only from a gateway, so this is one with a single, fixed schema. */
 function ownExecutor(
-  schema: GraphQLSchema,
   documents: Documents,
 ): NonNullable<ApolloServerOptions<RequestContext>['gateway']> {
+  const { schema } = documents;
   return {
     onSchemaLoadOrUpdate(announce): () => void {
       announce({ apiSchema: schema, coreSupergraphSdl: '' });
       return () => {};
     },
     load: async () => ({
-      async executor({ source, document, request, context }): Promise<ExecutionResult> {
-        const { exchange } = context as RequestContext;
+      async executor({ source, document, request, context: given }): Promise<ExecutionResult> {
+        const context = given as RequestContext;
         const { operationName, variables } = request;
-        if (exchange.failure) return exchange.failure;
+        if (context.request.failure) return context.request.failure;
         const operation =
           documents.find(source, operationName) ?? documents.prepare(document, operationName);
-        // Without an operation, graphql-js runs nothing and says why.
-        return operation?.run(exchange, variables) ?? execute({ schema, document, operationName });
+        // If the name picks no operation, graphql-js runs nothing and gives the right error.
+        return operation?.run(context, variables) ?? execute({ schema, document, operationName });
       },
     }),
     stop: async () => {},
   };
 }
 
-/** Adds the exchange's extensions to the response, and takes note of the errors. */
-function report({ logBug, metrics }: Endpoint): ApolloServerPlugin<RequestContext> {
+/** Gives a result its extensions, media type and status, and logs a resolver's bug. */
+function completeResult(logBug: RepeatLog): ApolloServerPlugin<RequestContext> {
   return {
     requestDidStart: async () => ({
-      async willSendResponse({
-        contextValue: { exchange },
-        errors = [],
-        source,
-        response,
-      }): Promise<void> {
-        if (response.body.kind !== 'single') return;
-        const result = response.body.singleResult;
-        result.extensions = exchange.extensions;
-        exchange.invalid = source !== undefined && response.http.status === 400;
+      async willSendResponse({ contextValue, errors, source, response }): Promise<void> {
+        const { request } = contextValue;
+        const { body, http } = response;
+        if (body.kind !== 'single') return;
+        body.singleResult.extensions = request.extensions;
+        request.errors = body.singleResult.errors;
 
-        const bug = errors.find(isBug);
-        if (bug) {
-          const err = bug.originalError ?? bug;
-          logBug({ reqId: exchange.requestId, path: bug.path, err }, 'A resolver failed');
-        }
-        let retryAfterMs = 0;
-        for (const { extensions } of result.errors ?? []) {
-          metrics.observeError(extensions?.code);
-          retryAfterMs = Math.max(retryAfterMs, Number(extensions?.retryAfterMs ?? 0));
-        }
-        if (retryAfterMs > 0) response.http.headers.set('retry-after', retryAfter(retryAfterMs));
+        const { accepted } = request;
+        if (accepted.mediaType) http.headers.set('content-type', accepted.mediaType);
+        // Once Apollo has the document's text, its 400 is about the document or the variables.
+        if (source !== undefined && http.status === 400) http.status = statusOfInvalid(accepted);
+
+        const bug = errors?.find(isBug);
+        if (!bug) return;
+        const err = bug.originalError ?? bug;
+        logBug({ reqId: request.id, path: bug.path, err }, 'A resolver failed');
       },
     }),
   };

@@ -1,7 +1,7 @@
-import { type DocumentNode, getOperationAST } from 'graphql';
+import { type DocumentNode, type GraphQLSchema, getOperationAST } from 'graphql';
 import { LRUCache } from 'lru-cache';
 import { documentBytes } from '../limits/document-bytes.ts';
-import { type Engine, Operation } from './operation.ts';
+import { Operation, type OperationOptions } from './operation.ts';
 
 const MAX_BYTES = 16 * 1024 * 1024;
 
@@ -15,8 +15,9 @@ interface Validated {
 
 /** The documents that Apollo has validated lately, by their text. */
 export class Documents {
-  readonly #engine: Engine;
-  /** Apollo asks by a hash of the text. */
+  readonly schema: GraphQLSchema;
+  readonly #options: OperationOptions;
+  /** From Apollo's key, which is a hash of the text, to the text. */
   readonly #sources = new Map<string, string>();
   readonly #validated = new LRUCache<string, Validated>({
     maxSize: MAX_BYTES,
@@ -37,8 +38,9 @@ export class Documents {
       this.#validated.delete(this.#sources.get(key) ?? ''),
   };
 
-  constructor(engine: Engine) {
-    this.#engine = engine;
+  constructor(options: OperationOptions) {
+    this.schema = options.schema;
+    this.#options = options;
   }
 
   has(source: string): boolean {
@@ -59,7 +61,7 @@ export class Documents {
 
   prepare(document: DocumentNode, operationName: string | undefined): Operation | undefined {
     const definition = getOperationAST(document, operationName);
-    const rootType = definition && this.#engine.schema.getRootType(definition.operation);
-    return rootType ? new Operation(this.#engine, document, definition, rootType) : undefined;
+    const rootType = definition && this.schema.getRootType(definition.operation);
+    return rootType ? new Operation(this.#options, document, definition, rootType) : undefined;
   }
 }

@@ -1,4 +1,4 @@
-/** What a client may see of an error: the errors that were written for it, and nothing else. */
+/** Clients see only the errors that were written for them. Any other is masked. */
 import { GraphQLError, type GraphQLFormattedError } from 'graphql';
 
 export const INTERNAL_ERROR: GraphQLFormattedError = {
@@ -6,8 +6,12 @@ export const INTERNAL_ERROR: GraphQLFormattedError = {
   extensions: { code: 'INTERNAL_SERVER_ERROR' },
 };
 
-/** Whether it comes of an outage or of overload, and not of the request. */
-export function isPassing({ extensions }: GraphQLError): boolean {
+export function badRequest(message: string): GraphQLFormattedError {
+  return { message, extensions: { code: 'BAD_REQUEST' } };
+}
+
+/** Whether the cause is an outage or overload, and not the request. */
+export function isTransient({ extensions }: GraphQLError): boolean {
   return extensions?.code === 'BUSY' || extensions?.code === 'UNAVAILABLE';
 }
 

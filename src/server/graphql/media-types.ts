@@ -1,29 +1,37 @@
 import { LRUCache } from 'lru-cache';
+import Negotiator from 'negotiator';
 
 export const PLAIN_JSON = 'application/json; charset=utf-8';
-export const GRAPHQL_RESPONSE = 'application/graphql-response+json; charset=utf-8';
+const JSON_TYPES = [PLAIN_JSON, 'application/graphql-response+json; charset=utf-8'];
 
-/** GraphQL over HTTP: a client of plain JSON cannot tell our 400 from a proxy's, so it gets 200. */
-export function statusOfInvalid(mediaType: unknown): number {
-  return mediaType === PLAIN_JSON ? 200 : 400;
+export interface Accepted {
+  /** The media type for a GraphQL result. Undefined if the client accepts neither of the two. */
+  readonly mediaType: string | undefined;
+  /** True for a browser's address bar, which gets the Sandbox page in answer to a GET. */
+  readonly prefersHtml: boolean;
 }
 
-const MAX_HEADERS = 100;
+/** Clients send few distinct `Accept` headers, so each is parsed once and not on every request. */
+const byHeader = new LRUCache<string, Accepted>({ max: 100 });
+
+export function negotiate(header: string | undefined): Accepted {
+  const accept = header || '*/*';
+  let accepted = byHeader.get(accept);
+  if (!accepted) {
+    const negotiator = new Negotiator({ headers: { accept } });
+    accepted = {
+      mediaType: negotiator.mediaType(JSON_TYPES),
+      prefersHtml: negotiator.mediaType([...JSON_TYPES, 'text/html']) === 'text/html',
+    };
+    byHeader.set(accept, accepted);
+  }
+  return accepted;
+}
 
 /**
- * The media type that Apollo chose for each `Accept` header. The fast path negotiates nothing: it
- * repeats Apollo's choice, and leaves a header that it has not seen to Apollo.
+ * The status for an invalid document or invalid variables. A client of plain JSON cannot tell our
+ * 400 from a proxy's, so the GraphQL over HTTP specification gives it 200.
  */
-export class MediaTypes {
-  // Kept apart because a browser's GET is given a page, and its POST is given JSON.
-  readonly #forGet = new LRUCache<string, string>({ max: MAX_HEADERS });
-  readonly #forPost = new LRUCache<string, string>({ max: MAX_HEADERS });
-
-  get(isGet: boolean, accept = ''): string | undefined {
-    return (isGet ? this.#forGet : this.#forPost).get(accept);
-  }
-
-  learn(isGet: boolean, accept: string | undefined, mediaType: string): void {
-    (isGet ? this.#forGet : this.#forPost).set(accept ?? '', mediaType);
-  }
+export function statusOfInvalid({ mediaType = PLAIN_JSON }: Accepted): number {
+  return mediaType === PLAIN_JSON ? 200 : 400;
 }

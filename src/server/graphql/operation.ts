@@ -2,26 +2,26 @@ import {
   type DocumentNode,
   type ExecutionResult,
   execute,
-  GraphQLError,
   type GraphQLObjectType,
   type GraphQLSchema,
   type OperationDefinitionNode,
 } from 'graphql';
 import type { Compiler, FindCompiled } from '../compiler/compiler.ts';
-import { Written, writeData } from '../compiler/json.ts';
+import { RawJson, writeData } from '../compiler/json.ts';
+import { toGraphQLError } from '../compiler/workarounds.ts';
 import { type Cost, planCost, tooCostly, type Variables } from '../limits/cost.ts';
 import { fragmentsOf } from '../limits/fragments.ts';
 import { withinTime } from '../limits/time.ts';
-import { withRequestId } from '../logging/index.ts';
+import { currentRequestId } from '../request-id.ts';
 import type { Limits } from '../settings/settings.ts';
-import { isPassing } from './errors.ts';
-import type { Exchange } from './exchange.ts';
+import { isTransient } from './errors.ts';
+import type { RequestContext } from './request.ts';
 import { type CoerceVariables, variableCoercer } from './variables.ts';
 
 type Result = ExecutionResult | Promise<ExecutionResult>;
 
 /** What every operation of one server shares. */
-export interface Engine {
+export interface OperationOptions {
   readonly schema: GraphQLSchema;
   readonly limits: Limits;
   readonly compiler: Compiler;
@@ -35,7 +35,7 @@ export interface Engine {
  */
 export class Operation {
   readonly isQuery: boolean;
-  readonly #engine: Engine;
+  readonly #options: OperationOptions;
   readonly #document: DocumentNode;
   readonly #definition: OperationDefinitionNode;
   readonly #coerce: CoerceVariables;
@@ -43,73 +43,69 @@ export class Operation {
   readonly #findCompiled: FindCompiled;
 
   constructor(
-    engine: Engine,
+    options: OperationOptions,
     document: DocumentNode,
     definition: OperationDefinitionNode,
     rootType: GraphQLObjectType,
   ) {
     const fragments = fragmentsOf(document);
     this.isQuery = definition.operation === 'query';
-    this.#engine = engine;
+    this.#options = options;
     this.#document = document;
     this.#definition = definition;
-    this.#coerce = variableCoercer(engine.schema, definition.variableDefinitions);
+    this.#coerce = variableCoercer(options.schema, definition.variableDefinitions);
     this.#cost = planCost(
-      engine.schema,
+      options.schema,
       (name) => fragments.get(name),
       rootType,
       definition.selectionSet,
     );
-    this.#findCompiled = engine.compiler.watch(document, definition);
+    this.#findCompiled = options.compiler.watch(document, definition);
   }
 
   /** It returns no promise when every read is a hit in this process. */
-  run(exchange: Exchange, variables: Variables = {}): Result {
-    const { limits, logsReads } = this.#engine;
+  run(context: RequestContext, variables: Variables = {}): Result {
+    const { request } = context;
+    const { limits, logsReads } = this.#options;
     const { coerced, errors } = this.#coerce(variables);
     if (errors) return { errors };
 
-    exchange.cost = this.#cost(coerced, 0);
-    if (exchange.cost > limits.cost) return { errors: [tooCostly(exchange.cost, limits.cost)] };
+    request.cost = this.#cost(coerced, 0);
+    if (request.cost > limits.cost) return { errors: [tooCostly(request.cost, limits.cost)] };
 
-    exchange.mutation = !this.isQuery;
-    const start = (): Result => this.#execute(exchange, variables, coerced);
-    const result = logsReads ? withRequestId(exchange.requestId, start) : start();
-    return result instanceof Promise ? withinTime(result, exchange, limits.timeMs) : result;
+    request.isMutation = !this.isQuery;
+    const start = (): Result => this.#execute(context, variables, coerced);
+    const result = logsReads ? currentRequestId.run(request.id, start) : start();
+    return result instanceof Promise ? withinTime(result, request, limits.timeMs) : result;
   }
 
-  #execute(exchange: Exchange, variables: Variables, coerced: Variables): Result {
+  #execute(context: RequestContext, variables: Variables, coerced: Variables): Result {
     const compiled = this.#findCompiled(coerced);
-    if (!compiled) return this.#interpret(exchange, variables);
+    if (!compiled) return this.#interpret(context, variables);
 
     // graphql-jit orders and repeats errors in its own way, so graphql-js runs a failed query
     // again. Not after an outage or overload, though: that would double the wait and the load.
-    const { cost } = exchange;
+    const { cost } = context.request;
     const settle = ({ data, errors }: ExecutionResult): Result => {
-      if (!errors || errors.some(isPassing)) {
-        // Its `toJSON` makes it as good as the data itself.
-        const written = new Written(writeData(data)) as unknown as ExecutionResult['data'];
-        return { errors: errors?.map(rebuild), data: written };
+      if (!errors || errors.some(isTransient)) {
+        // Apollo only serialises the data, so the `toJSON` of a `RawJson` is enough for it.
+        const raw = new RawJson(writeData(data)) as unknown as ExecutionResult['data'];
+        return { errors: errors?.map(toGraphQLError), data: raw };
       }
-      exchange.cost = cost;
-      return this.#interpret(exchange, variables);
+      context.request.cost = cost;
+      return this.#interpret(context, variables);
     };
-    const result = compiled.query(undefined, exchange.context, variables);
+    const result = compiled.query(undefined, context, variables);
     return result instanceof Promise ? result.then(settle) : settle(result);
   }
 
-  #interpret(exchange: Exchange, variableValues: Variables): Result {
+  #interpret(context: RequestContext, variableValues: Variables): Result {
     return execute({
-      schema: this.#engine.schema,
+      schema: this.#options.schema,
       document: this.#document,
       operationName: this.#definition.name?.value,
-      contextValue: exchange.context,
+      contextValue: context,
       variableValues,
     });
   }
-}
-
-/** graphql-jit's errors only resemble a `GraphQLError`, and Apollo trips over the difference. */
-function rebuild({ message, locations, path, originalError }: GraphQLError): GraphQLError {
-  return Object.assign(new GraphQLError(message, { path, originalError }), { locations });
 }

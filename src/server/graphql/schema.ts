@@ -1,14 +1,17 @@
-import { makeExecutableSchema } from '@graphql-tools/schema';
+import { type IExecutableSchemaDefinition, makeExecutableSchema } from '@graphql-tools/schema';
 import { type GraphQLSchema, getNullableType, isListType, isObjectType } from 'graphql';
 import { resolvers, typeDefs } from '../../catalog/index.ts';
-import { settleItems } from '../compiler/list-items.ts';
+import { settleItems } from '../compiler/workarounds.ts';
 import { chargeForLongList } from '../limits/long-lists.ts';
 import { unlessTimedOut } from '../limits/time.ts';
 import type { Limits } from '../settings/settings.ts';
 
 /** The catalog's schema and resolvers, with the limits that act while an operation runs. */
-export function createSchema(limits: Limits): GraphQLSchema {
-  const schema = makeExecutableSchema({ typeDefs, resolvers });
+export function createSchema(
+  limits: Limits,
+  definition: IExecutableSchemaDefinition = { typeDefs, resolvers },
+): GraphQLSchema {
+  const schema = makeExecutableSchema(definition);
   for (const type of Object.values(schema.getTypeMap()).filter(isObjectType)) {
     // The introspection types belong to graphql-js, and every schema in the process shares them.
     if (type.name.startsWith('__')) continue;

@@ -1,6 +1,6 @@
 /**
- * Checks an operation's variables as graphql-js does. graphql-jit cannot be left to: it accepts
- * more, and words its errors differently.
+ * Checks an operation's variables as graphql-js does. graphql-jit's own check will not do: it
+ * accepts more values, and words its errors differently.
  */
 import {
   type GraphQLSchema,
@@ -34,7 +34,7 @@ export function variableCoercer(
     name: variable.name.value,
     isPlain: plainTest(type),
   }));
-  // The general way takes a fifteenth of the time of a warm batch, mostly on its list of ids.
+  // graphql-js's coercion is slow for a list of ids, so skip it where it would change nothing.
   return (given) =>
     tests.every(({ name, isPlain }) => isPlain(given[name]))
       ? { coerced: given }

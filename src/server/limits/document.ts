@@ -1,6 +1,6 @@
 /**
- * The limits on a document's text. They come before Apollo sees it, because graphql-js parses by
- * recursion and validates in quadratic time. Each step here is linear in what the last let through.
+ * The limits on a document's text. They are checked before Apollo sees it, because graphql-js parses
+ * by recursion and validates in quadratic time. Each check bounds the time that the next one takes.
  */
 import {
   type DocumentNode,

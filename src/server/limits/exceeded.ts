@@ -18,7 +18,7 @@ export interface Excess {
   readonly actual: number;
 }
 
-/** Every limit refuses in this one form. `finding` says what the request has, with its figure. */
+/** The error for any limit. `finding` starts the message, as in "The document has 900 aliases". */
 export function exceeded(finding: string, limit: Excess, extensions?: object): GraphQLError {
   return new GraphQLError(`${finding}, and the limit is ${limit.max} (${limit.name}).`, {
     extensions: { code: 'BAD_USER_INPUT', limit, ...extensions },

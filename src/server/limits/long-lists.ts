@@ -1,26 +1,26 @@
 import {
   type FieldNode,
-  type GraphQLFieldResolver,
   type GraphQLObjectType,
+  type GraphQLFieldResolver,
   type GraphQLResolveInfo,
   getNamedType,
 } from 'graphql';
 import { ASSUMED_LENGTHS, planCost, tooCostly } from './cost.ts';
 
-/** A compiled query has rewritten its fields, but must cost what the client wrote. */
+/** The compiler merges fields, and keeps the originals so that the query's cost does not change. */
 export interface MergedFieldNode extends FieldNode {
   readonly mergedFrom?: readonly FieldNode[];
 }
 
-interface Account {
-  readonly exchange: { cost: number };
+interface Charged {
+  readonly request: { cost: number };
 }
 
 /**
- * Charges a request for the items of a list beyond those that its cost assumed. Otherwise one shop
- * with a thousand vouchers would make `vouchers { shop { vouchers ... } }` cheap, and a billion long.
+ * Charges a request for the items of a list beyond the length that its cost assumed. Otherwise, for
+ * a shop with 1,000 vouchers, `vouchers { shop { vouchers ... } }` could return billions of items.
  */
-export function chargeForLongList<Context extends Account>(
+export function chargeForLongList<Context extends Charged>(
   coordinate: string,
   resolve: GraphQLFieldResolver<unknown, Context>,
   maxCost: number,
@@ -28,11 +28,11 @@ export function chargeForLongList<Context extends Account>(
   const assumed = ASSUMED_LENGTHS[coordinate];
   if (assumed === undefined) return resolve;
 
-  const charge = (list: unknown, { exchange }: Context, info: GraphQLResolveInfo): unknown => {
+  const charge = (list: unknown, { request }: Context, info: GraphQLResolveInfo): unknown => {
     if (!Array.isArray(list) || list.length <= assumed) return list;
     // Once over the limit, every further list is refused without being added up.
-    if (exchange.cost <= maxCost) exchange.cost += (list.length - assumed) * itemCost(info);
-    if (exchange.cost > maxCost) throw tooCostly(exchange.cost, maxCost);
+    if (request.cost <= maxCost) request.cost += (list.length - assumed) * itemCost(info);
+    if (request.cost > maxCost) throw tooCostly(request.cost, maxCost);
     return list;
   };
 

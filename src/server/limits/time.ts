@@ -1,44 +1,45 @@
 import type { ExecutionResult, GraphQLFieldResolver } from 'graphql';
 import { exceeded } from './exceeded.ts';
 
+/** The part of a `GraphQLRequest` that this limit uses. */
 interface Timed {
   readonly startedAtMs: number;
-  readonly mutation: boolean;
+  readonly isMutation: boolean;
   timedOut: boolean;
 }
 
 /** Answers with an error at the deadline. Work under way goes on, and its loads fill the cache. */
 export function withinTime(
   result: Promise<ExecutionResult>,
-  exchange: Timed,
+  request: Timed,
   max: number,
 ): Promise<ExecutionResult> {
   return new Promise((resolve, reject) => {
     const giveUp = (): void => {
-      exchange.timedOut = true;
-      const actual = Math.max(max, Math.round(performance.now() - exchange.startedAtMs));
-      const finding = exchange.mutation
+      request.timedOut = true;
+      const actual = Math.max(max, Math.round(performance.now() - request.startedAtMs));
+      const finding = request.isMutation
         ? `The write may or may not have happened: it has taken ${actual} ms`
         : `The operation has taken ${actual} ms`;
       const error = exceeded(
         finding,
         { name: 'REQUEST_TIMEOUT_MS', max, actual },
-        { code: 'UNAVAILABLE', ...(exchange.mutation && { commitUnknown: true }) },
+        { code: 'UNAVAILABLE', ...(request.isMutation && { commitUnknown: true }) },
       );
       resolve({ data: null, errors: [error] });
     };
-    // Node keeps a list of timers for each duration, so the duration is the same for all.
+    // Node keeps a list of timers for each duration, so one duration for all is the cheapest.
     const timer = setTimeout(giveUp, max);
     result.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }
 
 /** The mutations of a request run in turn. None may begin once the client has had its answer. */
-export function unlessTimedOut<Context extends { readonly exchange: Timed }>(
+export function unlessTimedOut<Context extends { readonly request: Timed }>(
   resolve: GraphQLFieldResolver<unknown, Context>,
 ): GraphQLFieldResolver<unknown, Context> {
   return (source, args, context, info) => {
-    if (context.exchange.timedOut) throw new Error('The request has timed out.');
+    if (context.request.timedOut) throw new Error('The request has timed out.');
     return resolve(source, args, context, info);
   };
 }

@@ -1,7 +1,7 @@
 import type { CacheClient } from '../../cache/index.ts';
+import { currentRequestId } from '../request-id.ts';
 import type { Logger } from './logger.ts';
 import { createRepeatLog } from './repeat-log.ts';
-import { currentRequestId } from './request-id.ts';
 
 type Unsubscribe = () => void;
 
@@ -17,7 +17,7 @@ export function logCacheEvents(cache: CacheClient, logger: Logger): Unsubscribe 
   };
 }
 
-/** Turns reports of a state into one line when it goes bad, and one when it is good again. */
+/** Logs one line when an outage begins and one when it ends, however often it is reported. */
 function outageLog(
   logger: Logger,
   began: string,
@@ -59,7 +59,7 @@ function logHealth(cache: CacheClient, logger: Logger): Unsubscribe[] {
   return [
     cache.on('breaker', ({ state, error }) => redis(state === 'open', error)),
     cache.on('log', ({ reachable, error }) => mysql(!reachable, error)),
-    cache.on('lease', ({ sure }) => lease(!sure)),
+    cache.on('lease', ({ sure: hasLease }) => lease(!hasLease)),
     cache.on('reset', ({ logId }) =>
       logger.warn({ logId }, 'The change log was reset: everything cached is void'),
     ),
@@ -79,7 +79,7 @@ const TIER_NAMES = { lru: 'LRU', redis: 'Redis' };
 
 function logBranches(cache: CacheClient, logger: Logger): Unsubscribe[] {
   const debug = (fields: object, message: string): void =>
-    logger.debug({ reqId: currentRequestId(), ...fields }, message);
+    logger.debug({ reqId: currentRequestId.getStore(), ...fields }, message);
   const timed = <T extends { durationMs: number; error?: unknown }>(event: T): object => ({
     ...event,
     durationMs: Number(event.durationMs.toFixed(2)),

@@ -1,4 +1,3 @@
 export { logCacheEvents } from './cache-events.ts';
 export { createLogger, type Logger, type LogLevel } from './logger.ts';
 export { createRepeatLog, type RepeatLog } from './repeat-log.ts';
-export { withRequestId } from './request-id.ts';

@@ -29,7 +29,7 @@ const ERROR_CODES: readonly unknown[] = [
 
 const WAIT_BOUNDS_SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5];
 
-/** Times come from events, which fire once a batch. Nothing here listens for single hits. */
+/** These events fire once a batch. Listening for single hits would slow every read. */
 function timeCacheWork(cache: CacheClient, registry: Registry): void {
   const histogram = (name: string, help: string, labelNames: string[]): Histogram =>
     new Histogram({
@@ -78,7 +78,7 @@ export function createMetrics({ cache, mysql }: MetricsSources): Metrics {
       const readings = read();
       const scraped = new Registry();
       for (const series of SERIES) {
-        // A registry asks no more of a metric than a name and `get`.
+        // A registry needs only a name and a `get` method from a metric.
         const get = (): object => ({ ...series, values: series.read(readings) });
         scraped.registerMetric({ name: series.name, get } as unknown as Metric);
       }

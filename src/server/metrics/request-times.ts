@@ -1,4 +1,4 @@
-/** The farthest that a request had to go. `none` read nothing, like introspection or a refusal. */
+/** The slowest tier that a request reached. `none` is for one that read nothing, as in a refusal. */
 export const REQUEST_TIERS = ['memo', 'lru', 'redis', 'mysql', 'none'] as const;
 export type RequestTier = (typeof REQUEST_TIERS)[number];
 

@@ -3,16 +3,8 @@
  * takes its values from a set that the code fixes: no key, query or client ever becomes one.
  */
 import type { CacheStats, ClientStats } from '../../cache/index.ts';
+import type { PoolStats } from '../../db/index.ts';
 import { BOUNDS_MS, REQUEST_TIERS, type RequestTier, type RequestTimes } from './request-times.ts';
-
-export interface PoolStats {
-  /** Connections handed out now. */
-  readonly inUse: number;
-  /** The most connections that the pool opens. */
-  readonly limit: number;
-  /** Statements sent since the pool was opened. */
-  readonly queries: number;
-}
 
 /** Everything that this instance has counted, at one moment. */
 export interface Readings {
@@ -102,7 +94,7 @@ export const SERIES: readonly Series[] = [
   series(
     'histogram',
     'request_duration_seconds',
-    'Time to answer a GraphQL request, by the farthest tier that it reached.',
+    'Time to answer a GraphQL request, by the slowest tier that it reached.',
     requestHistogram,
   ),
 
@@ -127,7 +119,7 @@ export const SERIES: readonly Series[] = [
 
   gauge(
     'redis_breaker_open',
-    '1 while Redis is given up on.',
+    '1 while the breaker is open, and Redis is not asked.',
     ({ cache }) => cache.redis.breaker === 'open',
   ),
   counter('redis_commands', 'Commands sent to Redis.', ({ cache }) => cache.redis.commands),

@@ -1,18 +1,11 @@
 /** Reads the environment into settings, and refuses one that is wrong before anything starts. */
 import type { z } from 'zod';
 import type { Strategy } from '../../cache/index.ts';
+import type { DatabaseSettings } from '../../db/index.ts';
 import type { Rate } from './values.ts';
 import { databaseVariables, variables } from './variables.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
-
-export interface DatabaseSettings {
-  readonly url: string;
-  /** Undefined leaves it to the URL's `ssl-mode`. */
-  readonly ssl: 'off' | 'required' | 'verify' | undefined;
-  /** In PEM form. */
-  readonly ca: string | undefined;
-}
 
 export interface CacheSettings {
   readonly strategy: Strategy;

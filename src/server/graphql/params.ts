@@ -1,6 +1,9 @@
-import type { Endpoint } from '../graphql/endpoint.ts';
-import type { Operation } from '../graphql/operation.ts';
+/** Reads `query`, `variables` and the other parameters of a request, exactly as Apollo would. */
+import type { IncomingMessage } from 'node:http';
 import type { Variables } from '../limits/cost.ts';
+import type { Documents } from './documents.ts';
+import type { Operation } from './operation.ts';
+import type { PersistedQueries } from './persisted-queries.ts';
 
 export interface KnownQuery {
   readonly operation: Operation;
@@ -8,14 +11,16 @@ export interface KnownQuery {
 }
 
 /**
- * The query that a request asks for, if Apollo has validated it before and the request is beyond
- * doubt. This gives no reason for turning one down: Apollo gets it next, and will.
+ * The query that a request asks for, if Apollo has validated it before and the parameters are well
+ * formed. Any other request goes to Apollo, which says what is wrong. A GET has no `json`.
  */
 export function findKnownQuery(
-  { documents, persistedQueries }: Endpoint,
-  urlOrBody: string | Buffer,
+  documents: Documents,
+  persistedQueries: PersistedQueries,
+  url: string,
+  json: unknown,
 ): KnownQuery | undefined {
-  const params = parseParams(urlOrBody);
+  const params = json === undefined ? paramsOfGet(url) : json;
   if (!isRecord(params)) return undefined;
   const { query, operationName, variables, extensions } = params;
   if (operationName != null && typeof operationName !== 'string') return undefined;
@@ -35,11 +40,20 @@ export function findKnownQuery(
   return operation?.isQuery ? { operation, variables: variables ?? undefined } : undefined;
 }
 
-function parseParams(urlOrBody: string | Buffer): unknown {
+/** The text of the request's document, even if its other parameters are malformed. */
+export function queryTextOf({ method, url }: IncomingMessage, json: unknown): string | undefined {
+  const query = method === 'GET' ? searchOf(url).get('query') : isRecord(json) && json.query;
+  return typeof query === 'string' ? query : undefined;
+}
+
+export function searchOf(url = ''): URLSearchParams {
+  return new URL(url, 'http://host').searchParams;
+}
+
+function paramsOfGet(url: string): unknown {
   try {
-    if (typeof urlOrBody !== 'string') return JSON.parse(urlOrBody.toString());
     const params: Record<string, unknown> = Object.create(null);
-    for (const [name, text] of new URL(urlOrBody, 'http://host').searchParams) {
+    for (const [name, text] of searchOf(url)) {
       const value = name === 'variables' || name === 'extensions' ? JSON.parse(text) : text;
       if (name in params || value === null) return undefined;
       params[name] = value;

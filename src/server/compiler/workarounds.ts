@@ -1,0 +1,72 @@
+/** The places where graphql-jit differs from graphql-js, and what makes up for each. */
+import {
+  type DocumentNode,
+  defaultTypeResolver,
+  GraphQLError,
+  type GraphQLFieldResolver,
+  type GraphQLSchema,
+  isAbstractType,
+  visit,
+} from 'graphql';
+
+/** False for a document that graphql-jit would get wrong because of a name in it. */
+export function hasSafeNames(document: DocumentNode): boolean {
+  let safe = true;
+  visit(document, {
+    Field({ alias, name }): void {
+      // Introspection would show the compiler's own copy of the schema, with its slices.
+      if (name.value === '__schema' || name.value === '__type') safe = false;
+      // graphql-jit names a field by its path joined with `_`, so two fields could share a name.
+      if (alias?.value.includes('_')) safe = false;
+    },
+    Variable({ name }): void {
+      // It makes variables the keys of a plain object, where this key is special.
+      if (name.value === '__proto__') safe = false;
+    },
+  });
+  return safe;
+}
+
+/**
+ * When an item of a list rejects, graphql-jit appends its null to the list instead of putting it in
+ * place. It does handle an item that resolves to an error, which graphql-js treats as a rejection.
+ */
+export function settleItems<Context>(
+  resolve: GraphQLFieldResolver<unknown, Context>,
+): GraphQLFieldResolver<unknown, Context> {
+  return (source, args, context, info) => {
+    const list = resolve(source, args, context, info);
+    return list instanceof Promise ? list.then(settle) : settle(list);
+  };
+}
+
+function settle(list: unknown): unknown {
+  if (!Array.isArray(list) || !list.some((item) => item instanceof Promise)) return list;
+  return list.map((item) => (item instanceof Promise ? item.catch((error) => error) : item));
+}
+
+/**
+ * graphql-jit neither catches what the `resolveType` of a union or interface throws, nor awaits it.
+ * Giving it no type instead makes the compiled query fail, and graphql-js then runs the query again.
+ */
+export function guardTypeResolvers(schema: GraphQLSchema): void {
+  for (const type of Object.values(schema.getTypeMap()).filter(isAbstractType)) {
+    const resolveType = type.resolveType ?? defaultTypeResolver;
+    type.resolveType = (value, context, info): string | undefined => {
+      try {
+        const name = resolveType(value, context, info, type);
+        if (typeof name === 'string') return name;
+        name?.catch(() => {});
+      } catch {
+        // graphql-js will meet the same error, and report it.
+      }
+      return undefined;
+    };
+  }
+}
+
+/** graphql-jit's errors are not instances of `GraphQLError`, and Apollo needs them to be. */
+export function toGraphQLError(error: GraphQLError): GraphQLError {
+  const { message, locations, path, originalError } = error;
+  return Object.assign(new GraphQLError(message, { path, originalError }), { locations });
+}

@@ -1,0 +1,164 @@
+/**
+ * Takes a request to `/graphql` from its first byte to its answer. After the rate limit and the
+ * body, the first of three paths that can answer it does:
+ *
+ *   1. the response memo, if the same bytes were sent before and nothing they read has changed;
+ *   2. the fast path, which runs a query that Apollo has validated before, without Apollo;
+ *   3. Apollo, for new documents, mutations, unusual requests and results with errors.
+ *
+ * A client can tell the paths apart only by `Cache-Status`, and a differential test keeps it so.
+ */
+import type { RequestListener } from 'node:http';
+import type { GraphQLFormattedError } from 'graphql';
+import { toBytes } from '../compiler/json.ts';
+import { checkDocument } from '../limits/document.ts';
+import type { RateLimit } from '../limits/rate.ts';
+import type { RepeatLog } from '../logging/index.ts';
+import type { Services } from '../services.ts';
+import type { Limits } from '../settings/settings.ts';
+import { type Authenticate, NO_TOKEN } from '../tokens.ts';
+import { type Apollo, executeWithApollo } from './apollo.ts';
+import { bodyTooLarge, hasBody, isJson, readBody } from './body.ts';
+import type { Documents } from './documents.ts';
+import { badRequest, INTERNAL_ERROR } from './errors.ts';
+import { statusOfInvalid } from './media-types.ts';
+import { findKnownQuery, type KnownQuery, queryTextOf } from './params.ts';
+import type { PersistedQueries } from './persisted-queries.ts';
+import { GraphQLRequest, type RequestContext } from './request.ts';
+import type { Answer, Respond } from './respond.ts';
+import type { ResponseMemo } from './response-memo.ts';
+
+export interface HandlerOptions {
+  readonly services: Services;
+  readonly limits: Limits;
+  readonly rateLimit: RateLimit | undefined;
+  readonly authenticate: Authenticate;
+  readonly memo: ResponseMemo | undefined;
+  readonly documents: Documents;
+  readonly persistedQueries: PersistedQueries;
+  readonly apollo: Apollo;
+  readonly respond: Respond;
+  readonly logBug: RepeatLog;
+}
+
+export function createHandler(options: HandlerOptions): RequestListener {
+  const { services, limits, rateLimit, authenticate, memo, respond, logBug } = options;
+  const { documents, persistedQueries, apollo } = options;
+
+  // The steps up to the memo use callbacks, so that a hit makes no promise.
+  const handle: RequestListener = (http, response) => {
+    const request = new GraphQLRequest(http, response);
+    if (!rateLimit) return receive(request);
+    rateLimit.count(http).then(
+      (refusal) => (refusal ? respond(request, refuse(request, 429, refusal)) : receive(request)),
+      (err) => fail(request, err),
+    );
+  };
+
+  function receive(request: GraphQLRequest): void {
+    const { http } = request;
+    if (!hasBody(http)) {
+      answer(request, undefined);
+    } else if (!isJson(http)) {
+      respond(request, refuse(request, 415, badRequest('Send the body as application/json.')));
+    } else {
+      readBody(http, limits.bodyBytes, (body) => {
+        if (body) answer(request, body);
+        else respond(request, refuse(request, 413, bodyTooLarge(http, limits.bodyBytes)));
+      });
+    }
+  }
+
+  function answer(request: GraphQLRequest, body: Buffer | undefined): void {
+    const key = fastPathKey(request, body);
+    const hit = key !== undefined && memo?.get(key, body === undefined);
+    if (hit) {
+      request.memoHit = true;
+      respond(request, hit);
+      return;
+    }
+    execute(request, body, key).then(
+      (result) => respond(request, result),
+      (err) => fail(request, err),
+    );
+  }
+
+  async function execute(
+    request: GraphQLRequest,
+    body: Buffer | undefined,
+    key: string | undefined,
+  ): Promise<Answer> {
+    const { url = '', headers } = request.http;
+    let json: unknown;
+    try {
+      json = body && JSON.parse(body.toString());
+    } catch (error) {
+      const message = `The body is not valid JSON: ${(error as Error).message}.`;
+      return refuse(request, 400, badRequest(message));
+    }
+
+    const shouldMemoise = key !== undefined && memo?.admits(key);
+    const known = key !== undefined && findKnownQuery(documents, persistedQueries, url, json);
+    if (!known) {
+      // Apollo must not parse or validate a new document until it is known to be within the limits.
+      const text = queryTextOf(request.http, json);
+      const isNew = text !== undefined && !documents.has(text);
+      const refusal = isNew && checkDocument(documents.schema, text, limits);
+      if (refusal) return refuse(request, statusOfInvalid(request.accepted), refusal);
+    }
+
+    const token = headers.authorization ? await authenticate(headers.authorization) : NO_TOKEN;
+    const context = request.createContext(services, token);
+    const result = known && (await runKnownQuery(context, known));
+    if (!result) return executeWithApollo(apollo, context, json);
+
+    // There is no receipt for a result that was stale, or that read MySQL past the cache.
+    const receipt = shouldMemoise && !request.neededToken && request.scope?.receipt();
+    if (receipt) memo?.set(key, body === undefined, result, receipt);
+    return result;
+  }
+
+  function fail(request: GraphQLRequest, err: unknown): void {
+    logBug({ reqId: request.id, err }, 'A request failed');
+    respond(request, refuse(request, 500, INTERNAL_ERROR));
+  }
+
+  return handle;
+}
+
+/**
+ * The part of a request that decides the body of its response: the URL of a GET, or the body of a
+ * POST. Undefined for a request that only Apollo may answer.
+ */
+function fastPathKey(
+  { http, accepted }: GraphQLRequest,
+  body: Buffer | undefined,
+): string | undefined {
+  if (!accepted.mediaType || http.headers['x-cache-trace'] !== undefined) return undefined;
+  if (http.method === 'POST') return body?.toString('latin1');
+  const isPlainGet = http.method === 'GET' && (!('content-type' in http.headers) || isJson(http));
+  return isPlainGet && !accepted.prefersHtml ? http.url : undefined;
+}
+
+/** Undefined if the result has errors, which are left in `request.failure` for Apollo to format. */
+async function runKnownQuery(
+  context: RequestContext,
+  { operation, variables }: KnownQuery,
+): Promise<Answer | undefined> {
+  const { request } = context;
+  const result = await operation.run(context, variables);
+  if (result.errors) {
+    request.failure = result;
+    return undefined;
+  }
+  const { extensions } = request;
+  const tail = extensions ? `,"extensions":${toBytes(extensions)}}\n` : '}\n';
+  // `join` makes one flat string for the memo to keep, where `+` would make a tree of small ones.
+  return { status: 200, bytes: ['{"data":', toBytes(result.data), tail].join('') };
+}
+
+/** A request that is turned away before it runs still gets a GraphQL `errors` body. */
+function refuse(request: GraphQLRequest, status: number, error: GraphQLFormattedError): Answer {
+  request.errors = [error];
+  return { status, bytes: `${toBytes({ errors: [error] })}\n` };
+}

@@ -1,0 +1,79 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { type ExecutionResult, GraphQLError, type GraphQLFormattedError } from 'graphql';
+import type { ReadScope } from '../../cache/index.ts';
+import type { CatalogContext } from '../../catalog/index.ts';
+import type { RequestTier } from '../metrics/request-times.ts';
+import { requestIdOf } from '../request-id.ts';
+import type { Services } from '../services.ts';
+import type { TokenCheck } from '../tokens.ts';
+import { type Accepted, negotiate } from './media-types.ts';
+
+/** What the resolvers get. */
+export interface RequestContext extends CatalogContext {
+  readonly request: GraphQLRequest;
+}
+
+/** One request to `/graphql`, with what the server has learned about it so far. */
+export class GraphQLRequest {
+  readonly http: IncomingMessage;
+  readonly response: ServerResponse;
+  readonly id: string;
+  readonly accepted: Accepted;
+  readonly startedAtMs = performance.now();
+
+  /** Records every read from the cache. A memo hit reads nothing, and has no scope. */
+  scope: ReadScope | undefined = undefined;
+  memoHit = false;
+  usedApollo = false;
+  isMutation = false;
+  /** Whether the response depends on the token, because it has private data or was denied some. */
+  neededToken = false;
+  timedOut = false;
+  /** What the operation has been charged against `MAX_COST`. */
+  cost = 0;
+  /** A result with errors from the fast path, which Apollo formats without running it again. */
+  failure: ExecutionResult | undefined = undefined;
+  /** The response's errors, for the metrics and for `Retry-After`. */
+  errors: readonly GraphQLFormattedError[] | undefined = undefined;
+
+  constructor(http: IncomingMessage, response: ServerResponse) {
+    this.http = http;
+    this.response = response;
+    this.id = requestIdOf(http);
+    this.accepted = negotiate(http.headers.accept);
+  }
+
+  /** Opens the request's read scope, so call it only once. */
+  createContext({ cache, catalog }: Services, token: TokenCheck): RequestContext {
+    const trace = token === 'granted' && this.http.headers['x-cache-trace'] === '1';
+    this.neededToken = trace;
+    this.scope = cache.scope({ trace });
+    const context = catalog.context(this.scope, () => {
+      this.neededToken = true;
+      if (token === 'granted') return;
+      throw new GraphQLError(token.message, { extensions: { code: token.code } });
+    });
+    return Object.assign(context, { request: this });
+  }
+
+  /** The slowest tier that the request reached. */
+  get tier(): RequestTier {
+    if (this.memoHit) return 'memo';
+    const tier = this.scope?.tier;
+    return tier === 'source' ? 'mysql' : (tier ?? 'none');
+  }
+
+  /** The response's `extensions`, if it has any. */
+  get extensions(): Record<string, unknown> | undefined {
+    if (!this.scope?.stale && !this.scope?.trace) return undefined;
+    return {
+      stale: this.scope.stale || undefined,
+      cache: this.scope.trace?.map(({ key, tier, strategy, ageMs }) => ({
+        key,
+        tier: tier === 'source' ? 'mysql' : tier,
+        strategy,
+        ageMs: Math.round(ageMs),
+      })),
+    };
+  }
+}

@@ -1,0 +1,124 @@
+/**
+ * Every response from `/graphql` is finished here, whether it comes from the memo, the fast path,
+ * Apollo or a limit. So they all get the same headers, and each is counted once.
+ */
+import { createHash } from 'node:crypto';
+import type { Drain } from '../drain.ts';
+import type { Logger } from '../logging/index.ts';
+import type { Metrics } from '../metrics/metrics.ts';
+import type { RequestTier } from '../metrics/request-times.ts';
+import { REQUEST_ID } from '../request-id.ts';
+import type { Settings } from '../settings/settings.ts';
+import { PLAIN_JSON } from './media-types.ts';
+import type { GraphQLRequest } from './request.ts';
+import { WriteBatch } from './write-batch.ts';
+
+export interface Answer {
+  readonly status: number;
+  /** The body as a byte string, which `compiler/json.ts` explains. */
+  readonly bytes: string;
+  /** The headers that Apollo set, such as `Allow`. */
+  readonly headers?: ReadonlyMap<string, string>;
+  /** Set when the answer is first sent to a GET, so that a memo hit does not hash the body again. */
+  etag?: string;
+}
+
+export type Respond = (request: GraphQLRequest, answer: Answer) => void;
+
+export const PRIVATE = 'private, no-store';
+
+/** The headers that a page of another origin may read. */
+export const EXPOSED_HEADERS = 'cache-status, etag, retry-after, x-request-id';
+
+/** RFC 9211. */
+const CACHE_STATUS: Readonly<Record<RequestTier | 'mutation', string>> = {
+  memo: 'shopgraph; hit; detail=memo',
+  lru: 'shopgraph; hit; detail=lru',
+  redis: 'shopgraph; hit; detail=redis',
+  mysql: 'shopgraph; fwd=miss; detail=mysql',
+  mutation: 'shopgraph; fwd=method; detail=mysql',
+  none: 'shopgraph; fwd=bypass',
+};
+
+export function createResponder(
+  corsOrigins: Settings['corsOrigins'],
+  drain: Drain,
+  metrics: Metrics,
+  logger: Logger,
+): Respond {
+  function send(request: GraphQLRequest, answer: Answer): void {
+    const { http, response, id, tier } = request;
+    const cacheStatus = CACHE_STATUS[request.isMutation && tier === 'mysql' ? 'mutation' : tier];
+    // Node writes a flat list of names and values faster than an object.
+    const headers = [REQUEST_ID, id, 'cache-status', cacheStatus];
+    addCorsHeaders(headers, corsOrigins, http.headers.origin);
+    addErrorHeaders(headers, request, answer);
+    const etag = addCachingHeaders(headers, request, answer);
+    // One `Vary`, because Node keeps only the last of a name once any header has been set.
+    if (corsOrigins !== '*') headers.push('vary', etag ? 'Origin, Accept' : 'Origin');
+    else if (etag) headers.push('vary', 'Accept');
+    if (drain.begun) headers.push('connection', 'close');
+
+    if (etag !== undefined && matchesEtag(http.headers['if-none-match'], etag)) {
+      response.writeHead(304, headers).end();
+    } else {
+      const type = answer.headers?.get('content-type') ?? request.accepted.mediaType ?? PLAIN_JSON;
+      headers.push('content-type', type, 'content-length', String(answer.bytes.length));
+      response.writeHead(answer.status, headers).end(answer.bytes, 'latin1');
+    }
+
+    const durationMs = performance.now() - request.startedAtMs;
+    metrics.observeRequest(tier, durationMs);
+    for (const { extensions } of request.errors ?? []) metrics.observeError(extensions?.code);
+    const by = request.usedApollo ? 'apollo' : 'fast-path';
+    logger.debug({ reqId: id, by, tier, durationMs }, 'Answered');
+  }
+
+  const batch = new WriteBatch();
+  return (request, answer) => batch.add(() => send(request, answer));
+}
+
+function addCorsHeaders(headers: string[], allowed: Settings['corsOrigins'], origin = ''): void {
+  if (allowed === '*') headers.push('access-control-allow-origin', '*');
+  else if (allowed.includes(origin)) headers.push('access-control-allow-origin', origin);
+  headers.push('access-control-expose-headers', EXPOSED_HEADERS);
+}
+
+function addErrorHeaders(headers: string[], { errors }: GraphQLRequest, answer: Answer): void {
+  const allow = answer.headers?.get('allow');
+  if (allow) headers.push('allow', allow);
+  const retryAfterMs = errors?.reduce(
+    (longest, { extensions }) => Math.max(longest, Number(extensions?.retryAfterMs ?? 0)),
+    0,
+  );
+  if (retryAfterMs) headers.push('retry-after', String(Math.ceil(retryAfterMs / 1000)));
+}
+
+/** Says what browsers and CDNs may keep. Returns the ETag, if the response has one. */
+function addCachingHeaders(
+  headers: string[],
+  { http, neededToken }: GraphQLRequest,
+  answer: Answer,
+): string | undefined {
+  const isGet = http.method === 'GET';
+  const fromApollo = answer.headers?.get('cache-control');
+  if (neededToken) headers.push('cache-control', PRIVATE);
+  else if (isGet && answer.status !== 200) headers.push('cache-control', 'no-store');
+  else if (fromApollo) headers.push('cache-control', fromApollo);
+  else if (isGet) {
+    answer.etag ??= etagOf(answer.bytes);
+    // They may keep the body but must revalidate before each use, so it is never out of date.
+    headers.push('etag', answer.etag, 'cache-control', 'no-cache');
+    return answer.etag;
+  }
+  return undefined;
+}
+
+/** Weak, because the same body goes out under two media types, and proxies compress it. */
+function etagOf(bytes: string): string {
+  return `W/"${createHash('sha256').update(bytes, 'latin1').digest('base64url').slice(0, 22)}"`;
+}
+
+function matchesEtag(ifNoneMatch: string | undefined, etag: string): boolean {
+  return ifNoneMatch === '*' || (ifNoneMatch?.includes(etag.slice('W/'.length)) ?? false);
+}

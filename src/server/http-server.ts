@@ -1,0 +1,97 @@
+/** The `node:http` server. It gives `/graphql` straight to its handler, and the rest to Fastify. */
+import { createServer, maxHeaderSize, type RequestListener, type Server } from 'node:http';
+import type { Duplex } from 'node:stream';
+import cors from '@fastify/cors';
+import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
+import type { Drain } from './drain.ts';
+import { badRequest, INTERNAL_ERROR } from './graphql/errors.ts';
+import { PLAIN_JSON } from './graphql/media-types.ts';
+import { EXPOSED_HEADERS } from './graphql/respond.ts';
+import type { RepeatLog } from './logging/index.ts';
+import { REQUEST_ID, requestIdOf } from './request-id.ts';
+import type { Settings } from './settings/settings.ts';
+
+/** Longer than the 60 s of common load balancers, so that it is they who close idle connections. */
+const KEEP_ALIVE_MS = 72_000;
+/** For the whole of a request to arrive. */
+const RECEIVE_TIMEOUT_MS = 30_000;
+/** The most that Chrome allows. */
+const PREFLIGHT_MAX_AGE_SECONDS = 7_200;
+
+export function createFastify(
+  graphql: RequestListener,
+  corsOrigins: Settings['corsOrigins'],
+  drain: Drain,
+  logBug: RepeatLog,
+): FastifyInstance {
+  const app = Fastify({
+    serverFactory: (otherRoutes) => createHttpServer(graphql, otherRoutes),
+    requestIdHeader: REQUEST_ID,
+    clientErrorHandler: refuseMalformed,
+  });
+  app.addHook('onSend', async (_request, reply) => {
+    if (drain.begun) reply.header('connection', 'close');
+  });
+  app.setErrorHandler<FastifyError>((err, request, reply) => {
+    if ((err.statusCode ?? 500) < 500) return reply.send(err);
+    logBug({ reqId: request.id, err }, 'A request failed');
+    return reply.code(500).send({ errors: [INTERNAL_ERROR] });
+  });
+
+  // The requests to `/graphql` that do reach Fastify.
+  app.register(async (scope) => {
+    scope.addHook('onRequest', async ({ method, raw, headers }, reply) => {
+      // The same handler takes other methods, and other spellings such as `/%67raphql`.
+      if (method !== 'OPTIONS') return graphql(raw, reply.hijack().raw);
+      // Chrome asks this before a public page, such as Sandbox, may call a server on localhost.
+      if (headers['access-control-request-private-network']) {
+        reply.header('access-control-allow-private-network', 'true');
+      }
+    });
+    const method = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'];
+    scope.route({ url: '/graphql', method, exposeHeadRoute: false, handler: () => {} });
+    // This answers preflights only. `respond.ts` gives every other response its CORS headers.
+    await scope.register(cors, {
+      origin: corsOrigins === '*' ? '*' : [...corsOrigins],
+      methods: ['GET', 'POST'],
+      exposedHeaders: EXPOSED_HEADERS,
+      maxAge: PREFLIGHT_MAX_AGE_SECONDS,
+    });
+  });
+  return app;
+}
+
+function createHttpServer(graphql: RequestListener, otherRoutes: RequestListener): Server {
+  const options = { keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: RECEIVE_TIMEOUT_MS };
+  return createServer(options, (http, response) => {
+    const isGraphQL = http.url === '/graphql' || http.url?.startsWith('/graphql?');
+    if (isGraphQL && (http.method === 'POST' || http.method === 'GET')) {
+      return graphql(http, response);
+    }
+    http.headers[REQUEST_ID] = requestIdOf(http);
+    response.setHeader(REQUEST_ID, http.headers[REQUEST_ID]);
+    otherRoutes(http, response);
+  });
+}
+
+const MALFORMED: Readonly<Record<string, [status: string, message: string]>> = {
+  HPE_HEADER_OVERFLOW: [
+    '431 Request Header Fields Too Large',
+    `The URL and headers have more than ${maxHeaderSize} bytes. Send a long query with POST.`,
+  ],
+  ERR_HTTP_REQUEST_TIMEOUT: ['408 Request Timeout', 'The request took too long to arrive.'],
+};
+
+/** Answers a request that Node's HTTP parser rejects. The usual cause is a very long GET. */
+function refuseMalformed(error: NodeJS.ErrnoException, socket: Duplex): void {
+  const [status, message] = MALFORMED[error.code ?? ''] ?? ['400 Bad Request', 'This is not HTTP.'];
+  const body = JSON.stringify({ errors: [badRequest(message)] });
+  const head = [
+    `HTTP/1.1 ${status}`,
+    `content-type: ${PLAIN_JSON}`,
+    `content-length: ${body.length}`,
+    'connection: close',
+  ];
+  if (socket.writable) socket.write(`${head.join('\r\n')}\r\n\r\n${body}`);
+  socket.destroy();
+}

@@ -1,0 +1,37 @@
+/** The routes for operators: the probes, the metrics and the dashboard's data. */
+import type { FastifyInstance, onRequestAsyncHookHandler } from 'fastify';
+import { prometheusContentType } from 'prom-client';
+import type { CacheClient } from '../cache/index.ts';
+import { takeSnapshot } from './dashboard/index.ts';
+import type { Drain } from './drain.ts';
+import { PRIVATE } from './graphql/respond.ts';
+import type { Metrics } from './metrics/metrics.ts';
+import type { Authenticate } from './tokens.ts';
+
+const TOKEN_STATUS = { UNAUTHENTICATED: 401, FORBIDDEN: 403, UNAVAILABLE: 503 };
+
+export async function monitoringRoutes(
+  app: FastifyInstance,
+  options: { cache: CacheClient; metrics: Metrics; drain: Drain; authenticate: Authenticate },
+): Promise<void> {
+  const { cache, metrics, drain, authenticate } = options;
+  // Neither asks MySQL or Redis: in an outage, every instance would leave the balancer at once.
+  app.get('/healthz', async () => ({ status: 'ok' }));
+  app.get('/readyz', async (_request, reply) =>
+    drain.begun ? reply.code(503).send({ status: 'draining' }) : { status: 'ok' },
+  );
+
+  const requireToken: onRequestAsyncHookHandler = async (request, reply) => {
+    reply.header('cache-control', PRIVATE);
+    const token = await authenticate(request.headers.authorization);
+    if (token === 'granted') return undefined;
+    const { code, message } = token;
+    reply.code(TOKEN_STATUS[code]).header('www-authenticate', 'Bearer');
+    return reply.send({ errors: [{ message, extensions: { code } }] });
+  };
+  app.get('/dashboard/data', { onRequest: requireToken }, () => takeSnapshot(cache, metrics));
+  app.get('/metrics', { onRequest: requireToken }, (_request, reply) => {
+    reply.type(prometheusContentType);
+    return metrics.render();
+  });
+}
