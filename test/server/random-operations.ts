@@ -1,7 +1,9 @@
-/** Makes up queries from the schema itself, so that a new field is covered without a word here. */
+/** Makes up queries from the schema itself, so that a new field is covered with no change here. */
 
 import fc from 'fast-check';
 import {
+  doTypesOverlap,
+  type GraphQLCompositeType,
   type GraphQLField,
   type GraphQLInputObjectType,
   type GraphQLInputType,
@@ -9,12 +11,13 @@ import {
   type GraphQLSchema,
   getNamedType,
   getNullableType,
+  isCompositeType,
   isEnumType,
   isInputObjectType,
   isListType,
   isNonNullType,
-  isObjectType,
   isRequiredArgument,
+  isUnionType,
 } from 'graphql';
 
 export type Random = ReturnType<typeof seeded>;
@@ -52,7 +55,7 @@ export function randomOperation(schema: GraphQLSchema, random: Random): RandomOp
   const { chance, pick, some } = random;
 
   const declared: { name: string; type: GraphQLInputType; text: string }[] = [];
-  const fragments: { name: string; type: GraphQLObjectType; text: string }[] = [];
+  const fragments: { name: string; type: GraphQLCompositeType; text: string }[] = [];
   let aliases = 0;
 
   function value(type: GraphQLInputType): unknown {
@@ -111,11 +114,11 @@ export function randomOperation(schema: GraphQLSchema, random: Random): RandomOp
     const odd = chance(0.03) ? `${pick(ALIASES)}: ` : '';
     const alias = odd || (args.length > 0 && chance(0.8) ? `f${aliases++}: ` : '');
     const result = getNamedType(type);
-    const selection = isObjectType(result) ? selectionSet(result, depth + 1) : '';
+    const selection = isCompositeType(result) ? selectionSet(result, depth + 1) : '';
     return `${alias}${name}${given.length > 0 ? `(${given})` : ''}${directives()} ${selection}`;
   }
 
-  function spread(type: GraphQLObjectType, depth: number): string {
+  function spread(type: GraphQLCompositeType, depth: number): string {
     const earlier = fragments.filter((fragment) => fragment.type === type);
     if (earlier.length > 0 && chance(0.6)) return `...${pick(earlier).name}${directives()}`;
     const text = selectionSet(type, depth + 1);
@@ -124,13 +127,22 @@ export function randomOperation(schema: GraphQLSchema, random: Random): RandomOp
     return `...${name}${directives()}`;
   }
 
-  function selectionSet(type: GraphQLObjectType, depth: number): string {
-    const fields = Object.values(type.getFields()).filter(
+  function selectionSet(type: GraphQLCompositeType, depth: number): string {
+    const fields = Object.values(isUnionType(type) ? {} : type.getFields()).filter(
       // What `cacheEntry` says changes with every read.
-      ({ name, type }) => name !== 'cacheEntry' && (depth < 4 || !isObjectType(getNamedType(type))),
+      ({ name, type }) =>
+        name !== 'cacheEntry' && (depth < 4 || !isCompositeType(getNamedType(type))),
     );
-    const nested = fields.filter(({ type }) => isObjectType(getNamedType(type)));
+    const nested = fields.filter(({ type }) => isCompositeType(getNamedType(type)));
+    const overlapping = Object.values(schema.getTypeMap())
+      .filter(isCompositeType)
+      .filter((other) => other !== type && doTypesOverlap(schema, type, other));
     const selections = some(depth === 0 ? 2 : 4, () => {
+      if (overlapping.length > 0 && depth < 4 && chance(isUnionType(type) ? 0.8 : 0.3)) {
+        const other = pick(overlapping);
+        if (chance(0.3)) return spread(other, depth);
+        return `... on ${other}${directives()} ${selectionSet(other, depth + 1)}`;
+      }
       if (fields.length === 0 || chance(0.05)) return `__typename${directives()}`;
       if (depth < 4 && chance(0.15)) return spread(type, depth);
       if (depth < 4 && chance(0.07)) return `...${directives()} ${selectionSet(type, depth + 1)}`;

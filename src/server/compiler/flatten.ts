@@ -1,17 +1,20 @@
 /**
- * Rewrites a query for graphql-jit: fragments are written out, repeated fields merged, `@skip` and
- * `@include` settled, and plain fields gathered into slices. graphql-jit gets those directives
- * wrong where fields merge, so a query is compiled once for each way that its conditions fall.
+ * Rewrites a query for graphql-jit: it expands fragments, merges repeated fields, applies `@skip`
+ * and `@include`, and gathers plain fields into slices. graphql-jit gets those directives wrong
+ * where fields merge, so a query is compiled once for each combination of their values.
  */
 import {
   type DocumentNode,
   type FieldNode,
+  type GraphQLCompositeType,
   GraphQLIncludeDirective,
   type GraphQLObjectType,
   type GraphQLSchema,
   GraphQLSkipDirective,
   getDirectiveValues,
   getNamedType,
+  type InlineFragmentNode,
+  isCompositeType,
   isObjectType,
   Kind,
   type OperationDefinitionNode,
@@ -19,12 +22,14 @@ import {
   type SelectionSetNode,
   visit,
 } from 'graphql';
-import type { Variables } from '../limits/cost.ts';
+import { fragmentApplies, type Variables } from '../limits/cost.ts';
 import { fragmentsOf } from '../limits/fragments.ts';
 import type { MergedFieldNode } from '../limits/long-lists.ts';
-import { type Column, columnOf, sliceNode } from './slices.ts';
+import { type SliceField, sliceFieldOf, sliceNode } from './slices.ts';
 
+/** The fields of a selection that have the same key in the response. */
 type Group = [FieldNode, ...FieldNode[]];
+type Parent = Pick<FieldNode, 'selectionSet'>;
 
 /** The variables that directives use. `@skip` and `@include` are the only ones in an operation. */
 export function conditionVariables(document: DocumentNode): string[] {
@@ -39,62 +44,84 @@ export function conditionVariables(document: DocumentNode): string[] {
   return [...names];
 }
 
+/**
+ * Also counts the fields, those below a union or an interface once for each of its types. That count
+ * can be exponential in the depth, so this gives up and returns undefined past `maxFields`.
+ */
 export function flatten(
   schema: GraphQLSchema,
   document: DocumentNode,
   query: OperationDefinitionNode,
   variables: Variables,
-): DocumentNode {
+  maxFields: number,
+): { document: DocumentNode; fields: number } | undefined {
   const fragments = fragmentsOf(document);
   const root = schema.getQueryType() as GraphQLObjectType;
+  let fields = 0;
 
-  /** The specification's CollectFields. With no interfaces or unions, every fragment applies. */
-  function collect(sets: readonly (SelectionSetNode | undefined)[]): Map<string, Group> {
+  /** The specification's CollectFields. */
+  function collect(type: GraphQLObjectType, parents: readonly Parent[]): Map<string, Group> {
     const groups = new Map<string, Group>();
-    const spread = new Set<string>();
+    const visited = new Set<object>();
     const add = (node: SelectionNode): void => {
       if (getDirectiveValues(GraphQLSkipDirective, node, variables)?.if === true) return;
       if (getDirectiveValues(GraphQLIncludeDirective, node, variables)?.if === false) return;
       if (node.kind === Kind.FIELD) {
         const key = (node.alias ?? node.name).value;
-        groups.set(key, [...(groups.get(key) ?? []), node] as Group);
-      } else if (node.kind === Kind.INLINE_FRAGMENT) {
-        node.selectionSet.selections.forEach(add);
-      } else if (!spread.has(node.name.value)) {
-        spread.add(node.name.value);
-        fragments.get(node.name.value)?.selectionSet.selections.forEach(add);
+        if (++fields <= maxFields) groups.set(key, [...(groups.get(key) ?? []), node] as Group);
+        return;
+      }
+      const fragment = node.kind === Kind.INLINE_FRAGMENT ? node : fragments.get(node.name.value);
+      if (!fragment || visited.has(fragment)) return;
+      visited.add(fragment);
+      if (fragmentApplies(schema, fragment.typeCondition, type)) {
+        fragment.selectionSet.selections.forEach(add);
       }
     };
-    for (const set of sets) set?.selections.forEach(add);
+    for (const { selectionSet } of parents) selectionSet?.selections.forEach(add);
     return groups;
   }
 
-  function select(type: GraphQLObjectType, from: readonly Selecting[]): SelectionSetNode {
-    const selections: FieldNode[] = [];
-    let slice: Column[] | undefined;
-    for (const [key, group] of collect(from.map((node) => node.selectionSet))) {
-      const column = type === root ? undefined : columnOf(type, key, group[0].name.value);
-      if (!column) {
+  /** A union or an interface gets one inline fragment for each of its types. */
+  function select(type: GraphQLCompositeType, parents: readonly Parent[]): SelectionSetNode {
+    const selections = isObjectType(type)
+      ? fieldsOf(type, parents)
+      : schema.getPossibleTypes(type).map(
+          (each): InlineFragmentNode => ({
+            kind: Kind.INLINE_FRAGMENT,
+            typeCondition: { kind: Kind.NAMED_TYPE, name: { kind: Kind.NAME, value: each.name } },
+            selectionSet: select(each, parents),
+          }),
+        );
+    return { kind: Kind.SELECTION_SET, selections };
+  }
+
+  function fieldsOf(type: GraphQLObjectType, parents: readonly Parent[]): FieldNode[] {
+    const nodes: FieldNode[] = [];
+    let slice: SliceField[] | undefined;
+    for (const [key, group] of collect(type, parents)) {
+      const plain = type === root ? undefined : sliceFieldOf(type, key, group[0].name.value);
+      if (!plain) {
         slice = undefined;
-        selections.push(merge(type, group));
+        nodes.push(merge(type, group));
       } else if (slice) {
-        slice.push(column);
+        slice.push(plain);
       } else {
-        slice = [column];
-        selections.push(sliceNode(key, slice));
+        slice = [plain];
+        nodes.push(sliceNode(key, slice));
       }
     }
-    return { kind: Kind.SELECTION_SET, selections };
+    return nodes;
   }
 
   function merge(parent: GraphQLObjectType, group: Group): MergedFieldNode {
     const type = getNamedType(parent.getFields()[group[0].name.value]?.type);
-    const selectionSet = isObjectType(type) ? select(type, group) : undefined;
+    const selectionSet = isCompositeType(type) ? select(type, group) : undefined;
     return { ...group[0], directives: [], selectionSet, mergedFrom: group };
   }
 
   const flat = { ...query, selectionSet: select(root, [query]) };
-  return { kind: Kind.DOCUMENT, definitions: [flat, ...fragments.values()] };
+  if (fields > maxFields) return undefined;
+  // The fragments stay, because `long-lists.ts` works out costs from the original fields.
+  return { document: { kind: Kind.DOCUMENT, definitions: [flat, ...fragments.values()] }, fields };
 }
-
-type Selecting = Pick<FieldNode, 'selectionSet'>;

@@ -2,7 +2,7 @@
  * A slice is a run of fields that are plain properties of one object, such as `id name score`.
  *
  * Cached values are frozen, and a write replaces them with new objects. So the JSON of a slice of
- * one never changes, and is kept beside it for as long as it lives. That spares a warm request
+ * one never changes, and is kept for as long as the object lives. That spares a warm request
  * most of its work: checking, serialising, escaping and encoding each value again.
  */
 import {
@@ -22,10 +22,10 @@ import { RawJson, toBytes } from './json.ts';
 type Row = Readonly<Record<string, unknown>>;
 
 /** One field of a slice: its key in the response, and how to get its value. */
-export type Column = readonly [key: string, read: (row: Row) => unknown];
+export type SliceField = readonly [key: string, read: (row: Row) => unknown];
 
 interface SliceNode extends FieldNode {
-  readonly columns: readonly Column[];
+  readonly fields: readonly SliceField[];
 }
 
 /** The field that stands for a slice in a compiled query. No client can see it or ask for it. */
@@ -33,11 +33,15 @@ const SLICE = 'slice_';
 
 const MAX_BYTES = 16 * 1024 * 1024;
 const OVERHEAD_BYTES = 64;
-/** When full, it keeps what it has for this long and then starts again, so that it cannot churn. */
+/** A full cache takes no new slices until it is this old, and is then emptied. So it cannot churn. */
 const GENERATION_MS = 60_000;
 
 /** Undefined unless the field is a scalar that has no resolver. */
-export function columnOf(type: GraphQLObjectType, key: string, name: string): Column | undefined {
+export function sliceFieldOf(
+  type: GraphQLObjectType,
+  key: string,
+  name: string,
+): SliceField | undefined {
   if (name === '__typename') return [key, () => type.name];
   const field = type.getFields()[name];
   const leaf = field && getNullableType(field.type);
@@ -53,13 +57,13 @@ export function columnOf(type: GraphQLObjectType, key: string, name: string): Co
   ];
 }
 
-/** It takes the key of its first column, which no other field of the selection can have. */
-export function sliceNode(key: string, columns: readonly Column[]): SliceNode {
+/** It takes the key of its first field, which no other field of the selection can have. */
+export function sliceNode(key: string, fields: readonly SliceField[]): SliceNode {
   return {
     kind: Kind.FIELD,
     alias: { kind: Kind.NAME, value: key },
     name: { kind: Kind.NAME, value: SLICE },
-    columns,
+    fields,
   };
 }
 
@@ -76,28 +80,28 @@ export function withSlices(schema: GraphQLSchema): GraphQLSchema {
     const field = (extended.getType(name) as GraphQLObjectType).getFields()[SLICE];
     if (!field) continue;
     field.resolve = (row, _args, _context, { fieldNodes }) =>
-      new RawJson(slices.get((fieldNodes[0] as SliceNode).columns, row));
+      new RawJson(slices.get((fieldNodes[0] as SliceNode).fields, row));
   }
   return extended;
 }
 
 class SliceCache {
-  #slices = new WeakMap<readonly Column[], WeakMap<Row, string>>();
-  /** What this generation has stored. Rows that have died since are not taken off. */
+  #slices = new WeakMap<readonly SliceField[], WeakMap<Row, string>>();
+  /** Bytes stored since the cache was last emptied, even if their rows have been collected since. */
   #bytes = 0;
   #startedAtMs = performance.now();
 
-  get(columns: readonly Column[], row: Row): string {
-    return this.#slices.get(columns)?.get(row) ?? this.#write(columns, row);
+  get(fields: readonly SliceField[], row: Row): string {
+    return this.#slices.get(fields)?.get(row) ?? this.#write(fields, row);
   }
 
-  #write(columns: readonly Column[], row: Row): string {
+  #write(fields: readonly SliceField[], row: Row): string {
     const values: Record<string, unknown> = {};
-    for (const [key, read] of columns) values[key] = read(row);
+    for (const [key, read] of fields) values[key] = read(row);
     const slice = toBytes(values).slice(1, -1);
     if (Object.isFrozen(row) && this.#hasRoom()) {
-      const byRow = this.#slices.get(columns) ?? new WeakMap();
-      this.#slices.set(columns, byRow.set(row, slice));
+      const byRow = this.#slices.get(fields) ?? new WeakMap();
+      this.#slices.set(fields, byRow.set(row, slice));
       this.#bytes += slice.length + OVERHEAD_BYTES;
     }
     return slice;

@@ -5,13 +5,16 @@
 import {
   type FieldNode,
   type FragmentDefinitionNode,
+  type GraphQLCompositeType,
   type GraphQLError,
   type GraphQLField,
   type GraphQLObjectType,
   type GraphQLSchema,
   getNamedType,
-  isObjectType,
+  isAbstractType,
+  isCompositeType,
   Kind,
+  type NamedTypeNode,
   type SelectionNode,
   type SelectionSetNode,
   valueFromASTUntyped,
@@ -26,13 +29,13 @@ export type Cost = (variables: Variables, pageSize: number) => number;
 const FIELD = 1;
 /** Arguments are checked for each item, and may be wrong. An error costs far more than a value. */
 const WITH_ARGUMENTS = 25;
-/** A query that the cache can share between requests. */
+/** A list that the cache can share between requests. */
 const LIST = 100;
-/** A query that is seldom asked twice, and may scan. */
+/** A list that is seldom asked for twice, and may scan the table. */
 const SEARCH = 2_000;
 const WRITE = 200;
 
-/** Lists whose length the data decides. One that turns out longer is charged for as it is read. */
+/** For lists with no argument that bounds them. `long-lists.ts` charges for any further items. */
 export const ASSUMED_LENGTHS: Readonly<Record<string, number>> = {
   'Query.shopTypes': 20,
   'Shop.vouchers': 5,
@@ -44,27 +47,44 @@ export function tooCostly(actual: number, max: number): GraphQLError {
   return exceeded(`The operation costs ${actual}`, { name: 'MAX_COST', max, actual });
 }
 
+/** Whether a fragment with this type condition applies to an object of `type`. */
+export function fragmentApplies(
+  schema: GraphQLSchema,
+  condition: NamedTypeNode | undefined,
+  type: GraphQLObjectType,
+): boolean {
+  const named = condition ? schema.getType(condition.name.value) : type;
+  return named === type || (isAbstractType(named) && schema.isSubType(named, type));
+}
+
 /** The cost of a selection from a valid document. `@skip` and `@include` give no discount. */
 export function planCost(
   schema: GraphQLSchema,
   fragment: (name: string) => FragmentDefinitionNode | undefined,
-  type: GraphQLObjectType,
+  type: GraphQLCompositeType,
   selectionSet: SelectionSetNode | undefined,
 ): Cost {
-  const planned = new Map<SelectionSetNode, Cost>();
+  const planned = new Map<SelectionSetNode, Map<GraphQLCompositeType, Cost>>();
 
-  // The schema has no interfaces or unions, so a fragment's type is always that of its parent.
-  function ofSet(parent: GraphQLObjectType, set: SelectionSetNode | undefined): Cost {
+  // A value of a union or an interface may be of any of its types, so the costliest one counts.
+  function ofSet(parent: GraphQLCompositeType, set: SelectionSetNode | undefined): Cost {
     if (!set) return () => 0;
-    const cost = planned.get(set) ?? sum(set.selections.map((node) => ofSelection(parent, node)));
-    planned.set(set, cost);
+    const byType = planned.get(set) ?? new Map<GraphQLCompositeType, Cost>();
+    planned.set(set, byType);
+    const cost =
+      byType.get(parent) ??
+      (isAbstractType(parent)
+        ? highest(schema.getPossibleTypes(parent).map((each) => ofSet(each, set)))
+        : sum(set.selections.map((node) => ofSelection(parent, node))));
+    byType.set(parent, cost);
     return cost;
   }
 
   function ofSelection(parent: GraphQLObjectType, node: SelectionNode): Cost | number {
-    if (node.kind === Kind.INLINE_FRAGMENT) return ofSet(parent, node.selectionSet);
-    if (node.kind === Kind.FRAGMENT_SPREAD) {
-      return ofSet(parent, fragment(node.name.value)?.selectionSet);
+    if (node.kind !== Kind.FIELD) {
+      const inner = node.kind === Kind.INLINE_FRAGMENT ? node : fragment(node.name.value);
+      const applies = inner && fragmentApplies(schema, inner.typeCondition, parent);
+      return applies ? ofSet(parent, inner.selectionSet) : 0;
     }
     const name = node.name.value;
     if (name === '__schema' || name === '__type') {
@@ -79,7 +99,7 @@ export function planCost(
     const result = getNamedType(field.type);
     const read = node.arguments?.length ? WITH_ARGUMENTS : FIELD;
     const own = parent === schema.getMutationType() ? WRITE : read;
-    if (!isObjectType(result)) return field.name === 'totalCount' ? LIST : own;
+    if (!isCompositeType(result)) return field.name === 'totalCount' ? LIST : own;
     const inner = ofSet(result, node.selectionSet);
 
     const first = argument(field, node, 'first');
@@ -116,7 +136,7 @@ function argument(
   return (variables) => (given && valueFromASTUntyped(given, variables)) ?? definition.defaultValue;
 }
 
-/** A type and the featured flag have few values, so their lists are shared. The rest are endless. */
+/** `typeId` and `featured` have few values, so their lists are shared. Other filters are searches. */
 function isSearch(filter: unknown): boolean {
   return Object.entries(filter ?? {}).some(
     ([name, value]) => value != null && name !== 'typeId' && name !== 'featured',
@@ -125,6 +145,21 @@ function isSearch(filter: unknown): boolean {
 
 function lengthOf(list: unknown): number {
   return Array.isArray(list) ? list.length : 1;
+}
+
+/**
+ * The highest of the costs. The types of a union share the selections below them, so the result is
+ * remembered for each request. Without that, nested unions would take exponential time to add up.
+ */
+function highest(costs: readonly Cost[]): Cost {
+  const byRequest = new WeakMap<Variables, Map<number, number>>();
+  return (variables, pageSize) => {
+    const byPageSize = byRequest.get(variables) ?? new Map<number, number>();
+    const cost =
+      byPageSize.get(pageSize) ?? Math.max(0, ...costs.map((each) => each(variables, pageSize)));
+    byRequest.set(variables, byPageSize.set(pageSize, cost));
+    return cost;
+  };
 }
 
 function sum(parts: readonly (Cost | number)[]): Cost {

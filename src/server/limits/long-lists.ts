@@ -1,6 +1,6 @@
 import {
   type FieldNode,
-  type GraphQLObjectType,
+  type GraphQLCompositeType,
   type GraphQLFieldResolver,
   type GraphQLResolveInfo,
   getNamedType,
@@ -45,7 +45,7 @@ export function chargeForLongList<Context extends Charged>(
 }
 
 function itemCost(info: GraphQLResolveInfo): number {
-  const type = getNamedType(info.returnType) as GraphQLObjectType;
+  const type = getNamedType(info.returnType) as GraphQLCompositeType;
   let cost = 1;
   const written = info.fieldNodes.flatMap((node: MergedFieldNode) => node.mergedFrom ?? node);
   for (const { selectionSet } of written) {
