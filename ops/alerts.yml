@@ -28,7 +28,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.instance }} cannot reach Redis"
-          description: Answers are right, but MySQL takes every LRU miss and writes are slower.
+          description: Answers are still correct, but MySQL takes every LRU miss and writes are slower.
 
       - alert: ShopgraphRequestsFailing
         expr: |
@@ -38,7 +38,7 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: More than one error in 100 requests is the server's own
+          summary: More than 1 request in 100 fails because of the server
           description: Look at shopgraph_request_errors_total by code. BUSY means that MySQL is not keeping up.
 
       - alert: ShopgraphWritesWaitingOutLeases

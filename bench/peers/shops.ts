@@ -1,4 +1,4 @@
-/** What the peers share: the shop that all are asked for, and the way to it. */
+/** What the peers share: the schema of a shop, and the code that loads and caches it. */
 import DataLoader from 'dataloader';
 import { LRUCache } from 'lru-cache';
 import { createPool, type RowDataPacket } from 'mysql2/promise';

@@ -5,7 +5,7 @@ import { build } from 'tsdown';
 import { packagePath } from '../../src/package-root.ts';
 import { scratchDirectory } from './scratch.ts';
 
-/** Whatever is timed is built as the product is: tsx would add work to every closure. */
+/** Timed programs are bundled like the product, because tsx adds work to every closure. */
 const PROGRAMS = {
   apollo: 'bench/peers/apollo.ts',
   'fixed-bytes': 'bench/peers/fixed-bytes.ts',

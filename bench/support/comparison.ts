@@ -1,4 +1,4 @@
-/** Interleaved rounds of several contenders, and the table and targets that come of them. */
+/** Interleaved rounds of several contenders, and the resulting table and targets. */
 import { cpuMicros, memoryMb } from './processes.ts';
 import { percent, print, progress, rounded, type Target, table } from './report.ts';
 import type { Stores } from './rig.ts';
@@ -23,7 +23,7 @@ export interface Sample {
   readonly p50Ms: number;
   readonly p99Ms: number;
   readonly cpuMicrosEach: number;
-  /** CPU time over wall time. Well below a whole core, something else set the pace. */
+  /** CPU time over wall time. If it is well below 1, something else was the bottleneck. */
   readonly busy: number;
   readonly sqlReadsEach: number;
   /** Of its largest process. */
@@ -105,7 +105,7 @@ export class Comparison {
     print(table(head, rows));
   }
 
-  /** The ratio of the median rates decides. The rounds' range and the CPU's ratio say how firmly. */
+  /** Judged by the ratio of median rates. The range and the ratio by CPU show how noisy that is. */
   speedTarget(workload: string, ours: Contender, peer: Contender, wanted: number): Target {
     const ratio = this.median(ours, 'perSecond') / this.median(peer, 'perSecond');
     const byCpu = this.median(peer, 'cpuMicrosEach') / this.median(ours, 'cpuMicrosEach');

@@ -7,7 +7,7 @@ export function table(head: readonly string[], rows: readonly (readonly string[]
   return [head, rule, ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }
 
-/** Three significant digits, which is more than a benchmark repeats to. */
+/** Three significant digits, which is already more precise than the measurements. */
 export function rounded(value: number): string {
   return value.toLocaleString('en-US', { maximumSignificantDigits: 3 });
 }

@@ -22,7 +22,7 @@ export const cores: Cores = planCores();
 type Child = Subprocess<{ ipc: true; stdout: 'ignore'; stderr: 'inherit' }>;
 type Env = Readonly<Record<string, string>>;
 
-/** A MySQL and a Redis of their own, so that every statement counted is their clients'. */
+/** A MySQL and a Redis of their own, so that only one contender's statements are counted. */
 export interface Stores {
   readonly mysql: LocalMysql;
   readonly redis: LocalRedis;

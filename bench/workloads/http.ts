@@ -11,6 +11,7 @@ import type { RunOptions } from './workload.ts';
 
 const CHECKED_AT_ONCE = 16;
 
+/** A contender that is one or more HTTP servers. */
 export interface Fleet extends Contender {
   readonly servers: readonly Server[];
 }

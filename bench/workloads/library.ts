@@ -26,7 +26,7 @@ async function starter(rig: Rig, plan: Plan): Promise<Start> {
   };
 }
 
-/** A library's pace is steady at once, so its time goes into three times as many rounds. */
+/** A library reaches a steady rate at once, so it gets three times as many, shorter rounds. */
 function race(libraries: readonly Library[], { rounds, seconds }: RunOptions): Promise<Comparison> {
   return Comparison.of(libraries, 3 * rounds, async (library) => () => library.round(seconds / 8));
 }

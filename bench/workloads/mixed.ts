@@ -23,7 +23,7 @@ export const mixed: Workload = {
         (at >> 1) % writeEvery === 0 ? browsing.write(random) : browsing.read(random),
       );
     }
-    // Only now: in a round the quicker one gets through more writes, and the data drifts apart.
+    // Compare before the rounds. In them the faster server writes more, so the data diverges.
     await checkAnswers([ours, uncached], requests(-1, 500, 10));
 
     const trace = (round: number): string[] =>

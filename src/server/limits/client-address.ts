@@ -5,7 +5,7 @@ import type { Settings } from '../settings/settings.ts';
 
 export type ClientOf = (request: IncomingMessage) => string;
 
-/** Names a request's client. `X-Forwarded-For` is believed only as far back as proxies wrote it. */
+/** Finds a client's address. Only the part of `X-Forwarded-For` from trusted proxies counts. */
 export function clientAddresses(trustProxy: Settings['trustProxy']): ClientOf {
   const trusted =
     typeof trustProxy === 'number'

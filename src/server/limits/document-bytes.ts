@@ -3,7 +3,7 @@ import type { DocumentNode } from 'graphql';
 /** A parsed document keeps every token, and has about one node and one location for each. */
 const BYTES_PER_TOKEN = 400;
 
-/** Roughly how much memory a document holds on to. Any one of its nodes holds nearly as much. */
+/** Roughly how much memory a document holds on to. Keeping one node keeps nearly all of it. */
 export function documentBytes({ loc }: DocumentNode): number {
   // Comments are tokens too, so the parser's own count will not do.
   let tokens = 0;

@@ -9,7 +9,7 @@ import {
 
 export type Fragments = ReadonlyMap<string, FragmentDefinitionNode>;
 
-/** Of two fragments with one name the last counts, as in graphql-js. */
+/** If two fragments have the same name the last one counts, as in graphql-js. */
 export function fragmentsOf(document: DocumentNode): Fragments {
   return new Map(
     document.definitions
@@ -18,7 +18,7 @@ export function fragmentsOf(document: DocumentNode): Fragments {
   );
 }
 
-/** The operations, and the fragments that nothing spreads: validation works through those too. */
+/** The operations, and the unused fragments, which validation has to work through too. */
 export function rootsOf(document: DocumentNode, fragments: Fragments): SelectionSetNode[] {
   const definitions = document.definitions.filter(isExecutableDefinitionNode);
   const spread = new Set<ExecutableDefinitionNode | undefined>();

@@ -34,7 +34,7 @@ export class RateLimit {
     this.#local = new LRUCache({ max: MAX_LOCAL_CLIENTS, ttl: rate.windowMs });
   }
 
-  /** Counts a request. Gives the refusal if it is one too many. */
+  /** Counts a request, and returns an error if its client is now over the limit. */
   async count(request: IncomingMessage): Promise<GraphQLError | undefined> {
     const { requests: max, windowMs } = this.#rate;
     const client = this.#clientOf(request);

@@ -2,12 +2,12 @@ import type { Logger } from './logger.ts';
 
 const QUIET_MS = 60_000;
 
-/** `message` must come from a fixed set: it is what repeats are counted by. */
+/** Repeats are counted by `message`, so it must come from a fixed set. */
 export type RepeatLog = (fields: object, message: string) => void;
 
 /**
- * For failures that come by the thousand. Each message is logged at most once a minute, and says
- * in `repeats` how many were left out before it.
+ * For failures that may repeat thousands of times. Each message is logged at most once a minute,
+ * and says in `repeats` how many were left out before it.
  */
 export function createRepeatLog(logger: Logger, level: 'warn' | 'error' = 'warn'): RepeatLog {
   const lastLogged = new Map<string, { atMs: number; repeats: number }>();

@@ -62,7 +62,7 @@ export const keyServerUrl: Value<string> = value(
   },
 );
 
-/** Takes a path, and gives what the file holds. */
+/** The variable holds a path, and the setting is the content of that file. */
 export const certificateFile: Value<string> = value(
   'the path of a readable PEM certificate',
   (path) => {

@@ -1,4 +1,4 @@
-/** Every environment variable, with its default. A test holds docs/settings.md to this table. */
+/** Every environment variable, with its default. A test compares docs/settings.md with it. */
 import { z } from 'zod';
 import {
   certificateFile,

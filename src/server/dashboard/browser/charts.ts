@@ -86,7 +86,7 @@ const CHARTS: Chart[] = [
   },
 ];
 
-/** One column for each line. In a stack, each stands on those before it. */
+/** One column of values for each line. In a stacked chart, each includes the lines before it. */
 function columns({ lines, stacked }: Chart, history: readonly Moment[]): (number | null)[][] {
   return lines.map((line, index) =>
     history.map((moment) => {
