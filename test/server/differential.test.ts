@@ -204,6 +204,11 @@ const COMMON_HEADERS = {
 };
 const sameRequest = { ...MODERN, origin: ORIGIN, 'x-request-id': 'same' };
 
+const limited = sharedServer({
+  shops: 1,
+  env: { CORS_ORIGINS: ORIGIN, MAX_COST: '300', MAX_ALIASES: '1' },
+});
+
 describe.each(['GET', 'POST'] as const)('the headers of a failed %s', (method) => {
   const uncacheable = method === 'GET' ? 'no-store' : undefined;
 
@@ -227,10 +232,10 @@ describe.each(['GET', 'POST'] as const)('the headers of a failed %s', (method) =
   ])(
     'are the same for a new, a known and a compiled query, with %s',
     async (_name, query, status, cacheControl) => {
-      const limits = { MAX_COST: '300', MAX_ALIASES: '1' };
-      const fresh = await forTest(server.another({ CORS_ORIGINS: ORIGIN, ...limits }));
+      // The comment makes it a new document for each method.
+      const text = `${query} # ${method}`;
       const send = async () => {
-        const answer = await fresh.graphql(query, undefined, { method, headers: sameRequest });
+        const answer = await limited.graphql(text, undefined, { method, headers: sameRequest });
         expect([answer.status, answer.errors?.length]).toEqual([status, 1]);
         const {
           date: _date,
