@@ -1,0 +1,118 @@
+/** Splits opening hours, in any of the notations that we know, into tokens that they all share. */
+
+/** A time of day as it was written. `times.ts` decides what it means. */
+export interface WrittenTime {
+  readonly hour: number;
+  readonly minute: number | undefined;
+  readonly meridiem: 'am' | 'pm' | undefined;
+  /** A leading zero shows that the clock has 24 hours. */
+  readonly isPadded: boolean;
+}
+
+export type Token =
+  /** Monday is 0. Public holidays are no days at all, so that their rules have no effect. */
+  | { readonly kind: 'days'; readonly days: readonly number[] }
+  | { readonly kind: 'time'; readonly time: WrittenTime }
+  | { readonly kind: 'to' | 'comma' | 'semicolon' | 'closed' | 'allDay' };
+
+export const EVERY_DAY: readonly number[] = [0, 1, 2, 3, 4, 5, 6];
+
+const ENGLISH_DAYS = [
+  'mo|mon|mondays?',
+  'tu|tues?|tuesdays?',
+  'we|weds?|wednesdays?',
+  'th|thu|thurs?|thursdays?',
+  'fr|fri|fridays?',
+  'sa|sat|saturdays?',
+  'su|sun|sundays?',
+];
+const CHINESE_DAYS = '一二三四五六日';
+const JAPANESE_DAYS = '月火水木金土日';
+const WEEK = '(?:[週周]|星期|禮拜|礼拜)';
+
+type Read = (match: RegExpExecArray) => Token[] | undefined;
+
+const days = (list: readonly number[]): Token[] => [{ kind: 'days', days: list }];
+/** `\b` would not end a word before a digit, as in "mon9-17". */
+const word = (choices: string): string => `(?:${choices})(?![a-z])\\.?`;
+
+/** The first pattern that matches wins. */
+const PATTERNS = (
+  [
+    [
+      `24/7|${word('24 ?(?:hours|hrs|h)|all day')}|24 ?(?:小[時时]|時間)|全天`,
+      () => [{ kind: 'allDay' }],
+    ],
+    [`${word('closed|off')}|定休日?|(?:公休|店休|休息|休假|休業|休み|休)(?!日)`, closed],
+    [`${word('daily|every ?day')}|每[天日]|毎日|(?:年中|全年)?[無无]休`, () => days(EVERY_DAY)],
+    [`${word('weekdays?')}|平日`, () => days([0, 1, 2, 3, 4])],
+    [`${word('weekends?')}|[週周]末`, () => days([5, 6])],
+    [`${word('ph|(?:public )?holidays?')}|祝日?`, () => days([])],
+    ...ENGLISH_DAYS.map((names, day): [string, Read] => [word(names), () => days([day])]),
+    [`${WEEK}天`, () => days([6])],
+    [`([${JAPANESE_DAYS}])曜日?`, ([, name]) => days([JAPANESE_DAYS.indexOf(name as string)])],
+    // Right after a number, as in 1-15日, these two are parts of a date.
+    [`(?<!\\d)[${JAPANESE_DAYS.slice(0, -1)}][${JAPANESE_DAYS}]*`, ([run]) => japaneseDays(run)],
+    [`(?:${WEEK}|(?<!\\d))([${CHINESE_DAYS}]+)`, ([, run]) => chineseDays(run as string)],
+    [word('noon'), () => twelve('pm')],
+    [word('midnight'), () => twelve('am')],
+    [`(\\d\\d?)(?:[:.](\\d\\d)(?::00)?)?(?!\\d)(?: ?${word('([ap])(?:\\.? ?m)?')})?`, time],
+    [`[\\p{Pd}~−至到]|${word('to|through|thru|until')}`, () => [{ kind: 'to' }]],
+    [`[,、・&/|\\n]|${word('and')}`, () => [{ kind: 'comma' }]],
+    [';', () => [{ kind: 'semicolon' }]],
+    // These add nothing. A period that closes before it opens ends on the next day (翌) anyway.
+    [`[\\s:"']|${word('open|from|on')}|[營营営][業业]|翌日?|次日`, () => []],
+  ] satisfies [string, Read][]
+).map(([source, read]): [RegExp, Read] => [new RegExp(source, 'uy'), read]);
+
+/** Undefined if any part of the text is not a token. */
+export function tokenize(written: string): Token[] | undefined {
+  // NFKC turns full-width digits and punctuation, and narrow spaces, into ASCII.
+  const text = written.normalize('NFKC').toLowerCase().replace(/ +/g, ' ');
+  const tokens: Token[] = [];
+  for (let at = 0; at < text.length; ) {
+    const next = tokensAt(text, at);
+    if (!next?.tokens) return undefined;
+    tokens.push(...next.tokens);
+    at = next.end;
+  }
+  return tokens;
+}
+
+function tokensAt(text: string, at: number): { tokens: ReturnType<Read>; end: number } | undefined {
+  for (const [pattern, read] of PATTERNS) {
+    pattern.lastIndex = at;
+    const match = pattern.exec(text);
+    if (match) return { tokens: read(match), end: pattern.lastIndex };
+  }
+  return undefined;
+}
+
+function closed(): Token[] {
+  return [{ kind: 'closed' }];
+}
+
+function japaneseDays(run: string): Token[] {
+  return days([...run].map((name) => JAPANESE_DAYS.indexOf(name)));
+}
+
+/** 六日 and 一三五 are lists. 三日 may be one too, or a range that has lost its dash. */
+function chineseDays(run: string): Token[] | undefined {
+  const list = [...run].map((name) => CHINESE_DAYS.indexOf(name));
+  const [first = 0, second] = list;
+  return list.length === 2 && second !== (first + 1) % 7 ? undefined : days(list);
+}
+
+function twelve(meridiem: 'am' | 'pm'): Token[] {
+  return [{ kind: 'time', time: { hour: 12, minute: 0, meridiem, isPadded: false } }];
+}
+
+function time([, hour = '', minute, letter]: RegExpExecArray): Token[] {
+  const written: WrittenTime = {
+    hour: Number(hour),
+    minute: minute === undefined ? undefined : Number(minute),
+    meridiem: letter === undefined ? undefined : letter === 'a' ? 'am' : 'pm',
+    isPadded: hour.startsWith('0'),
+  };
+  return [{ kind: 'time', time: written }];
+}
