@@ -2,6 +2,7 @@ export type { CatalogSettings } from './cache-options.ts';
 export { type Catalog, openCatalog } from './catalog.ts';
 export type { CatalogContext } from './context.ts';
 export type { Point } from './geography.ts';
+export { parseHours } from './hours/parse.ts';
 export { parseId } from './ids.ts';
 export type { Rule } from './rules.ts';
 export { resolvers, typeDefs } from './schema.ts';

@@ -5,6 +5,8 @@ import { isMoney } from './money.ts';
 export type Rule<T> = (value: T) => string | undefined;
 
 const MAX_INT = 2 ** 31 - 1;
+/** Stricter than `URL`, which mends spaces and missing slashes. */
+const WEB_ADDRESS = /^https?:\/\/[^\s\p{Cc}/\\][^\s\p{Cc}]*$/iu;
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
 export function text(maxLength: number): Rule<string> {
@@ -24,6 +26,27 @@ export function text(maxLength: number): Rule<string> {
 export function nonBlankText(maxLength: number): Rule<string> {
   const fits = text(maxLength);
   return (value) => (value.trim() === '' ? 'must not be blank' : fits(value));
+}
+
+/** Clients put it into links, so it must be no other kind of URL, such as `javascript:`. */
+export function webAddress(maxLength: number): Rule<string> {
+  const fits = text(maxLength);
+  return (value) =>
+    fits(value) ??
+    (WEB_ADDRESS.test(value) && URL.canParse(value)
+      ? undefined
+      : 'must be an address that starts with http:// or https://, without spaces');
+}
+
+export function listOf<T>(maxItems: number, item: Rule<T>): Rule<readonly T[]> {
+  return (items) => {
+    if (items.length > maxItems) return `must be at most ${maxItems}, but are ${items.length}`;
+    for (const [index, value] of items.entries()) {
+      const problem = item(value);
+      if (problem) return `item ${index + 1} ${problem}`;
+    }
+    return undefined;
+  };
 }
 
 export function between(min: number, max: number): Rule<number> {

@@ -5,5 +5,12 @@ export { type Database, openDatabase, READ_LIMIT_MS } from './database.ts';
 export { DatabaseError, ERRNO, errnoOf } from './errors.ts';
 export { migrate, pendingMigrations } from './migrate.ts';
 export type { Db, Session } from './session.ts';
-export { BANDS_PER_DEGREE, shops, shopTypes, vouchers } from './tables.ts';
+export {
+  type Attribute,
+  BANDS_PER_DEGREE,
+  shops,
+  shopTags,
+  shopTypes,
+  vouchers,
+} from './tables.ts';
 export { inTransaction } from './transaction.ts';

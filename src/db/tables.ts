@@ -11,9 +11,11 @@ import {
   int,
   json,
   mysqlTable,
+  primaryKey,
   smallint,
   tinyint,
   uniqueIndex,
+  varbinary,
 } from 'drizzle-orm/mysql-core';
 import { exactText, longStrictText, looseText, strictText } from './columns.ts';
 
@@ -23,6 +25,11 @@ export const BANDS_PER_DEGREE = 50;
 const UNSIGNED = { mode: 'number', unsigned: true } as const;
 const MONEY = { precision: 12, scale: 2 } as const;
 const STORED = { mode: 'stored' } as const;
+
+export interface Attribute {
+  readonly key: string;
+  readonly value: string;
+}
 
 export const shopTypes = mysqlTable(
   'shop_types',
@@ -53,6 +60,13 @@ export const shops = mysqlTable(
     score: decimal('score', { precision: 2, scale: 1, mode: 'number' }),
     openHours: looseText('open_hours', { length: 512 }),
     featured: boolean('featured').notNull().default(false),
+    phone: looseText('phone', { length: 64 }),
+    website: looseText('website', { length: 2048 }),
+    city: strictText('city', { length: 255 }),
+    tags: json('tags').$type<readonly string[]>().notNull().default([]),
+    attributes: json('attributes').$type<readonly Attribute[]>().notNull().default([]),
+    // The zone that a writer set. Without one, a shop has that of its location.
+    timeZone: strictText('time_zone', { length: 64 }),
     version: int('version').notNull().default(1),
     createdAt: datetime('created_at', { fsp: 3 }).notNull().default(sql`(utc_timestamp(3))`),
     updatedAt: datetime('updated_at', { fsp: 3 }).notNull().default(sql`(utc_timestamp(3))`),
@@ -77,6 +91,11 @@ export const shops = mysqlTable(
       sql.raw(`floor(latitude * ${BANDS_PER_DEGREE})`),
       STORED,
     ),
+
+    // The opening hours in a form that SQL can test: see `catalog/hours/columns.ts`.
+    hoursZone: int('hours_zone', { unsigned: true }),
+    hoursStep: tinyint('hours_step', { unsigned: true }),
+    hoursBits: varbinary('hours_bits', { length: 1260 }),
   },
   // InnoDB ends every index with the id.
   (table) => [
@@ -95,7 +114,20 @@ export const shops = mysqlTable(
     index('by_location').on(table.latitudeBand, table.longitude, table.latitude),
     index('by_area').on(table.area),
     index('by_featured').on(table.featured),
+    index('by_city').on(table.city),
   ],
+);
+
+/** Derived from `shops.tags`, since only one of the two servers can index the items of an array. */
+export const shopTags = mysqlTable(
+  'shop_tags',
+  {
+    shopId: bigint('shop_id', UNSIGNED)
+      .notNull()
+      .references(() => shops.id, { onDelete: 'cascade' }),
+    tag: exactText('tag', { length: 100 }).notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.shopId, table.tag] }), index('by_tag').on(table.tag)],
 );
 
 export const vouchers = mysqlTable('vouchers', {

@@ -46,6 +46,14 @@ const shopRow = fc.tuple(
   fc.nat(),
   fc.boolean(),
   fc.integer({ min: 1, max: 9 }),
+  optional(filled),
+  optional(fc.constant('https://example.com/?a=1,2')),
+  optional(filled),
+  fc.uniqueArray(filled, { maxLength: 3 }).map((tags) => JSON.stringify(tags)),
+  fc
+    .uniqueArray(fc.tuple(filled, text), { maxLength: 2, selector: ([key]) => key })
+    .map((pairs) => JSON.stringify(pairs.map(([key, value]) => ({ key, value })))),
+  optional(fc.constant('Asia/Kolkata')),
   fc.oneof(fc.constantFrom([null, null], [0, 0]), fc.tuple(degrees(90), degrees(180))),
 );
 
@@ -60,7 +68,8 @@ it.each(formats)(
     );
     await from.fleet.sql(
       `INSERT INTO shops (id, external_id, name, type_id, images, area, address, open_hours, avg_price,
-      score, sold, featured, version, latitude, longitude) VALUES ?`,
+      score, sold, featured, version, phone, website, city, tags, attributes, time_zone,
+      latitude, longitude) VALUES ?`,
       // The last two are alike in everything but their ids.
       [
         [...samples, samples.at(-1)].map((row, index) => [

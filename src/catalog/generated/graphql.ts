@@ -16,6 +16,16 @@ export type Scalars = {
   Decimal: { input: string; output: string; }
 };
 
+export type Attribute = {
+  readonly key: Scalars['String']['output'];
+  readonly value: Scalars['String']['output'];
+};
+
+export type AttributeInput = {
+  readonly key: Scalars['String']['input'];
+  readonly value: Scalars['String']['input'];
+};
+
 export type BoundsInput = {
   readonly northEast: PointInput;
   readonly southWest: PointInput;
@@ -44,7 +54,9 @@ export type CacheStrategy =
 export type CreateShopInput = {
   readonly address?: InputMaybe<Scalars['String']['input']>;
   readonly area?: InputMaybe<Scalars['String']['input']>;
+  readonly attributes?: InputMaybe<ReadonlyArray<AttributeInput>>;
   readonly avgPrice?: InputMaybe<Scalars['Decimal']['input']>;
+  readonly city?: InputMaybe<Scalars['String']['input']>;
   readonly commentCount?: InputMaybe<Scalars['Int']['input']>;
   readonly externalId?: InputMaybe<Scalars['String']['input']>;
   readonly featured?: InputMaybe<Scalars['Boolean']['input']>;
@@ -52,9 +64,13 @@ export type CreateShopInput = {
   readonly location?: InputMaybe<PointInput>;
   readonly name: Scalars['String']['input'];
   readonly openHours?: InputMaybe<Scalars['String']['input']>;
+  readonly phone?: InputMaybe<Scalars['String']['input']>;
   readonly score?: InputMaybe<Scalars['Float']['input']>;
   readonly sold?: InputMaybe<Scalars['Int']['input']>;
+  readonly tags?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly timeZone?: InputMaybe<Scalars['String']['input']>;
   readonly typeId?: InputMaybe<Scalars['ID']['input']>;
+  readonly website?: InputMaybe<Scalars['String']['input']>;
 };
 
 export type CreateShopTypeInput = {
@@ -246,7 +262,9 @@ export type QueryVoucherArgs = {
 export type Shop = {
   readonly address?: Maybe<Scalars['String']['output']>;
   readonly area?: Maybe<Scalars['String']['output']>;
+  readonly attributes: ReadonlyArray<Attribute>;
   readonly avgPrice?: Maybe<Scalars['Decimal']['output']>;
+  readonly city?: Maybe<Scalars['String']['output']>;
   readonly commentCount: Scalars['Int']['output'];
   readonly createdAt: Scalars['DateTime']['output'];
   readonly distanceMeters?: Maybe<Scalars['Float']['output']>;
@@ -257,12 +275,16 @@ export type Shop = {
   readonly location?: Maybe<Point>;
   readonly name: Scalars['String']['output'];
   readonly openHours?: Maybe<Scalars['String']['output']>;
+  readonly phone?: Maybe<Scalars['String']['output']>;
   readonly score?: Maybe<Scalars['Float']['output']>;
   readonly sold: Scalars['Int']['output'];
+  readonly tags: ReadonlyArray<Scalars['String']['output']>;
+  readonly timeZone?: Maybe<Scalars['String']['output']>;
   readonly type?: Maybe<ShopType>;
   readonly updatedAt: Scalars['DateTime']['output'];
   readonly version: Scalars['Int']['output'];
   readonly vouchers?: Maybe<ReadonlyArray<Voucher>>;
+  readonly website?: Maybe<Scalars['String']['output']>;
 };
 
 
@@ -333,7 +355,9 @@ export type ShopTypePayload = {
 export type UpdateShopInput = {
   readonly address?: InputMaybe<Scalars['String']['input']>;
   readonly area?: InputMaybe<Scalars['String']['input']>;
+  readonly attributes?: InputMaybe<ReadonlyArray<AttributeInput>>;
   readonly avgPrice?: InputMaybe<Scalars['Decimal']['input']>;
+  readonly city?: InputMaybe<Scalars['String']['input']>;
   readonly commentCount?: InputMaybe<Scalars['Int']['input']>;
   readonly externalId?: InputMaybe<Scalars['String']['input']>;
   readonly featured?: InputMaybe<Scalars['Boolean']['input']>;
@@ -341,9 +365,13 @@ export type UpdateShopInput = {
   readonly location?: InputMaybe<PointInput>;
   readonly name?: InputMaybe<Scalars['String']['input']>;
   readonly openHours?: InputMaybe<Scalars['String']['input']>;
+  readonly phone?: InputMaybe<Scalars['String']['input']>;
   readonly score?: InputMaybe<Scalars['Float']['input']>;
   readonly sold?: InputMaybe<Scalars['Int']['input']>;
+  readonly tags?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly timeZone?: InputMaybe<Scalars['String']['input']>;
   readonly typeId?: InputMaybe<Scalars['ID']['input']>;
+  readonly website?: InputMaybe<Scalars['String']['input']>;
 };
 
 export type UpdateShopTypeInput = {

@@ -80,6 +80,8 @@ export type DirectiveResolverFn<TResult = Record<PropertyKey, never>, TParent = 
 
 /** Mapping between all available schema types and the resolvers types */
 export type ResolversTypes = {
+  Attribute: ResolverTypeWrapper<Schema.Attribute>;
+  AttributeInput: Schema.AttributeInput;
   Boolean: ResolverTypeWrapper<Schema.Scalars['Boolean']['output']>;
   BoundsInput: Schema.BoundsInput;
   CacheCopy: ResolverTypeWrapper<Schema.CacheCopy>;
@@ -121,6 +123,8 @@ export type ResolversTypes = {
 
 /** Mapping between all available schema types and the resolvers parents */
 export type ResolversParentTypes = {
+  Attribute: Schema.Attribute;
+  AttributeInput: Schema.AttributeInput;
   Boolean: Schema.Scalars['Boolean']['output'];
   BoundsInput: Schema.BoundsInput;
   CacheCopy: Schema.CacheCopy;
@@ -155,6 +159,11 @@ export type ResolversParentTypes = {
   UserError: Schema.UserError;
   Voucher: VoucherModel;
   VoucherPayload: Omit<Schema.VoucherPayload, 'voucher'> & { voucher?: Schema.Maybe<ResolversParentTypes['Voucher']> };
+};
+
+export type AttributeResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['Attribute'] = ResolversParentTypes['Attribute']> = {
+  key?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  value?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
 };
 
 export type CacheCopyResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['CacheCopy'] = ResolversParentTypes['CacheCopy']> = {
@@ -239,7 +248,9 @@ export type QueryResolvers<ContextType = CatalogContext, ParentType extends Reso
 export type ShopResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['Shop'] = ResolversParentTypes['Shop']> = {
   address?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   area?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  attributes?: Resolver<ReadonlyArray<ResolversTypes['Attribute']>, ParentType, ContextType>;
   avgPrice?: Resolver<Schema.Maybe<ResolversTypes['Decimal']>, ParentType, ContextType>;
+  city?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   commentCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   createdAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
   distanceMeters?: Resolver<Schema.Maybe<ResolversTypes['Float']>, ParentType, ContextType, RequireFields<Schema.ShopDistanceMetersArgs, 'from'>>;
@@ -250,12 +261,16 @@ export type ShopResolvers<ContextType = CatalogContext, ParentType extends Resol
   location?: Resolver<Schema.Maybe<ResolversTypes['Point']>, ParentType, ContextType>;
   name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   openHours?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  phone?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   score?: Resolver<Schema.Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
   sold?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  tags?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+  timeZone?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   type?: Resolver<Schema.Maybe<ResolversTypes['ShopType']>, ParentType, ContextType>;
   updatedAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
   version?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   vouchers?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['Voucher']>>, ParentType, ContextType, RequireFields<Schema.ShopVouchersArgs, 'includeInactive'>>;
+  website?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
 };
 
 export type ShopConnectionResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['ShopConnection'] = ResolversParentTypes['ShopConnection']> = {
@@ -311,6 +326,7 @@ export type VoucherPayloadResolvers<ContextType = CatalogContext, ParentType ext
 };
 
 export type Resolvers<ContextType = CatalogContext> = {
+  Attribute?: AttributeResolvers<ContextType>;
   CacheCopy?: CacheCopyResolvers<ContextType>;
   CacheEntry?: CacheEntryResolvers<ContextType>;
   DateTime?: GraphQLScalarType;

@@ -1,7 +1,7 @@
 /** Makes up shops and vouchers. The same count gives the same ones. */
 import type { shops, vouchers } from '../../db/index.ts';
 import { EARTH_RADIUS_METERS, type Point, RADIANS_PER_DEGREE } from '../geography.ts';
-import { CITIES, OPEN_HOURS } from './vocabulary.ts';
+import { CITIES, OPEN_HOURS, TAGS } from './vocabulary.ts';
 
 type NewShop = typeof shops.$inferInsert;
 type NewVoucher = typeof vouchers.$inferInsert;
@@ -42,7 +42,7 @@ export function sampleShop(
   const usually = <T>(value: T): T | null => (random() < 0.95 ? value : null);
 
   const id = firstId + number - 1;
-  const { center, language, areas } = pick(CITIES);
+  const { name: city, center, language, areas } = pick(CITIES);
   // Squaring makes the first types, such as restaurants, the commonest.
   const trade = Math.floor(random() ** 2 * typeIds.length);
   const sold = Math.floor(20_000 ** random()) - 1;
@@ -82,7 +82,16 @@ export function sampleShop(
       active: random() < 0.9,
     };
   });
-  return { shop, vouchers: itsVouchers };
+  const tags = Array.from({ length: below(3) }, () => pick(TAGS[trade] as readonly string[]));
+  const details = {
+    // Numbers from 555-0100 to 555-0199 are reserved for fiction.
+    phone: usually(`+1 212 555 0${100 + below(100)}`),
+    website: usually(`https://example.com/shops/${id}`),
+    city,
+    tags: [...new Set(tags)],
+    attributes: random() < 0.3 ? [{ key: 'wifi', value: pick(['free', 'paid', 'no']) }] : [],
+  };
+  return { shop: { ...shop, ...details }, vouchers: itsVouchers };
 }
 
 function cityRadiusMeters(count: number): number {

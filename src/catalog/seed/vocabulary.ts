@@ -23,6 +23,7 @@ interface Language {
 }
 
 export interface City {
+  readonly name: string;
   readonly center: Point;
   readonly language: Language;
   readonly areas: readonly string[];
@@ -87,21 +88,48 @@ const arabic: Language = {
   address: (street, house) => `${house} شارع ${street}`,
 };
 
-function city(latitude: number, longitude: number, language: Language, areas: string): City {
-  return { center: { latitude, longitude }, language, areas: list(areas) };
+function city(
+  name: string,
+  latitude: number,
+  longitude: number,
+  language: Language,
+  areas: string,
+): City {
+  return { name, center: { latitude, longitude }, language, areas: list(areas) };
 }
 
 export const CITIES: readonly City[] = [
-  city(30.2741, 120.1551, chinese, '西湖区, 拱墅区, 上城区, 滨江区, 余杭区'), // Hangzhou
-  city(51.5074, -0.1278, english, 'Soho, Camden, Hackney, Brixton, Islington'), // London
-  city(35.6812, 139.7671, japanese, '渋谷, 新宿, 浅草, 銀座, 上野'), // Tokyo
-  city(28.6315, 77.2167, hindi, 'कनॉट प्लेस, करोल बाग, साकेत, हौज़ ख़ास'), // Delhi
-  city(40.7549, -73.984, english, 'Harlem, Chelsea, Astoria, Tribeca, Bushwick'), // New York
-  city(-34.6037, -58.3816, spanish, 'Palermo, San Telmo, Recoleta, Núñez'), // Buenos Aires
-  city(37.9838, 23.7275, greek, 'Πλάκα, Κολωνάκι, Εξάρχεια, Παγκράτι'), // Athens
-  city(30.0444, 31.2357, arabic, 'الزمالك, المعادي, شبرا, وسط البلد'), // Cairo
+  city('Hangzhou', 30.2741, 120.1551, chinese, '西湖区, 拱墅区, 上城区, 滨江区, 余杭区'),
+  city('London', 51.5074, -0.1278, english, 'Soho, Camden, Hackney, Brixton, Islington'),
+  city('Tokyo', 35.6812, 139.7671, japanese, '渋谷, 新宿, 浅草, 銀座, 上野'),
+  city('Delhi', 28.6315, 77.2167, hindi, 'कनॉट प्लेस, करोल बाग, साकेत, हौज़ ख़ास'),
+  city('New York', 40.7549, -73.984, english, 'Harlem, Chelsea, Astoria, Tribeca, Bushwick'),
+  city('Buenos Aires', -34.6037, -58.3816, spanish, 'Palermo, San Telmo, Recoleta, Núñez'),
+  city('Athens', 37.9838, 23.7275, greek, 'Πλάκα, Κολωνάκι, Εξάρχεια, Παγκράτι'),
+  city('Cairo', 30.0444, 31.2357, arabic, 'الزمالك, المعادي, شبرا, وسط البلد'),
 ];
 
-export const OPEN_HOURS = list(
-  '07:00-15:00, 09:00-18:00, 10:00-22:00, 11:30-23:00, 17:00-02:00, 00:00-24:00',
-);
+export const OPEN_HOURS: readonly string[] = [
+  '07:00-15:00',
+  '10:00-22:00',
+  '17:00-02:00',
+  '24/7',
+  'Mo-Fr 09:00-18:00; Sa 10:00-14:00',
+  'Mo-Sa 09:00-14:00,17:00-20:30; Su off',
+  'Tu-Su 11:30-23:00',
+  'Th-Mo 18:00-01:00',
+];
+
+/** For each of `TYPE_NAMES`, the tags that its shops may have. */
+export const TAGS: readonly (readonly string[])[] = [
+  'Noodles, Seafood, Grill, Vegetarian, Pizza, Dumplings, Curry',
+  'Espresso, Tea, Brunch, Vegetarian',
+  'Sourdough, Cakes, Pastries',
+  'Cocktails, Wine, Live music',
+  'Organic, Deli, Wine',
+  'Second-hand, Comics, Maps',
+  'Colouring, Shaves',
+  'Yoga, Boxing, Climbing',
+  'Bouquets, House plants',
+  'Private rooms, Cocktails',
+].map(list);

@@ -27,6 +27,8 @@ export function defineShopCaches(
       ...defaults,
       name: 'shop',
       version: versionOf(SHOP_SHAPE),
+      // Room for a shop with every field at its limit, in characters that JSON must escape.
+      maxValueBytes: 2 * 2 ** 20,
       strategy: (_id, shop) => (shop?.featured ? 'logical' : defaults.strategy),
       async load(ids) {
         const found = await database.read((db) => selectShops(db, inArray(shops.id, ids)));

@@ -7,7 +7,7 @@
  * This file imports only types, because `shopgraph import --help` lists the fields and should not
  * wait for Drizzle to load.
  */
-import type { shops } from '../../db/index.ts';
+import type { Attribute, shops } from '../../db/index.ts';
 import type { CreateShopInput, UpdateShopInput } from '../generated/graphql.ts';
 import type { Point } from '../geography.ts';
 
@@ -67,6 +67,12 @@ export const shopFields = {
       öffnungszeiten, 营业时间, 營業時間`,
   },
   featured: { kind: 'flag', headers: 'is featured' },
+  phone: { kind: 'nonBlankText' },
+  website: { kind: 'url' },
+  city: { kind: 'nonBlankText' },
+  tags: { kind: 'tags' },
+  attributes: { kind: 'attributes' },
+  timeZone: { kind: 'timeZone' },
 } as const satisfies EveryField;
 
 export interface FieldEntry<K extends Kind = Kind> {
@@ -87,11 +93,21 @@ export interface ValueOfKind {
   count: number;
   score: number;
   flag: boolean;
+  url: string;
+  tags: readonly string[];
+  attributes: readonly Attribute[];
+  timeZone: string;
 }
 export type Kind = keyof ValueOfKind;
 
-/** A row of the table, without the columns that MySQL computes. */
-export type ShopRow = Pick<typeof shops.$inferSelect, keyof typeof shops.$inferInsert>;
+/** The columns that are worked out from the others, and that only queries read. */
+type DerivedColumn = 'hoursZone' | 'hoursStep' | 'hoursBits';
+
+/** A row of the table, without the columns that are derived or that MySQL computes. */
+export type ShopRow = Pick<
+  typeof shops.$inferSelect,
+  Exclude<keyof typeof shops.$inferInsert, DerivedColumn>
+>;
 
 /** The columns that shopgraph fills in itself. Every other one needs an entry above. */
 type ManagedColumn = 'id' | 'version' | 'createdAt' | 'updatedAt';

@@ -1,12 +1,22 @@
 /** Checks the values that a writer gives for a shop, and converts them, by each field's kind. */
 import type { Column } from 'drizzle-orm';
-import { maxLengthOf, shops } from '../../db/index.ts';
+import { type Attribute, maxLengthOf, shops, shopTags } from '../../db/index.ts';
 import type { UpdateShopInput, UserError } from '../generated/graphql.ts';
 import { pointRules } from '../geography.ts';
+import { timeZoneRule } from '../hours/time-zones.ts';
 import { parseId } from '../ids.ts';
 import { checkInput, convert, notFound } from '../input.ts';
 import { toMoney } from '../money.ts';
-import { between, count, money, nonBlankText, type Rule, text } from '../rules.ts';
+import {
+  between,
+  count,
+  listOf,
+  money,
+  nonBlankText,
+  type Rule,
+  text,
+  webAddress,
+} from '../rules.ts';
 import {
   type Kind,
   SHOP_FIELDS,
@@ -19,19 +29,31 @@ import { columnsOf } from './model.ts';
 
 const MAX_IMAGES = 50;
 const MAX_URL_LENGTH = 2_048;
+const MAX_TAGS = 50;
+const MAX_ATTRIBUTES = 100;
+const MAX_KEY_LENGTH = 100;
+const MAX_VALUE_LENGTH = 1_000;
 /** A score that a client computed in floating point may be this far from a whole tenth. */
 const FLOAT_ERROR = 1e-9;
 
-const imageUrl = nonBlankText(MAX_URL_LENGTH);
 const scoreRange = between(0, 5);
 
-const images: Rule<readonly string[]> = (urls) => {
-  if (urls.length > MAX_IMAGES) return `must be at most ${MAX_IMAGES}, but are ${urls.length}`;
-  for (const [index, url] of urls.entries()) {
-    const problem = imageUrl(url);
-    if (problem) return `item ${index + 1} ${problem}`;
-  }
-  return undefined;
+const images = listOf(MAX_IMAGES, nonBlankText(MAX_URL_LENGTH));
+const tags = listOf(MAX_TAGS, nonBlankText(maxLengthOf(shopTags.tag)));
+
+const attributeKey = nonBlankText(MAX_KEY_LENGTH);
+const attributeValue = text(MAX_VALUE_LENGTH);
+const attributeList = listOf<Attribute>(MAX_ATTRIBUTES, ({ key, value }) => {
+  const [inKey, inValue] = [attributeKey(key), attributeValue(value)];
+  return inKey ? `has a key that ${inKey}` : inValue && `has a value that ${inValue}`;
+});
+
+const attributes: Rule<readonly Attribute[]> = (list) => {
+  const problem = attributeList(list);
+  if (problem) return problem;
+  const keys = list.map(({ key }) => key);
+  const repeat = keys.findIndex((key, index) => keys.indexOf(key) < index);
+  return repeat === -1 ? undefined : `item ${repeat + 1} has the key of an earlier item`;
 };
 
 const score: Rule<number> = (value) =>
@@ -62,6 +84,14 @@ const KINDS: {
   count: { rule: () => count },
   score: { rule: () => score, toValue: (value) => Math.round(value * 10) / 10 + 0 },
   flag: {},
+  url: { rule: (column) => webAddress(maxLengthOf(column)) },
+  tags: { rule: () => tags, toValue: (list) => [...new Set(list)] },
+  attributes: {
+    rule: () => attributes,
+    // GraphQL's input objects have no prototype, so they would not equal the stored ones.
+    toValue: (list) => list.map(({ key, value }) => ({ key, value })),
+  },
+  timeZone: { rule: () => timeZoneRule },
 };
 
 const kindOf = (field: ShopField): KindOfInput<unknown, unknown> =>

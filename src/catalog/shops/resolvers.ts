@@ -1,6 +1,7 @@
 import type { CatalogContext } from '../context.ts';
 import type { MutationResolvers, QueryResolvers, ShopResolvers } from '../generated/resolvers.ts';
 import { distanceMeters } from '../geography.ts';
+import { timeZoneNameOf } from '../hours/time-zones.ts';
 import { checkIdCount, parseId } from '../ids.ts';
 import { readPoint } from '../lists/arguments.ts';
 import { type Awaitable, andThen } from '../reader.ts';
@@ -45,7 +46,9 @@ export const mutations = {
 } satisfies MutationResolvers;
 
 /** Fails to compile if the schema gives `Shop` a field that is neither cached nor resolved here. */
-export const Shop: Required<Omit<ShopResolvers, keyof ShopModel | '__isTypeOf'>> = {
+export const Shop: ShopResolvers & Required<Omit<ShopResolvers, keyof ShopModel | '__isTypeOf'>> = {
+  timeZone: timeZoneNameOf,
+
   type: ({ typeId }, _, context) => (typeId === null ? null : readShopType(context, typeId)),
 
   distanceMeters: ({ location }, { from }) => {

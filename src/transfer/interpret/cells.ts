@@ -7,7 +7,15 @@ import type { Column } from '../read/source.ts';
 import type { Target } from './mapping.ts';
 import { asciiNumber, LargeNumbers, readSmallNumber, round, withoutCurrency } from './numbers.ts';
 import { Points, readCoordinate } from './points.ts';
-import { readCategories, readFlag, readHours, readImages, textOf } from './text.ts';
+import {
+  readAttributes,
+  readCategories,
+  readFlag,
+  readHours,
+  readImages,
+  readTags,
+  textOf,
+} from './text.ts';
 
 export interface CellOptions {
   readonly decimal?: DecimalMark | undefined;
@@ -33,6 +41,10 @@ const BY_KIND: Record<Kind, { readonly isText: boolean; readonly reader: MakeRea
   count: { isText: false, reader: (_, { decimal }) => countReader(decimal) },
   score: { isText: false, reader: (_, { scoreOutOf }) => scoreReader(scoreOutOf) },
   flag: { isText: false, reader: () => readFlag },
+  url: { isText: true, reader: () => textOf },
+  tags: { isText: true, reader: () => readTags },
+  attributes: { isText: true, reader: () => readAttributes },
+  timeZone: { isText: true, reader: () => textOf },
 };
 
 /** The targets that are not a shop's fields, and the fields that need more than their kind gives. */

@@ -54,6 +54,7 @@ export function mapColumns(
 
   const chosen = new Map<Target, Column[]>();
   for (const field of isExport ? exportOnlyFields : []) chosen.set(field, named(field));
+  if (isExport) chosen.set('city', named('city'));
   for (const [field, choice] of Object.entries(choices) as [Field, string][]) {
     chosen.set(field, choice === '' ? [] : findChosen(own, choice));
   }

@@ -1,4 +1,5 @@
 /** Text, lists, flags and opening hours, as files hold them. */
+import type { Attribute } from '../../db/index.ts';
 import { BadValue } from '../errors.ts';
 import { isObject, type JsonObject } from '../read/json-record.ts';
 
@@ -38,13 +39,35 @@ function itemsOf(cell: unknown): unknown[] | undefined {
   }
 }
 
-/** The first two categories of a list. A comma between brackets does not end one. */
+/** A comma between brackets does not end a category. */
 export function readCategories(cell: unknown): string[] {
   const items = itemsOf(cell) ?? textOf(cell).match(/(?:\([^()]*\)|[^,;|，、；])+/g) ?? [];
   return items
-    .slice(0, 2)
     .map((item) => textOf(isObject(item) ? (item.title ?? item.name ?? item) : item).trim())
     .filter(Boolean);
+}
+
+export function readTags(cell: unknown): string[] {
+  const items = itemsOf(cell);
+  // A list of strings, as an export writes it, is taken as it stands.
+  const isExact = items?.every((item) => typeof item === 'string' && item.trim() !== '');
+  return [...new Set(isExact ? (items as string[]) : readCategories(cell))];
+}
+
+/** A list of keys and values, as an export writes it, or an object. */
+export function readAttributes(cell: unknown): Attribute[] {
+  const items = isObject(cell)
+    ? Object.entries(cell).map(([key, value]) => ({ key, value }))
+    : itemsOf(cell);
+  if (!items?.every((item) => isObject(item) && typeof item.key === 'string')) {
+    throw new BadValue('is not a list of keys and values');
+  }
+  return (items as { key: string; value: unknown }[])
+    .filter(({ value }) => value !== null && value !== undefined)
+    .map(({ key, value }) => ({
+      key,
+      value: typeof value === 'string' ? value : JSON.stringify(value),
+    }));
 }
 
 /** URLs may contain commas, so a separator counts only where one URL ends or the next begins. */

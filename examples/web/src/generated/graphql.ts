@@ -23,6 +23,23 @@ export type Scalars = {
   Decimal: { input: string | number; output: string; }
 };
 
+/** A fact about a shop that has no field of its own. */
+export type Attribute = {
+  __typename?: 'Attribute';
+  /** What the fact is about, such as `wifi`. A shop has each key once. */
+  key: Scalars['String']['output'];
+  /** The fact, such as `free`. */
+  value: Scalars['String']['output'];
+};
+
+/** A fact about a shop that has no field of its own. */
+export type AttributeInput = {
+  /** Up to 100 characters, not blank. */
+  key: Scalars['String']['input'];
+  /** Up to 1000 characters. */
+  value: Scalars['String']['input'];
+};
+
 /** A rectangle on a map, its edges included. */
 export type BoundsInput = {
   /** The upper right corner. With a longitude below the other's, the box spans the 180th meridian. */
@@ -74,8 +91,12 @@ export type CreateShopInput = {
   address?: InputMaybe<Scalars['String']['input']>;
   /** The district or neighbourhood, in up to 255 characters. */
   area?: InputMaybe<Scalars['String']['input']>;
+  /** Up to 100, each with a key of its own. None by default. */
+  attributes?: InputMaybe<Array<AttributeInput>>;
   /** What a customer usually spends. */
   avgPrice?: InputMaybe<Scalars['Decimal']['input']>;
+  /** Up to 255 characters, not blank. */
+  city?: InputMaybe<Scalars['String']['input']>;
   /** The number of reviews, 0 by default. */
   commentCount?: InputMaybe<Scalars['Int']['input']>;
   /** Up to 255 characters, not blank, and no other shop's. */
@@ -90,12 +111,20 @@ export type CreateShopInput = {
   name: Scalars['String']['input'];
   /** When it is open, in up to 512 characters. */
   openHours?: InputMaybe<Scalars['String']['input']>;
+  /** Up to 64 characters, not blank. */
+  phone?: InputMaybe<Scalars['String']['input']>;
   /** From 0 to 5 in steps of 0.1. */
   score?: InputMaybe<Scalars['Float']['input']>;
   /** The number of sales, 0 by default. */
   sold?: InputMaybe<Scalars['Int']['input']>;
+  /** Up to 50, each of up to 100 characters and not blank. Repeats are dropped. None by default. */
+  tags?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** An IANA name, such as `Europe/Madrid`. By default the zone follows the location. */
+  timeZone?: InputMaybe<Scalars['String']['input']>;
   /** The id of an existing type. */
   typeId?: InputMaybe<Scalars['ID']['input']>;
+  /** An `http://` or `https://` address of up to 2048 characters. */
+  website?: InputMaybe<Scalars['String']['input']>;
 };
 
 /** A new shop type. */
@@ -417,8 +446,12 @@ export type Shop = {
   address?: Maybe<Scalars['String']['output']>;
   /** The district or neighbourhood. */
   area?: Maybe<Scalars['String']['output']>;
+  /** Other facts about it, in the order given. */
+  attributes: Array<Attribute>;
   /** What a customer usually spends. */
   avgPrice?: Maybe<Scalars['Decimal']['output']>;
+  /** The city or town. */
+  city?: Maybe<Scalars['String']['output']>;
   /** How many reviews it has. */
   commentCount: Scalars['Int']['output'];
   /** When the shop was added. */
@@ -439,10 +472,16 @@ export type Shop = {
   name: Scalars['String']['output'];
   /** When it is open, as free text. */
   openHours?: Maybe<Scalars['String']['output']>;
+  /** Its telephone number, as it was given. */
+  phone?: Maybe<Scalars['String']['output']>;
   /** Its rating, from 0 to 5 in steps of 0.1, or null if it has none. */
   score?: Maybe<Scalars['Float']['output']>;
   /** How many sales it has made. */
   sold: Scalars['Int']['output'];
+  /** Further categories, such as cuisines, in the order given. */
+  tags: Array<Scalars['String']['output']>;
+  /** The IANA name of its time zone: the one that was set, or else that of its location. */
+  timeZone?: Maybe<Scalars['String']['output']>;
   /** The kind of shop that it is. */
   type?: Maybe<ShopType>;
   /** When one of its own fields last changed. */
@@ -451,6 +490,8 @@ export type Shop = {
   version: Scalars['Int']['output'];
   /** Its vouchers, by id. Null only beside an error. */
   vouchers?: Maybe<Array<Voucher>>;
+  /** The address of its website, which starts with `http://` or `https://`. */
+  website?: Maybe<Scalars['String']['output']>;
 };
 
 
@@ -567,8 +608,12 @@ export type UpdateShopInput = {
   address?: InputMaybe<Scalars['String']['input']>;
   /** The district or neighbourhood, in up to 255 characters. */
   area?: InputMaybe<Scalars['String']['input']>;
+  /** Replaces all the attributes: up to 100, each with a key of its own. Not null. */
+  attributes?: InputMaybe<Array<AttributeInput>>;
   /** What a customer usually spends. */
   avgPrice?: InputMaybe<Scalars['Decimal']['input']>;
+  /** Up to 255 characters, not blank. */
+  city?: InputMaybe<Scalars['String']['input']>;
   /** The number of reviews: 0 or more, not null. */
   commentCount?: InputMaybe<Scalars['Int']['input']>;
   /** Up to 255 characters, not blank, and no other shop's. */
@@ -583,12 +628,20 @@ export type UpdateShopInput = {
   name?: InputMaybe<Scalars['String']['input']>;
   /** When it is open, in up to 512 characters. */
   openHours?: InputMaybe<Scalars['String']['input']>;
+  /** Up to 64 characters, not blank. */
+  phone?: InputMaybe<Scalars['String']['input']>;
   /** From 0 to 5 in steps of 0.1. */
   score?: InputMaybe<Scalars['Float']['input']>;
   /** The number of sales: 0 or more, not null. */
   sold?: InputMaybe<Scalars['Int']['input']>;
+  /** Replaces all the tags: up to 50, each of up to 100 characters and not blank. Not null. */
+  tags?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** An IANA name, such as `Europe/Madrid`. Null makes the zone follow the location. */
+  timeZone?: InputMaybe<Scalars['String']['input']>;
   /** The id of an existing type. */
   typeId?: InputMaybe<Scalars['ID']['input']>;
+  /** An `http://` or `https://` address of up to 2048 characters. */
+  website?: InputMaybe<Scalars['String']['input']>;
 };
 
 /** Changes to a shop type. Fields that are left out keep their values. */
