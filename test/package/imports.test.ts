@@ -30,10 +30,11 @@ const imports = files.flatMap((from) =>
     .importedFiles.map(({ fileName }) => ({ from, specifier: fileName })),
 );
 
-const crossings = imports
+const ownImports = imports
   .filter(({ specifier }) => specifier.startsWith('.'))
-  .map(({ from, specifier }) => ({ from, to: join(dirname(from), specifier) }))
-  .filter(({ from, to }) => partOf(from) !== partOf(to));
+  .map(({ from, specifier }) => ({ from, to: join(dirname(from), specifier) }));
+
+const crossings = ownImports.filter(({ from, to }) => partOf(from) !== partOf(to));
 
 const packages = imports
   .filter(({ specifier }) => !specifier.startsWith('.') && !isBuiltin(specifier))
@@ -69,4 +70,17 @@ it('the runtime dependencies are the packages that src/ imports', () => {
   // Fastify's own dependency, held to the versions that support Node 20.
   const pinned = 'light-my-request';
   expect(Object.keys(dependencies).sort()).toEqual([...new Set([...used, pinned])].sort());
+});
+
+it('no file imports itself by way of others, even for types alone', () => {
+  const circles: string[] = [];
+  const visited = new Set<string>();
+  function visit(file: string, path: string[]) {
+    if (path.includes(file)) circles.push([...path.slice(path.indexOf(file)), file].join(' -> '));
+    if (visited.has(file)) return;
+    visited.add(file);
+    for (const { from, to } of ownImports) if (from === file) visit(to, [...path, file]);
+  }
+  for (const file of files) visit(file, []);
+  expect(circles).toEqual([]);
 });
