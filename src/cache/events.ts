@@ -21,6 +21,7 @@ export class Events {
     lease: undefined,
     barrier: undefined,
     reset: undefined,
+    warning: undefined,
     backgroundError: undefined,
   };
   readonly #listeners = new Map<keyof CacheEvents, Set<Listener<never>>>();

@@ -38,6 +38,8 @@ export interface CacheEvents {
   barrier: { readonly seq: number; readonly durationMs: number; readonly timedOut: boolean };
   /** The log has a new `logId`, so everything cached before is invalid. */
   reset: { readonly logId: string };
+  /** The set-up is wrong. `message` names the cause, and `code` stays the same between releases. */
+  warning: { readonly code: string; readonly message: string };
   /** Work that no caller was waiting for failed. None of it is needed for correctness. */
   backgroundError: { readonly task: string; readonly error: unknown };
 }
