@@ -7,6 +7,11 @@ export {
   ROOMY_BUFFER_POOL_MIB,
   startMysql,
 } from './mysql.ts';
+export {
+  type MysqlReplicaSet,
+  type ReplicatedMysql,
+  startMysqlReplicaSet,
+} from './mysql-replicas.ts';
 export { freePort } from './ports.ts';
 export type { Program } from './programs.ts';
 export { type LocalRedis, type RedisOptions, startRedis } from './redis.ts';

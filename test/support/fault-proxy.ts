@@ -15,6 +15,10 @@ export interface FaultProxy {
   delay(ms: number): void;
   /** Resets the connections that are open now. New ones are not affected. */
   dropConnections(): void;
+  /** Loses all bytes of the connections that are open now, as a balancer that forgot them would. */
+  forgetConnections(): void;
+  /** Sends new connections to the host and port of `url`. Open ones stay, as when DNS changes. */
+  redirect(url: string): void;
   /** Ends every fault. What `silence` held back is delivered late, as TCP would. */
   restore(): Promise<void>;
   close(): Promise<void>;
@@ -28,9 +32,10 @@ export interface Tap {
 
 /** A TCP proxy in front of the server at a `mysql://`, `redis://` or `http://` URL. */
 export async function startFaultProxy(targetUrl: string, tap?: () => Tap): Promise<FaultProxy> {
-  const target = new URL(targetUrl);
+  let target = new URL(targetUrl);
   const port = await freePort();
   const sockets = new Set<Socket>();
+  const forgotten = new WeakSet<Socket>();
   let delayMs = 0;
   let silent: { over: Promise<void>; end(): void } | undefined;
 
@@ -48,6 +53,7 @@ export async function startFaultProxy(targetUrl: string, tap?: () => Tap): Promi
     sockets.add(from);
     from.on('error', () => {}); // 'close' follows.
     from.on('data', (chunk) => {
+      if (forgotten.has(from)) return;
       observe?.(chunk);
       enqueue(() => to.writable && to.write(chunk));
     });
@@ -103,6 +109,12 @@ export async function startFaultProxy(targetUrl: string, tap?: () => Tap): Promi
       delayMs = ms;
     },
     dropConnections,
+    forgetConnections() {
+      for (const socket of sockets) forgotten.add(socket);
+    },
+    redirect(url) {
+      target = new URL(url);
+    },
     restore,
     async close() {
       refuse();

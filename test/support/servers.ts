@@ -20,7 +20,11 @@ export async function sql<Row = Record<string, unknown>>(
   statement: string,
   values: unknown[] = [],
 ): Promise<Row[]> {
-  const connection = await createConnection({ uri: url, timezone: 'Z' });
+  const connection = await createConnection({
+    uri: url,
+    timezone: 'Z',
+    allowPublicKeyRetrieval: true,
+  });
   try {
     const [rows] = await connection.query(statement, values);
     return rows as Row[];
