@@ -38,7 +38,7 @@ export function openCatalog(options: CatalogOptions): Catalog {
   return {
     context: (scope, requireToken) => ({ store, reader: new Reader(scope), requireToken }),
     writeAll: (session, work) => writeAll(store, session, work),
-    countShops: () => countShops(store.database),
+    countShops: () => store.database.read(countShops),
     seed: (count, job) => seed(store, count, job),
     warmShops: (ids) => store.caches.shops.warm(ids),
     warm: (which, job) => warm(store, which, job),

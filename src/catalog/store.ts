@@ -2,6 +2,7 @@
 import type { Cache, CacheClient } from '../cache/index.ts';
 import type { Database } from '../db/index.ts';
 import { type CatalogSettings, cacheDefaults } from './cache-options.ts';
+import { cacheDefiner } from './define-cache.ts';
 import { defineListCaches, type ListCaches } from './lists/caches.ts';
 import { defineShopTypeCaches, type ShopTypeCaches } from './shop-types/caches.ts';
 import { defineShopCaches, type ShopCaches } from './shops/caches.ts';
@@ -24,11 +25,12 @@ export interface Store {
 
 export function createStore({ database, cache, settings = {} }: CatalogOptions): Store {
   const defaults = cacheDefaults(settings);
+  const define = cacheDefiner(cache, database, defaults);
   const caches = {
-    ...defineShopCaches(cache, database, defaults),
-    ...defineShopTypeCaches(cache, database, defaults),
-    ...defineVoucherCaches(cache, database, defaults),
-    ...defineListCaches(cache, database, defaults),
+    ...defineShopCaches(define, defaults.strategy),
+    ...defineShopTypeCaches(define),
+    ...defineVoucherCaches(define),
+    ...defineListCaches(define),
   };
   return { database, cache, caches };
 }

@@ -4,7 +4,7 @@ export type { DatabaseSettings } from './connection-options.ts';
 export { type Database, openDatabase, READ_LIMIT_MS } from './database.ts';
 export { DatabaseError, ERRNO, errnoOf } from './errors.ts';
 export { migrate, pendingMigrations } from './migrate.ts';
-export type { Db, Session } from './session.ts';
+export type { Db, Read, Session } from './session.ts';
 export {
   type Attribute,
   BANDS_PER_DEGREE,

@@ -4,6 +4,9 @@ import type { Connection } from 'mysql2/promise';
 
 export type Db = MySql2Database;
 
+/** Lends a connection to `query`, which only reads, and may be called again with another. */
+export type Read = <T>(query: (db: Db) => Promise<T>) => Promise<T>;
+
 /** Drizzle and the driver, on the same connection. */
 export interface Session {
   readonly db: Db;

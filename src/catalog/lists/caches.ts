@@ -5,9 +5,10 @@
  * is cut from that entry. Every other list is a search. There is no limit to the number of distinct
  * searches, so they get small LRUs of their own, where they can evict only each other.
  */
-import type { Cache, CacheClient, CacheOptions } from '../../cache/index.ts';
-import { type Database, type Db, shops } from '../../db/index.ts';
-import { type CacheDefaults, versionOf } from '../cache-options.ts';
+import type { Cache } from '../../cache/index.ts';
+import { type Db, shops } from '../../db/index.ts';
+import { versionOf } from '../cache-options.ts';
+import type { CatalogCacheOptions, DefineCache } from '../define-cache.ts';
 import { countKey, listKey } from './common.ts';
 import type { Criteria } from './filters.ts';
 import { ORDERINGS, type Ranking, type Search } from './search.ts';
@@ -26,25 +27,21 @@ const RANK_COLUMNS = Object.fromEntries(
   Object.entries(ORDERINGS).map(([order, { rank }]) => [order, rank ?? 'no column']),
 );
 
-export function defineListCaches(
-  cache: CacheClient,
-  database: Database,
-  defaults: CacheDefaults,
-): ListCaches {
-  function loading<K, V>(select: (db: Db, keys: K[]) => Promise<V[]>): CacheOptions<K, V>['load'] {
-    return async (keys) => {
-      const values = await database.read((db) => select(db, keys));
+export function defineListCaches(define: DefineCache): ListCaches {
+  function loading<K, V>(
+    select: (db: Db, keys: K[]) => Promise<V[]>,
+  ): CatalogCacheOptions<K, V>['load'] {
+    return async (db, keys) => {
+      const values = await select(db, keys);
       return new Map(keys.map((key, index) => [key, values[index]]));
     };
   }
   const rankings = {
-    ...defaults,
     version: versionOf({ ...RANKING_SHAPE, ...RANK_COLUMNS }),
     load: loading(selectRankings),
     tags: ({ criteria, order }: Search) => tagsOf(criteria, order),
   };
   const counts = {
-    ...defaults,
     version: versionOf({ total: 'number' }),
     load: loading(selectCounts),
     tags: (criteria: Criteria) => tagsOf(criteria),
@@ -54,20 +51,20 @@ export function defineListCaches(
   const searching = { strategy: 'pass-through', key: JSON.stringify } as const;
 
   return {
-    lists: cache.define<Search, Ranking>({
+    lists: define<Search, Ranking>({
       ...rankings,
       name: 'shop-list',
       key: listKey,
     }),
-    counts: cache.define<Criteria, number>({ ...counts, name: 'shop-count', key: countKey }),
-    searches: cache.define<Search, Ranking>({
+    counts: define<Criteria, number>({ ...counts, name: 'shop-count', key: countKey }),
+    searches: define<Search, Ranking>({
       ...rankings,
       ...searching,
       name: 'shop-search',
       localOnly: { maxBytes: 8 * 2 ** 20 },
       loadConcurrency: 4,
     }),
-    searchCounts: cache.define<Criteria, number>({
+    searchCounts: define<Criteria, number>({
       ...counts,
       ...searching,
       name: 'shop-search-count',

@@ -2,6 +2,7 @@
  * Loads shops ahead of their readers. The cache skips what Redis already holds with logical expiry,
  * and locks the rest, so instances that start together load each shop once between them.
  */
+import type { Read } from '../../db/index.ts';
 import type { JobOptions } from '../job.ts';
 import { countShops, shopIdPages } from '../shops/caches.ts';
 import type { Store } from '../store.ts';
@@ -16,9 +17,10 @@ export async function warm(
   { onProgress, signal }: JobOptions = {},
 ): Promise<number> {
   const criteria = which === 'featured' ? { featured: true } : {};
-  const total = onProgress ? await countShops(database, criteria) : 0;
+  const read: Read = (query) => database.read(query);
+  const total = onProgress ? await read((db) => countShops(db, criteria)) : 0;
   let found = 0;
-  for await (const ids of shopIdPages(database, BATCH_SIZE, criteria)) {
+  for await (const ids of shopIdPages(read, BATCH_SIZE, criteria)) {
     signal?.throwIfAborted();
     found += await caches.shops.warm(ids);
     onProgress?.(found, Math.max(found, total));

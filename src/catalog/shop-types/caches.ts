@@ -3,9 +3,10 @@
  * types, and an unknown type id is answered from that entry, with no load and no cached null.
  */
 import { getTableColumns } from 'drizzle-orm';
-import type { Cache, CacheClient, Changes } from '../../cache/index.ts';
-import { type Database, shopTypes } from '../../db/index.ts';
-import { type CacheDefaults, versionOf } from '../cache-options.ts';
+import type { Cache, Changes } from '../../cache/index.ts';
+import { shopTypes } from '../../db/index.ts';
+import { versionOf } from '../cache-options.ts';
+import type { DefineCache } from '../define-cache.ts';
 import type { ShopType } from './model.ts';
 
 export const ALL_TYPES = 'all';
@@ -14,22 +15,15 @@ export interface ShopTypeCaches {
   readonly shopTypes: Cache<typeof ALL_TYPES, readonly ShopType[]>;
 }
 
-export function defineShopTypeCaches(
-  cache: CacheClient,
-  database: Database,
-  defaults: CacheDefaults,
-): ShopTypeCaches {
+export function defineShopTypeCaches(define: DefineCache): ShopTypeCaches {
   return {
-    shopTypes: cache.define<typeof ALL_TYPES, readonly ShopType[]>({
-      ...defaults,
+    shopTypes: define<typeof ALL_TYPES, readonly ShopType[]>({
       name: 'shop-types',
       version: versionOf(getTableColumns(shopTypes)),
       strategy: 'pinned',
       maxValueBytes: 16 * 2 ** 20,
-      async load() {
-        const types = await database.read((db) =>
-          db.select().from(shopTypes).orderBy(shopTypes.sort, shopTypes.id),
-        );
+      async load(db) {
+        const types = await db.select().from(shopTypes).orderBy(shopTypes.sort, shopTypes.id);
         return new Map([[ALL_TYPES, types]]);
       },
     }),

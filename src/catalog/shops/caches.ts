@@ -1,8 +1,9 @@
 /** The caches of shops, and which keys and tags a write to a shop invalidates. */
 import { and, gt, inArray } from 'drizzle-orm';
-import type { Cache, CacheClient, Changes } from '../../cache/index.ts';
-import { type Database, shops } from '../../db/index.ts';
-import { type CacheDefaults, versionOf } from '../cache-options.ts';
+import type { Cache, Changes, Strategy } from '../../cache/index.ts';
+import { type Db, type Read, shops } from '../../db/index.ts';
+import { versionOf } from '../cache-options.ts';
+import type { DefineCache } from '../define-cache.ts';
 import { type Criteria, matching } from '../lists/filters.ts';
 import { selectCounts } from '../lists/statements.ts';
 import { tagsAffectedBy } from '../lists/tags.ts';
@@ -17,40 +18,32 @@ export interface ShopCaches {
 /** Small enough that reading a page, and hashing it into the Bloom filter, holds up no request. */
 const BLOOM_PAGE_SIZE = 5_000;
 
-export function defineShopCaches(
-  cache: CacheClient,
-  database: Database,
-  defaults: CacheDefaults,
-): ShopCaches {
+export function defineShopCaches(define: DefineCache, strategy: Strategy): ShopCaches {
   return {
-    shops: cache.define<number, Shop>({
-      ...defaults,
+    shops: define<number, Shop>({
       name: 'shop',
       version: versionOf(SHOP_SHAPE),
       // Room for a shop with every field at its limit, in characters that JSON must escape.
       maxValueBytes: 2 * 2 ** 20,
-      strategy: (_id, shop) => (shop?.featured ? 'logical' : defaults.strategy),
-      async load(ids) {
-        const found = await database.read((db) => selectShops(db, inArray(shops.id, ids)));
+      strategy: (_id, shop) => (shop?.featured ? 'logical' : strategy),
+      async load(db, ids) {
+        const found = await selectShops(db, inArray(shops.id, ids));
         return new Map(found.map((shop) => [shop.id, shop]));
       },
       bloom: {
-        count: () => countShops(database),
-        keys: () => shopIdPages(database, BLOOM_PAGE_SIZE),
+        count: countShops,
+        keys: (read) => shopIdPages(read, BLOOM_PAGE_SIZE),
       },
     }),
 
-    externalIds: cache.define<string, number>({
-      ...defaults,
+    externalIds: define<string, number>({
       name: 'shop-external-id',
       version: versionOf({ id: shops.id }),
-      async load(externalIds) {
-        const rows = await database.read((db) =>
-          db
-            .select({ id: shops.id, externalId: shops.externalId })
-            .from(shops)
-            .where(inArray(shops.externalId, externalIds)),
-        );
+      async load(db, externalIds) {
+        const rows = await db
+          .select({ id: shops.id, externalId: shops.externalId })
+          .from(shops)
+          .where(inArray(shops.externalId, externalIds));
         return new Map(rows.map(({ id, externalId }) => [externalId as string, id]));
       },
     }),
@@ -79,19 +72,19 @@ export function invalidateShop(
   changes.tags(tagsAffectedBy(before, after));
 }
 
-export async function countShops(database: Database, criteria: Criteria = {}): Promise<number> {
-  const [total = 0] = await database.read((db) => selectCounts(db, [criteria]));
+export async function countShops(db: Db, criteria: Criteria = {}): Promise<number> {
+  const [total = 0] = await selectCounts(db, [criteria]);
   return total;
 }
 
 /** Ids in ascending order. Each page is a statement of its own, so none runs for long. */
 export async function* shopIdPages(
-  database: Database,
+  read: Read,
   pageSize: number,
   criteria: Criteria = {},
 ): AsyncGenerator<number[]> {
   for (let after = 0; ; ) {
-    const rows = await database.read((db) =>
+    const rows = await read((db) =>
       db
         .select({ id: shops.id })
         .from(shops)

@@ -1,8 +1,9 @@
 /** The caches of vouchers, and which of their keys a write invalidates. */
 import { getTableColumns, inArray } from 'drizzle-orm';
-import type { Cache, CacheClient, Changes } from '../../cache/index.ts';
-import { type Database, vouchers } from '../../db/index.ts';
-import { type CacheDefaults, versionOf } from '../cache-options.ts';
+import type { Cache, Changes } from '../../cache/index.ts';
+import { vouchers } from '../../db/index.ts';
+import { versionOf } from '../cache-options.ts';
+import type { DefineCache } from '../define-cache.ts';
 import type { Voucher } from './model.ts';
 
 /** Both hold inactive vouchers too. The resolvers decide who sees those. */
@@ -12,39 +13,29 @@ export interface VoucherCaches {
   readonly shopVouchers: Cache<number, readonly Voucher[]>;
 }
 
-export function defineVoucherCaches(
-  cache: CacheClient,
-  database: Database,
-  defaults: CacheDefaults,
-): VoucherCaches {
+export function defineVoucherCaches(define: DefineCache): VoucherCaches {
   const version = versionOf(getTableColumns(vouchers));
   return {
-    vouchers: cache.define<number, Voucher>({
-      ...defaults,
+    vouchers: define<number, Voucher>({
       name: 'voucher',
       version,
-      async load(ids) {
-        const rows = await database.read((db) =>
-          db.select().from(vouchers).where(inArray(vouchers.id, ids)),
-        );
+      async load(db, ids) {
+        const rows = await db.select().from(vouchers).where(inArray(vouchers.id, ids));
         return new Map(rows.map((voucher) => [voucher.id, voucher]));
       },
     }),
 
-    shopVouchers: cache.define<number, readonly Voucher[]>({
-      ...defaults,
+    shopVouchers: define<number, readonly Voucher[]>({
       name: 'shop-vouchers',
       version,
       // Room for as many vouchers as a shop can have, each with the longest texts.
       maxValueBytes: 16 * 2 ** 20,
-      async load(shopIds) {
-        const rows = await database.read((db) =>
-          db
-            .select()
-            .from(vouchers)
-            .where(inArray(vouchers.shopId, shopIds))
-            .orderBy(vouchers.shopId, vouchers.id),
-        );
+      async load(db, shopIds) {
+        const rows = await db
+          .select()
+          .from(vouchers)
+          .where(inArray(vouchers.shopId, shopIds))
+          .orderBy(vouchers.shopId, vouchers.id);
         // A shop without vouchers gets an empty list, which is cached for longer than a null.
         const byShop = new Map(shopIds.map((id): [number, Voucher[]] => [id, []]));
         for (const voucher of rows) byShop.get(voucher.shopId)?.push(voucher);
