@@ -7,9 +7,11 @@ import { forTest, RENAME, repeat, SHOP, sharedServer } from './helpers.ts';
 
 const [ours, theirs] = await Promise.all([generateKeyPair('ES256'), generateKeyPair('ES256')]);
 const keys = JSON.stringify({ keys: [{ ...(await exportJWK(ours.publicKey)), kid: 'one' }] });
-const keyServer = createServer((request, response) =>
-  request.url === '/jwks' ? response.end(keys) : response.writeHead(502).end(),
-);
+const keyServer = createServer((request, response) => {
+  if (request.url === '/jwks') response.end(keys);
+  else if (request.url === '/silent') keyServer.emit('held', () => response.end(keys));
+  else response.writeHead(502).end();
+});
 await once(keyServer.listen(0, '127.0.0.1'), 'listening');
 afterAll(() => void keyServer.close());
 const keyOrigin = `http://127.0.0.1:${(keyServer.address() as AddressInfo).port}`;
@@ -67,6 +69,10 @@ describe('JWTs', () => {
   it.each([
     ['the scope', () => jwt(), 'allowed'],
     ['the scope in scp', () => jwt({ scope: undefined, scp: ['shops:write'] }), 'allowed'],
+    ['the scope in roles', () => jwt({ scope: undefined, roles: ['shops:write'] }), 'allowed'],
+    ['a start 3 s from now', () => jwt({ nbf: Date.now() / 1000 + 3 }), 'allowed'],
+    ['a start a minute from now', () => jwt({ nbf: Date.now() / 1000 + 60 }), 'UNAUTHENTICATED'],
+    ['an expiry just now', () => jwt({ exp: Date.now() / 1000 - 1 }), 'allowed'],
     ['another scope', () => jwt({ scope: 'shops:write-not' }), 'FORBIDDEN'],
     ['no scope', () => jwt({ scope: undefined }), 'FORBIDDEN'],
     ['another issuer', () => jwt({ iss: 'https://other.example' }), 'UNAUTHENTICATED'],
@@ -86,6 +92,25 @@ describe('JWTs', () => {
     expect(await outcome(await jwt(), cutOff)).toBe('UNAVAILABLE');
     expect(await outcome('new-token', cutOff)).toBe('allowed');
     expect((await cutOff.graphql(SHOP, { id: 2 }, { token: await jwt() })).errors).toBeUndefined();
+  });
+
+  it('make only what needs them wait for the key server', async () => {
+    const waiting = await forTest(server.another({ JWKS_URL: `${keyOrigin}/silent` }));
+    const token = await jwt();
+    const held = once(keyServer, 'held');
+    const write = outcome(token, waiting);
+    const [sendKeys] = await held;
+    const read = waiting.graphql(
+      '{ shop(id: 2) { vouchers(includeInactive: true) { id } } }',
+      undefined,
+      { token },
+    );
+
+    const answer = await waiting.graphql(SHOP, { id: 2 }, { token });
+    expect(answer.data.shop.id).toBe('2');
+    sendKeys();
+    expect(await write).toBe('allowed');
+    expect((await read).errors).toBeUndefined();
   });
 
   it('open /metrics like a static token', async () => {

@@ -16,7 +16,7 @@ import type { RateLimit } from '../limits/rate.ts';
 import type { RepeatLog } from '../logging/index.ts';
 import type { Services } from '../services.ts';
 import type { Limits } from '../settings/settings.ts';
-import { type Authenticate, NO_TOKEN } from '../tokens.ts';
+import { type Authenticate, KEYS_PENDING, NO_TOKEN, type TokenCheck } from '../tokens.ts';
 import { type Apollo, executeWithApollo } from './apollo.ts';
 import { bodyTooLarge, hasBody, isJson, readBody } from './body.ts';
 import type { Documents } from './documents.ts';
@@ -107,15 +107,31 @@ export function createHandler(options: HandlerOptions): RequestListener {
       if (refusal) return refuse(request, statusOfInvalid(request.accepted), refusal);
     }
 
-    const token = headers.authorization ? await authenticate(headers.authorization) : NO_TOKEN;
-    const context = request.createContext(services, token);
-    const result = known && (await runKnownQuery(context, known));
-    if (!result) return executeWithApollo(apollo, context, json);
+    // Public data must not wait for the key server. So a JWT that cannot be checked yet counts as
+    // none, and the operation runs again if it needed one. Without a token it has changed nothing.
+    const { authorization, 'x-cache-trace': trace } = headers;
+    const token = authorization ? await authenticate(authorization, trace !== undefined) : NO_TOKEN;
+    let result = await run(request, token, known, json);
+    if (token === KEYS_PENDING && request.neededToken) {
+      result = await run(request, await authenticate(authorization), known, json);
+    }
 
     // There is no receipt for a result that was stale, or that read MySQL past the cache.
-    const receipt = shouldMemoise && !request.neededToken && request.scope?.receipt();
+    const receipt =
+      shouldMemoise && !request.usedApollo && !request.neededToken && request.scope?.receipt();
     if (receipt) memo?.set(key, body === undefined, result, receipt);
     return result;
+  }
+
+  async function run(
+    request: GraphQLRequest,
+    token: TokenCheck,
+    known: KnownQuery | false | undefined,
+    json: unknown,
+  ): Promise<Answer> {
+    const context = request.createContext(services, token);
+    const result = known && (await runKnownQuery(context, known));
+    return result || executeWithApollo(apollo, context, json);
   }
 
   function fail(request: GraphQLRequest, err: unknown): void {

@@ -43,10 +43,11 @@ export class GraphQLRequest {
     this.accepted = negotiate(http.headers.accept);
   }
 
-  /** Opens the request's read scope, so call it only once. */
+  /** Begins a run of the operation, with a new read scope and nothing left of an earlier run. */
   createContext({ cache, catalog }: Services, token: TokenCheck): RequestContext {
     const trace = token === 'granted' && this.http.headers['x-cache-trace'] === '1';
     this.neededToken = trace;
+    this.failure = this.errors = undefined;
     this.scope = cache.scope({ trace });
     const context = catalog.context(this.scope, () => {
       this.neededToken = true;
