@@ -9,11 +9,12 @@ export interface Workload {
   readonly name: string;
   /** Whether its work must grow with the catalog. */
   readonly scans?: boolean;
-  field(shop: ShopRow): string;
+  /** Undefined if the shop does not lend itself to it. */
+  field(shop: ShopRow): string | undefined;
 }
 
 const SHOP = '{ id name area address avgPrice sold commentCount score openHours }';
-const PAGE = `{ nodes ${SHOP} pageInfo { hasNextPage endCursor } }`;
+export const PAGE = `{ nodes ${SHOP} pageInfo { hasNextPage endCursor } }`;
 
 /** The centre of a seeded city, where shops are as dense at every size. */
 const CENTER = '{ latitude: 51.5074, longitude: -0.1278 }';

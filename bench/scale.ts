@@ -16,10 +16,13 @@ import { type CatalogContext, resolvers, typeDefs } from '../src/catalog/index.t
 import { migrate, openDatabase, shops } from '../src/db/index.ts';
 import { ROOMY_BUFFER_POOL_MIB, startMysql, startRedis } from '../src/local-stack/index.ts';
 import { openServices, readSettings, type Services } from '../src/server/index.ts';
+import { SEARCHES } from './scale-searches.ts';
 import { type ShopRow, WORKLOADS, type Workload } from './scale-workloads.ts';
+import { realisticName } from './support/names.ts';
 
 const SAMPLES = 21;
 const SCAN_SAMPLES = 3;
+const SEARCH_SAMPLES = 101;
 
 const { values: flags } = parseArgs({
   options: {
@@ -54,11 +57,11 @@ async function openSubject(size: number): Promise<Subject> {
   const services = await openServices(settings, { member: true });
   if ((await services.catalog.countShops()) === 0) {
     const startedAt = performance.now();
-    await services.catalog.seed(size);
+    await services.catalog.seed(size, { nameOf: realisticName });
     console.log(
       `Seeded ${size} shops in ${((performance.now() - startedAt) / 1000).toFixed(0)} s.`,
     );
-    await admin.query('ANALYZE TABLE ??.shops', [name]);
+    await admin.query('ANALYZE TABLE ??.shops, ??.search_terms', [name, name]);
   }
   while (!services.cache.stats().caches.shop?.bloomReady) {
     await new Promise((resolve) => setTimeout(resolve, 50));
@@ -73,16 +76,15 @@ async function pagesRead(): Promise<number> {
   return Number(row?.Value);
 }
 
-/** Asks once, about the shop that lies `fraction` of the way through the ids. */
+/** Asks once, about the first suitable shop from `fraction` of the way through the ids. */
 async function sample(subject: Subject, workload: Workload, fraction: number): Promise<Sample> {
   const { cache, catalog, database, size } = subject;
-  const [shop] = await database.read((db) =>
-    db
-      .select()
-      .from(shops)
-      .where(eq(shops.id, Math.ceil(fraction * size))),
-  );
-  const query = `{ ${workload.field(shop as ShopRow)} }`;
+  let field: string | undefined;
+  for (let id = Math.ceil(fraction * size); field === undefined; id = (id % size) + 1) {
+    const [shop] = await database.read((db) => db.select().from(shops).where(eq(shops.id, id)));
+    field = workload.field(shop as ShopRow);
+  }
+  const query = `{ ${field} }`;
   const scope = cache.scope();
 
   const pagesBefore = await pagesRead();
@@ -104,25 +106,46 @@ async function sample(subject: Subject, workload: Workload, fraction: number): P
   return { ms, pages, timedOut };
 }
 
-function median(samples: readonly Sample[], by: 'ms' | 'pages'): Sample {
-  return samples.toSorted((a, b) => a[by] - b[by])[samples.length >> 1] as Sample;
+function percentile(samples: readonly Sample[], by: 'ms' | 'pages', share: number): Sample {
+  return samples.toSorted((a, b) => a[by] - b[by])[Math.floor(share * samples.length)] as Sample;
 }
 
-async function measure(workload: Workload, small: Subject, large: Subject): Promise<string> {
-  const count = workload.scans ? SCAN_SAMPLES : SAMPLES;
-  const samples: [Sample[], Sample[]] = [[], []];
+/** The samples at the small size, and at the large one. */
+type Samples = readonly [Sample[], Sample[]];
+
+async function measure(workload: Workload, count: number): Promise<Samples> {
+  const samples: Samples = [[], []];
   for (let index = 0; index < count; index++) {
     samples[0].push(await sample(small, workload, (index + 0.5) / count));
     samples[1].push(await sample(large, workload, (index + 0.5) / count));
   }
-  const times = [median(samples[0], 'ms'), median(samples[1], 'ms')] as const;
+  return samples;
+}
+
+function printRow(name: string, samples: Samples): void {
+  const time = ({ ms, timedOut }: Sample): string => (timedOut ? 'time limit' : ms.toFixed(1));
+  const medians = [percentile(samples[0], 'ms', 0.5), percentile(samples[1], 'ms', 0.5)] as const;
   const cells = [
-    workload.scans ? `${workload.name} (scans)` : workload.name,
-    ...times.map(({ ms, timedOut }) => (timedOut ? 'time limit' : ms.toFixed(1))),
-    times[1].timedOut ? '' : (times[1].ms / times[0].ms).toFixed(2),
-    ...samples.map((ofSize) => median(ofSize, 'pages').pages),
+    name,
+    ...medians.map(time),
+    medians[1].timedOut ? '' : (medians[1].ms / medians[0].ms).toFixed(2),
+    time(percentile(samples[1], 'ms', 0.99)),
+    ...samples.map((ofSize) => percentile(ofSize, 'pages', 0.5).pages),
   ];
-  return `| ${cells.join(' | ')} |`;
+  console.log(`| ${cells.join(' | ')} |`);
+}
+
+/** Prints a row for each workload. Resolves to the samples of those that do not scan. */
+async function run(workloads: readonly Workload[], count: number): Promise<Samples> {
+  const all: Samples = [[], []];
+  for (const workload of workloads.filter(({ name }) => new RegExp(flags.only).test(name))) {
+    const samples = await measure(workload, workload.scans ? SCAN_SAMPLES : count);
+    printRow(workload.scans ? `${workload.name} (scans)` : workload.name, samples);
+    if (workload.scans) continue;
+    all[0].push(...samples[0]);
+    all[1].push(...samples[1]);
+  }
+  return all;
 }
 
 const mysql = flags.server
@@ -140,15 +163,18 @@ const [[about]] = await admin.query<RowDataPacket[]>(
   'SELECT VERSION() AS version, @@innodb_buffer_pool_size DIV 1048576 AS poolMib',
 );
 console.log(
-  `\nServer ${about?.version}, buffer pool ${about?.poolMib} MiB. Medians of ${SAMPLES} requests (${SCAN_SAMPLES} for scans).\n`,
+  `\nServer ${about?.version}, buffer pool ${about?.poolMib} MiB. Medians of ${SAMPLES} requests (${SEARCH_SAMPLES} for searches, ${SCAN_SAMPLES} for scans).\n`,
 );
 console.log(
-  `| cold request | ms at ${small.size} | ms at ${large.size} | ratio | pages at ${small.size} | pages at ${large.size} |`,
+  `| cold request | ms at ${small.size} | ms at ${large.size} | ratio | p99 at ${large.size} | pages at ${small.size} | pages at ${large.size} |`,
 );
-console.log('| --- | ---: | ---: | ---: | ---: | ---: |');
-for (const workload of WORKLOADS.filter(({ name }) => new RegExp(flags.only).test(name))) {
-  console.log(await measure(workload, small, large));
-}
+console.log('| --- | ---: | ---: | ---: | ---: | ---: | ---: |');
+await run(WORKLOADS, SAMPLES);
+const searches = await run(SEARCHES, SEARCH_SAMPLES);
+if (searches[0].length > 0) printRow('all searches that do not scan', searches);
+console.log(
+  `\nPeak memory of this process: ${(process.resourceUsage().maxRSS / 1024).toFixed(0)} MiB.`,
+);
 
 await Promise.all([small.close(), large.close(), apollo.stop(), admin.end()]);
 await Promise.all([mysql?.stop(), redis.stop()]);

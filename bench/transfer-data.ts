@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { stringify } from 'csv-stringify/sync';
+import { realisticName } from './support/names.ts';
 
 export const TYPES = ['Bakery', 'Bar', 'Cafe', 'Grocer', 'Noodles', 'Pizza', '火锅', 'Taquería'];
 const WORDS = ['Golden', 'Corner', 'Río', 'Lucky', '老街', 'Harbour', 'Müller', 'Garden'];
@@ -28,7 +29,7 @@ function record(index: number): BenchRecord {
   const type = TYPES[draw(0, TYPES.length)] as string;
   return {
     externalId: `S-${index}`,
-    name: `${WORDS[draw(1, WORDS.length)]} ${type} ${index}`,
+    name: realisticName(index),
     type,
     area: `District ${draw(2, 300)}`,
     address: `${1 + draw(3, 999)} ${WORDS[draw(4, WORDS.length)]} Street, Floor ${draw(3, 7)}`,

@@ -1,12 +1,13 @@
 import type { Inspection, ReadScope } from '../cache/index.ts';
 import type { Session } from '../db/index.ts';
 import type { CatalogContext, RequireToken } from './context.ts';
+import { deriveStale, keepDerived } from './derived/job.ts';
 import type { JobOptions } from './job.ts';
 import { inspect } from './operations/inspect.ts';
 import { invalidateAll, invalidateShops } from './operations/invalidate.ts';
 import { type ShopSet, warm } from './operations/warm.ts';
 import { Reader } from './reader.ts';
-import { type Seeded, seed } from './seed/seed.ts';
+import { type Seeded, type SeedOptions, seed } from './seed/seed.ts';
 import { countShops } from './shops/caches.ts';
 import { type CatalogOptions, createStore } from './store.ts';
 import { writeAll } from './write.ts';
@@ -19,10 +20,14 @@ export interface Catalog {
    * invalidated on every instance. If `work` throws, nothing changes. A deadlock runs it again.
    */
   writeAll<T>(session: Session, work: () => Promise<T>): Promise<T>;
+  /** Makes what others have written in SQL show in searches and in the filters on hours and tags. */
+  deriveStale(): Promise<void>;
+  /** Does that every second, until the function that it returns is called. */
+  keepDerived(onError: (error: unknown) => void): () => Promise<void>;
   /** Asks MySQL, not the cache. */
   countShops(): Promise<number>;
   /** Adds made-up shops, with types and vouchers. */
-  seed(count: number, options?: JobOptions): Promise<Seeded>;
+  seed(count: number, options?: SeedOptions): Promise<Seeded>;
   /** Loads shops with logical expiry. Resolves to how many of them exist. */
   warmShops(ids: readonly number[]): Promise<number>;
   warm(which: ShopSet, options?: JobOptions): Promise<number>;
@@ -38,6 +43,8 @@ export function openCatalog(options: CatalogOptions): Catalog {
   return {
     context: (scope, requireToken) => ({ store, reader: new Reader(scope), requireToken }),
     writeAll: (session, work) => writeAll(store, session, work),
+    deriveStale: () => deriveStale(store, 'wait'),
+    keepDerived: (onError) => keepDerived(store, onError),
     countShops: () => store.database.read(countShops),
     seed: (count, job) => seed(store, count, job),
     warmShops: (ids) => store.caches.shops.warm(ids),

@@ -6,6 +6,7 @@ import type { MutationResolvers, QueryResolvers, Resolvers } from './generated/r
 import * as lists from './lists/resolvers.ts';
 import * as operations from './operations/resolvers.ts';
 import { DateTime, Decimal } from './scalars.ts';
+import * as search from './search/resolvers.ts';
 import * as shopTypes from './shop-types/resolvers.ts';
 import * as shops from './shops/resolvers.ts';
 import * as vouchers from './vouchers/resolvers.ts';
@@ -15,6 +16,7 @@ export const typeDefs: string = readFileSync(packagePath('schema.graphql'), 'utf
 const Query: Required<QueryResolvers> = {
   ...shops.queries,
   ...lists.queries,
+  ...search.queries,
   ...shopTypes.queries,
   ...vouchers.queries,
   ...operations.queries,

@@ -1,6 +1,8 @@
 /** The two ways to change the catalog. Both go through the cache, which orders the steps. */
 import type { Changes } from '../cache/index.ts';
 import { type Db, inTransaction, type Session } from '../db/index.ts';
+import { deriveShops, deriveWritten, type WhenLocked } from './derived/derive.ts';
+import { DERIVED_TAG } from './lists/tags.ts';
 import { everyCache, type Store } from './store.ts';
 
 /** How long a bulk job may pause between two statements before MySQL drops it and its locks. */
@@ -8,6 +10,8 @@ const BULK_STALL_SECONDS = 60;
 
 export interface Write {
   readonly db: Db;
+  /** Brings what is derived from these shops up to date. Resolves to how many needed it. */
+  derive(ids: readonly number[], whenLocked?: WhenLocked): Promise<number>;
   /** The last step: logs the keys and tags that `invalidate` gives, and commits. */
   commit(invalidate: (changes: Changes) => void): Promise<void>;
 }
@@ -24,6 +28,11 @@ export function write<T>(store: Store, work: (write: Write) => Promise<T>): Prom
     store.database.transaction(({ db, connection }) =>
       work({
         db,
+        async derive(ids, whenLocked = 'wait') {
+          const derived = await deriveShops(connection, ids, whenLocked);
+          if (derived > 0) changes.tags([DERIVED_TAG]);
+          return derived;
+        },
         commit(invalidate) {
           invalidate(changes);
           return changes.commit(connection);
@@ -33,11 +42,15 @@ export function write<T>(store: Store, work: (write: Write) => Promise<T>): Prom
   );
 }
 
-/** One transaction, of any length, on the caller's own session. It invalidates every cache. */
+/**
+ * One transaction, of any length, on the caller's own session. It derives the shops that `work` has
+ * added or changed, and invalidates every cache.
+ */
 export function writeAll<T>(store: Store, session: Session, work: () => Promise<T>): Promise<T> {
   return store.cache.write((changes) =>
     inTransaction(session, BULK_STALL_SECONDS, async () => {
       const result = await work();
+      await deriveWritten(session.connection);
       for (const cache of everyCache(store)) changes.all(cache);
       await changes.commit(session.connection);
       return result;

@@ -56,6 +56,11 @@ export class Database {
     return this.#reads.use(({ db }) => query(db));
   }
 
+  /** A SELECT for housekeeping, which loads nothing into a cache and is not counted as a read. */
+  inspect(statement: string): Promise<unknown> {
+    return this.#reads.use(({ connection }) => connection.query(statement));
+  }
+
   /** A short transaction, retried after a deadlock. It is rolled back unless `work` commits it. */
   transaction<T>(work: (session: Session) => Promise<T>): Promise<T> {
     return this.#writes.use((session) =>

@@ -3,11 +3,17 @@ export { maxLengthOf } from './columns.ts';
 export type { DatabaseSettings } from './connection-options.ts';
 export { type Database, openDatabase, READ_LIMIT_MS } from './database.ts';
 export { DatabaseError, ERRNO, errnoOf } from './errors.ts';
+export { insertStatement } from './insert-statement.ts';
 export { migrate, pendingMigrations } from './migrate.ts';
 export type { Db, Read, Session } from './session.ts';
 export {
+  ADDING,
   type Attribute,
   BANDS_PER_DEGREE,
+  DERIVE_STATE,
+  FINGERPRINT,
+  searchTerms,
+  searchWords,
   shops,
   shopTags,
   shopTypes,

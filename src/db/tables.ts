@@ -2,6 +2,7 @@
 import { sql } from 'drizzle-orm';
 import {
   bigint,
+  binary,
   boolean,
   char,
   datetime,
@@ -30,6 +31,22 @@ export interface Attribute {
   readonly key: string;
   readonly value: string;
 }
+
+/**
+ * A hash of all that other columns and tables are derived from: see `catalog/derived`. Of sales and
+ * comments it takes only the number of digits in base 4, so that few sales change it.
+ */
+export const FINGERPRINT =
+  'unhex(left(sha2(json_array(name, type_id, area, city, tags, open_hours, time_zone, latitude, ' +
+  'longitude, length(conv(greatest(sold + comment_count, 0), 10, 4))), 256), 16))';
+
+export const DERIVE_STATE = { current: 0, stale: 1, adding: 2 } as const;
+
+/**
+ * The `derived_from` of a shop that a bulk write adds, and will derive before it commits. As stale
+ * shops, a million uncommitted rows would lie in the way of every instance that looks for those.
+ */
+export const ADDING = 'adding..';
 
 export const shopTypes = mysqlTable(
   'shop_types',
@@ -96,6 +113,16 @@ export const shops = mysqlTable(
     hoursZone: int('hours_zone', { unsigned: true }),
     hoursStep: tinyint('hours_step', { unsigned: true }),
     hoursBits: varbinary('hours_bits', { length: 1260 }),
+
+    // The fingerprint as it was when the shop was last derived.
+    derivedFrom: binary('derived_from', { length: 8 }),
+    deriveState: tinyint('derive_state').generatedAlwaysAs(
+      sql.raw(
+        `case derived_from when '${ADDING}' then ${DERIVE_STATE.adding} ` +
+          `when ${FINGERPRINT} then ${DERIVE_STATE.current} else ${DERIVE_STATE.stale} end`,
+      ),
+      { mode: 'virtual' },
+    ),
   },
   // InnoDB ends every index with the id.
   (table) => [
@@ -115,6 +142,7 @@ export const shops = mysqlTable(
     index('by_area').on(table.area),
     index('by_featured').on(table.featured),
     index('by_city').on(table.city),
+    index('by_derive_state').on(table.deriveState),
   ],
 );
 
@@ -128,6 +156,43 @@ export const shopTags = mysqlTable(
     tag: exactText('tag', { length: 100 }).notNull(),
   },
   (table) => [primaryKey({ columns: [table.shopId, table.tag] }), index('by_tag').on(table.tag)],
+);
+
+/** What finds each shop in a search: see `catalog/search/terms.ts`. */
+export const searchTerms = mysqlTable(
+  'search_terms',
+  {
+    shopId: bigint('shop_id', UNSIGNED)
+      .notNull()
+      .references(() => shops.id, { onDelete: 'cascade' }),
+    term: exactText('term', { length: 40 }).notNull(),
+    tier: tinyint('tier', { unsigned: true }).notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.shopId, table.term] }),
+    index('by_term').on(table.tier, table.term, table.shopId),
+  ],
+);
+
+/** The words against which typos are corrected: see `catalog/search/typos.ts`. */
+export const searchWords = mysqlTable(
+  'search_words',
+  {
+    word: exactText('word', { length: 40 }).notNull(),
+    shopId: bigint('shop_id', UNSIGNED).notNull(),
+    head: exactText('head', { length: 2 }).notNull(),
+    middle: exactText('middle', { length: 2 }).notNull(),
+    tail: exactText('tail', { length: 2 }).notNull(),
+    length: tinyint('length', { unsigned: true }).notNull(),
+    // The set of the word's letters, a bit for each.
+    letters: int('letters').notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.word, table.shopId] }),
+    index('by_head').on(table.head, table.length, table.letters),
+    index('by_middle').on(table.middle, table.length, table.letters),
+    index('by_tail').on(table.tail, table.length, table.letters),
+  ],
 );
 
 export const vouchers = mysqlTable('vouchers', {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { createApp } from './app.ts';
 import { tuneHeap } from './heap.ts';
-import { createLogger, type Logger, logCacheEvents } from './logging/index.ts';
+import { createLogger, createRepeatLog, type Logger, logCacheEvents } from './logging/index.ts';
 import { openServices, type Services } from './services.ts';
 import type { Settings } from './settings/settings.ts';
 import { connectSharedRedis } from './shared-redis.ts';
@@ -42,7 +42,7 @@ export async function startServer(
     await once(server.listen(port, host, BACKLOG), 'listening').catch((error) => {
       throw new Error(`Cannot listen on HOST ${host} and PORT ${port}: ${reasonOf(error)}.`);
     });
-    closers.push(warmFeaturedShops(services, logger));
+    closers.push(warmFeaturedShops(services, logger), keepDerived(services, logger));
 
     const bound = (server.address() as AddressInfo).port;
     return {
@@ -63,6 +63,11 @@ function warmFeaturedShops({ catalog }: Services, logger: Logger): () => void {
     if (!stop.signal.aborted) logger.warn({ err }, 'The featured shops were not warmed');
   });
   return () => stop.abort();
+}
+
+function keepDerived({ catalog }: Services, logger: Logger): () => Promise<void> {
+  const warn = createRepeatLog(logger);
+  return catalog.keepDerived((err) => warn({ err }, 'Shops changed in SQL were not indexed yet'));
 }
 
 function reasonOf({ code, message }: NodeJS.ErrnoException): string {

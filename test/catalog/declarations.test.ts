@@ -92,6 +92,7 @@ it('logs the names that the first release logged for the same writes', async () 
   expect(seeded).toEqual(expect.arrayContaining(caches.map((name) => `${name}:*`)));
   expect(updated).toEqual([
     'shop:1',
+    'shops:derived', // New, and nothing to the first release.
     'shops:name',
     'shops:score',
     'shops:type:6:name',

@@ -38,7 +38,7 @@ export async function countStatements(databaseUrl: string): Promise<StatementCou
 function isRead(statement: string) {
   return (
     /^[\s(]*(set statement .*? for\s+)?[\s(]*(select|with)\b.*\bfrom\b/is.test(statement) &&
-    !/\bcache_(clock|log|members)\b/.test(statement)
+    !/\b(cache_(clock|log|members)|by_derive_state)\b/.test(statement)
   );
 }
 

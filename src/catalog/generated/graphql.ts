@@ -202,6 +202,7 @@ export type PointInput = {
 export type Query = {
   readonly cacheEntry: CacheEntry;
   readonly nearbyShops?: Maybe<NearbyShopConnection>;
+  readonly searchShops?: Maybe<ShopConnection>;
   readonly shop?: Maybe<Shop>;
   readonly shopByExternalId?: Maybe<Shop>;
   readonly shopType?: Maybe<ShopType>;
@@ -224,6 +225,16 @@ export type QueryNearbyShopsArgs = {
   first?: Scalars['Int']['input'];
   orderBy?: InputMaybe<ShopOrder>;
   radiusMeters?: Scalars['Int']['input'];
+};
+
+
+export type QuerySearchShopsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<ShopFilter>;
+  first?: Scalars['Int']['input'];
+  near?: InputMaybe<PointInput>;
+  orderBy?: InputMaybe<ShopOrder>;
+  text: Scalars['String']['input'];
 };
 
 

@@ -236,6 +236,7 @@ export type PointResolvers<ContextType = CatalogContext, ParentType extends Reso
 export type QueryResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['Query'] = ResolversParentTypes['Query']> = {
   cacheEntry?: Resolver<ResolversTypes['CacheEntry'], ParentType, ContextType, RequireFields<Schema.QueryCacheEntryArgs, 'key'>>;
   nearbyShops?: Resolver<Schema.Maybe<ResolversTypes['NearbyShopConnection']>, ParentType, ContextType, RequireFields<Schema.QueryNearbyShopsArgs, 'center' | 'first' | 'radiusMeters'>>;
+  searchShops?: Resolver<Schema.Maybe<ResolversTypes['ShopConnection']>, ParentType, ContextType, RequireFields<Schema.QuerySearchShopsArgs, 'first' | 'text'>>;
   shop?: Resolver<Schema.Maybe<ResolversTypes['Shop']>, ParentType, ContextType, RequireFields<Schema.QueryShopArgs, 'id'>>;
   shopByExternalId?: Resolver<Schema.Maybe<ResolversTypes['Shop']>, ParentType, ContextType, RequireFields<Schema.QueryShopByExternalIdArgs, 'externalId'>>;
   shopType?: Resolver<Schema.Maybe<ResolversTypes['ShopType']>, ParentType, ContextType, RequireFields<Schema.QueryShopTypeArgs, 'id'>>;

@@ -9,6 +9,8 @@ import type { Cache } from '../../cache/index.ts';
 import { type Db, shops } from '../../db/index.ts';
 import { versionOf } from '../cache-options.ts';
 import type { CatalogCacheOptions, DefineCache } from '../define-cache.ts';
+import { findShops, type TextSearch } from '../search/find.ts';
+import { textSearchKey, textSearchTags } from '../search/keys.ts';
 import { countKey, listKey } from './common.ts';
 import type { Criteria } from './filters.ts';
 import { ORDERINGS, type Ranking, type Search } from './search.ts';
@@ -18,7 +20,11 @@ import { tagsOf } from './tags.ts';
 export interface ListCaches {
   readonly lists: Cache<Search, Ranking>;
   readonly counts: Cache<Criteria, number>;
-  readonly searches: Cache<Search, Ranking>;
+  /**
+   * Text searches are here too. An import by the first release invalidates the caches that it knows
+   * by name, and so would miss one of their own.
+   */
+  readonly searches: Cache<Search | TextSearch, Ranking>;
   readonly searchCounts: Cache<Criteria, number>;
 }
 
@@ -57,9 +63,12 @@ export function defineListCaches(define: DefineCache): ListCaches {
       key: listKey,
     }),
     counts: define<Criteria, number>({ ...counts, name: 'shop-count', key: countKey }),
-    searches: define<Search, Ranking>({
-      ...rankings,
+    searches: define<Search | TextSearch, Ranking>({
       ...searching,
+      version: rankings.version,
+      load: loading(selectSearches),
+      key: (search) => ('query' in search ? textSearchKey(search) : JSON.stringify(search)),
+      tags: (search) => ('query' in search ? textSearchTags(search) : rankings.tags(search)),
       name: 'shop-search',
       localOnly: { maxBytes: 8 * 2 ** 20 },
       loadConcurrency: 4,
@@ -72,4 +81,14 @@ export function defineListCaches(define: DefineCache): ListCaches {
       loadConcurrency: 2,
     }),
   };
+}
+
+async function selectSearches(db: Db, searches: (Search | TextSearch)[]): Promise<Ranking[]> {
+  const lists = searches.filter((search): search is Search => !('query' in search));
+  const ofLists = lists.length > 0 ? await selectRankings(db, lists) : [];
+  const rankings: Ranking[] = [];
+  for (const search of searches) {
+    rankings.push('query' in search ? await findShops(db, search) : (ofLists.shift() as Ranking));
+  }
+  return rankings;
 }

@@ -1,6 +1,7 @@
 import type { CatalogContext } from '../context.ts';
 import { distanceMeters } from '../geography.ts';
 import { type Awaitable, andThen } from '../reader.ts';
+import type { Found } from '../search/find.ts';
 import { readShopType } from '../shop-types/reads.ts';
 import type { Shop } from '../shops/model.ts';
 import { readPageSize } from './arguments.ts';
@@ -35,10 +36,19 @@ export class Connection {
   readonly #order: Order;
   readonly #first: number;
   readonly #after: Position | undefined;
+  /** For a text search, its best matches. */
+  readonly #found: Found | undefined;
   /** Read once, so that `nodes`, `edges` and `pageInfo` agree even while a write goes on. */
   #page: Awaitable<Page> | undefined;
 
-  constructor(context: CatalogContext, criteria: Criteria, order: Order, args: PageArguments) {
+  constructor(
+    context: CatalogContext,
+    criteria: Criteria,
+    order: Order,
+    args: PageArguments,
+    found?: Found,
+  ) {
+    this.#found = found;
     this.#context = context;
     this.#criteria = criteria;
     this.#order = order;
@@ -49,6 +59,9 @@ export class Connection {
   page(): Awaitable<Page> {
     this.#page ??= andThen(this.#typeExists(), (exists) => {
       if (!exists) return this.#slice(EMPTY, 0);
+      if (this.#found && this.#order === 'RELEVANCE') {
+        return this.#slice(this.#found, this.#after ? indexAfter(this.#found, this.#after) : 0);
+      }
       return isCommon(this.#criteria) ? this.#fromHead() : this.#fromSearch();
     });
     return this.#page;
@@ -83,6 +96,7 @@ export class Connection {
   }
 
   totalCount(): Awaitable<number> {
+    if (this.#found?.isComplete) return this.#found.ids.length;
     const { store, reader } = this.#context;
     const cache = isCommon(this.#criteria) ? store.caches.counts : store.caches.searchCounts;
     return andThen(this.#typeExists(), (exists) =>

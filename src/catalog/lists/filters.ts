@@ -12,6 +12,7 @@ import { boxAround, type Circle } from '../geography.ts';
 import { parseId } from '../ids.ts';
 import { toCents } from '../money.ts';
 import { money, text } from '../rules.ts';
+import { isMatch, type Match } from '../search/match.ts';
 import type { ShopField } from '../shops/fields.ts';
 import { checked, readBox, readCircle } from './arguments.ts';
 import { inBox, millimetresFrom } from './location-sql.ts';
@@ -24,14 +25,17 @@ interface Filter<Argument, Value> {
   read(argument: Argument, path: string): Value | undefined;
   where(value: Value): SQL | undefined;
   /** A write that changes one of these fields invalidates the lists that use the filter. */
-  readonly dependsOn: readonly ShopField[];
+  readonly dependsOn: readonly Dependency[];
 }
+
+/** `derived` stands for all that is derived from shops, which can change later than they do. */
+export type Dependency = ShopField | 'derived';
 
 /** Lets the compiler infer a filter's value from `read`. */
 const filter = <Argument, Value>(entry: Filter<Argument, Value>): Filter<Argument, Value> => entry;
 
-/** The schema's `ShopFilter`, and the circle that `nearbyShops` takes as arguments of its own. */
-export type FilterArguments = ShopFilter & { readonly near?: Circle };
+/** The schema's `ShopFilter`, the circle of `nearbyShops`, and what a search's text matches. */
+export type FilterArguments = ShopFilter & { readonly near?: Circle; readonly text?: Match };
 
 /** Stands for any id that no type can have. */
 const IMPOSSIBLE_ID = 0;
@@ -85,6 +89,11 @@ const filters = {
       ),
     dependsOn: ['location'],
   }),
+  text: filter({
+    read: (match: Match) => match,
+    where: isMatch,
+    dependsOn: ['name', 'area', 'city', 'tags', 'derived'],
+  }),
 } satisfies { [Name in FilterName]: { read: Reads<NonNullable<FilterArguments[Name]>> } & Entry };
 
 type FilterName = keyof FilterArguments;
@@ -120,11 +129,11 @@ export function matching(criteria: Criteria): SQL | undefined {
 }
 
 /** The fields that decide whether a shop meets the criteria. */
-export function fieldsFilteredBy(criteria: Criteria): ShopField[] {
+export function fieldsFilteredBy(criteria: Criteria): Dependency[] {
   return applying(criteria).flatMap(([, entry]) => entry.dependsOn);
 }
 
 /** The fields that any filter depends on. */
 export const FILTERED_FIELDS: readonly ShopField[] = ENTRIES.flatMap(
   ([, entry]) => entry.dependsOn,
-);
+).filter((field) => field !== 'derived');

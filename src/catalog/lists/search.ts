@@ -5,7 +5,7 @@ import type { ShopOrder } from '../generated/graphql.ts';
 import type { ShopField } from '../shops/fields.ts';
 import type { Criteria } from './filters.ts';
 
-export type Order = ShopOrder | 'NEAREST';
+export type Order = ShopOrder | 'NEAREST' | 'RELEVANCE';
 
 interface Ordering {
   /** The column to sort by, before the id. `NEAREST` computes its rank, and `ID` needs none. */
@@ -46,11 +46,13 @@ export const ORDERINGS: Readonly<Record<Order, Ordering>> = {
     typeIndex: 'by_type_price',
   },
   NEAREST: { dependsOn: 'location' },
+  // A text search ranks its matches itself.
+  RELEVANCE: {},
 };
 
 /** The orders that a client can name. */
 export const SHOP_ORDERS = Object.keys(ORDERINGS).filter(
-  (order) => order !== 'NEAREST',
+  (order) => order !== 'NEAREST' && order !== 'RELEVANCE',
 ) as readonly ShopOrder[];
 
 /** A place in a list. Every list is sorted by a whole number, the rank, and then by id. */

@@ -14,6 +14,9 @@ import type { Shop } from '../shops/model.ts';
 import { type Criteria, FILTERED_FIELDS, fieldsFilteredBy } from './filters.ts';
 import { ORDERINGS, type Order } from './search.ts';
 
+/** Logged whenever shops are derived, whatever their group. */
+export const DERIVED_TAG = 'shops:derived';
+
 /** The fields that some list filters or sorts by. Each has a tag in every group. */
 const LISTED_FIELDS: readonly ShopField[] = [
   ...new Set([
@@ -26,13 +29,20 @@ function groupOf(typeId: number | undefined): string {
   return typeId === undefined ? 'shops' : `shops:type:${typeId}`;
 }
 
-/** The tags of a list, or without an order, of its count. */
-export function tagsOf(criteria: Criteria, order?: Order): string[] {
+/** The tags of a list, or without an order, of its count. `rankedBy` adds to the order's field. */
+export function tagsOf(
+  criteria: Criteria,
+  order?: Order,
+  rankedBy: readonly ShopField[] = [],
+): string[] {
   const group = groupOf(criteria.typeId);
-  const fields = fieldsFilteredBy(criteria);
+  const fields = [...fieldsFilteredBy(criteria), ...rankedBy];
   const sortedBy = order && ORDERINGS[order].dependsOn;
   if (sortedBy) fields.push(sortedBy);
-  return [group, ...fields.map((field) => `${group}:${field}`)];
+  return [
+    group,
+    ...fields.map((field) => (field === 'derived' ? DERIVED_TAG : `${group}:${field}`)),
+  ];
 }
 
 function groupsOf(shop: Shop | undefined): string[] {

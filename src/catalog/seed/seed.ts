@@ -1,7 +1,13 @@
-import { getTableColumns, getTableName, inArray, max } from 'drizzle-orm';
-import type { MySqlTable } from 'drizzle-orm/mysql-core';
-import { format, type SqlValue } from 'mysql2/promise';
-import { type Db, type Session, shops, shopTypes, vouchers } from '../../db/index.ts';
+import { inArray, max } from 'drizzle-orm';
+import {
+  ADDING,
+  type Db,
+  insertStatement,
+  type Session,
+  shops,
+  shopTypes,
+  vouchers,
+} from '../../db/index.ts';
 import type { JobOptions } from '../job.ts';
 import type { Store } from '../store.ts';
 import { writeAll } from '../write.ts';
@@ -15,33 +21,42 @@ export interface Seeded {
   readonly vouchers: number;
 }
 
+export interface SeedOptions extends JobOptions {
+  /** Names the nth shop, in place of the sample's few words. */
+  readonly nameOf?: (number: number) => string;
+}
+
 const BATCH_SIZE = 2_000;
 
 /** Adds `count` shops after those that exist, all or none. */
 export async function seed(
   store: Store,
   count: number,
-  { onProgress, signal }: JobOptions = {},
+  options: SeedOptions = {},
 ): Promise<Seeded> {
   if (!Number.isSafeInteger(count) || count < 1) {
     throw new RangeError(`The number of shops must be a whole number from 1, but is ${count}.`);
   }
   return store.database.session(
-    (session) => writeAll(store, session, () => insertSample(session, count, onProgress)),
-    signal,
+    (session) => writeAll(store, session, () => insertSample(session, count, options)),
+    options.signal,
   );
 }
 
 async function insertSample(
   { db, connection }: Session,
   count: number,
-  onProgress: JobOptions['onProgress'],
+  { onProgress, nameOf }: SeedOptions,
 ): Promise<Seeded> {
   const plan = await planSample(db, count);
   let voucherCount = 0;
   const statementsFor = (from: number, to: number): string => {
     const batch = Array.from({ length: to - from + 1 }, (_, at) => sampleShop(plan, from + at));
-    const shopRows = batch.map(({ shop }) => shop);
+    const shopRows = batch.map(({ shop }, at) => ({
+      ...shop,
+      name: nameOf?.(from + at) ?? shop.name,
+      derivedFrom: ADDING,
+    }));
     const voucherRows = batch.flatMap((sample) => sample.vouchers);
     voucherCount += voucherRows.length;
     return insertStatement(shops, shopRows) + insertStatement(vouchers, voucherRows);
@@ -75,25 +90,4 @@ async function planSample(db: Db, count: number): Promise<SamplePlan> {
     typeIds.push(id);
   }
   return { count, firstId: (last?.id ?? 0) + 1, typeIds };
-}
-
-/** The driver formats the rows: at this size, Drizzle's builder would take longer than MySQL. */
-function insertStatement<Table extends MySqlTable>(
-  table: Table,
-  rows: readonly Table['$inferInsert'][],
-): string {
-  const [first] = rows;
-  if (!first) return '';
-  const columns = Object.entries(getTableColumns<MySqlTable>(table)).filter(
-    ([key]) => key in first,
-  );
-  const values = rows.map((row: Record<string, unknown>) =>
-    columns.map(([key, column]) => (row[key] === null ? null : column.mapToDriverValue(row[key]))),
-  );
-  const names = columns.map(([, column]) => column.name);
-  return format('INSERT INTO ?? (??) VALUES ?;', [
-    getTableName(table),
-    names,
-    values as SqlValue[],
-  ]);
 }

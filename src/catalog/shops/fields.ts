@@ -101,7 +101,7 @@ export interface ValueOfKind {
 export type Kind = keyof ValueOfKind;
 
 /** The columns that are worked out from the others, and that only queries read. */
-type DerivedColumn = 'hoursZone' | 'hoursStep' | 'hoursBits';
+type DerivedColumn = 'hoursZone' | 'hoursStep' | 'hoursBits' | 'derivedFrom';
 
 /** A row of the table, without the columns that are derived or that MySQL computes. */
 export type ShopRow = Pick<

@@ -1,5 +1,6 @@
 import { eq, sql } from 'drizzle-orm';
 import { type Db, ERRNO, errnoOf, shops, vouchers } from '../../db/index.ts';
+import { changesSource } from '../derived/derivers.ts';
 import type {
   CreateShopInput,
   DeletePayload,
@@ -25,7 +26,7 @@ export async function createShop(store: Store, input: CreateShopInput): Promise<
   const userErrors = checkShopInput(input, 'create');
   if (userErrors.length > 0) return { userErrors };
 
-  const result = await write(store, async ({ db, commit }): Promise<ShopResult> => {
+  const result = await write(store, async ({ db, derive, commit }): Promise<ShopResult> => {
     let id: number;
     try {
       const values = { ...toColumns(toShopValues(input)), name: input.name };
@@ -34,6 +35,7 @@ export async function createShop(store: Store, input: CreateShopInput): Promise<
       return { userErrors: [brokenConstraint(error)] };
     }
     const shop = written(await lockShop(db, id));
+    await derive([id]);
     await commit((changes) => invalidateShop(changes, store.caches, undefined, shop));
     return { shop, userErrors: [] };
   });
@@ -52,7 +54,7 @@ export async function updateShop(
   if (userErrors.length > 0) return { userErrors };
   const values = toShopValues(input);
 
-  const result = await write(store, async ({ db, commit }): Promise<ShopResult> => {
+  const result = await write(store, async ({ db, derive, commit }): Promise<ShopResult> => {
     const before = await lockShop(db, id);
     if (!before) return { userErrors: [NO_SUCH_SHOP] };
     const conflict = versionConflict(before, expectedVersion);
@@ -71,6 +73,7 @@ export async function updateShop(
       return { userErrors: [brokenConstraint(error)] };
     }
     const after = written(await lockShop(db, id));
+    if (changesSource(before, after)) await derive([id]);
     await commit((changes) => invalidateShop(changes, store.caches, before, after));
     return { shop: after, userErrors: [] };
   });

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { deriveAfterMigration } from '../../catalog/index.ts';
 import { migrate, openDatabase } from '../../db/index.ts';
 import {
   allStarted,
@@ -96,6 +97,9 @@ async function applyMigrations(settings: Settings): Promise<void> {
   const database = openDatabase(settings.database);
   try {
     await migrate(database);
+    await withProgress('Indexing shops', (onProgress) =>
+      deriveAfterMigration(database, { onProgress }),
+    );
   } finally {
     await database.close();
   }

@@ -106,7 +106,7 @@ export function planCost(
     if (first) {
       const filter = argument(field, node, 'filter');
       return (variables) =>
-        (field.name === 'nearbyShops' || isSearch(filter?.(variables)) ? SEARCH : LIST) +
+        (field.name !== 'shops' || isSearch(filter?.(variables)) ? SEARCH : LIST) +
         inner(variables, Math.max(0, Number(first(variables))));
     }
     const ids = argument(field, node, 'ids');

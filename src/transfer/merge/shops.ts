@@ -1,6 +1,6 @@
 /** Adds and changes shops from the staged records, a page of them at a time. */
 import type { Connection } from 'mysql2/promise';
-import { shops } from '../../db/index.ts';
+import { ADDING, shops } from '../../db/index.ts';
 import { TransferError } from '../errors.ts';
 import { matchShops } from './match.ts';
 import type { Renames } from './renames.ts';
@@ -125,9 +125,9 @@ async function addShops(connection: Connection, seqs: number[], merge: ShopMerge
   if (merge.dryRun) return;
   const kept = (column: string, otherwise: string): string =>
     merge.catalogIsEmpty ? `COALESCE(r.${column}, ${otherwise})` : otherwise;
-  const statement = `INSERT INTO shops (id, version, created_at, updated_at, external_id,
+  const statement = `INSERT INTO shops (derived_from, id, version, created_at, updated_at, external_id,
       ${FIELDS.map((field) => field.column).join(', ')})
-    SELECT ${kept('id', 'NULL')}, ${kept('version', '1')}, ${kept('created_at', 'UTC_TIMESTAMP(3)')},
+    SELECT '${ADDING}', ${kept('id', 'NULL')}, ${kept('version', '1')}, ${kept('created_at', 'UTC_TIMESTAMP(3)')},
       ${kept('updated_at', 'UTC_TIMESTAMP(3)')}, r.external_id,
       ${FIELDS.map((field) => field.value).join(', ')}
     FROM import_shops r LEFT JOIN shop_types t ON t.name = r.type

@@ -1,0 +1,55 @@
+/** What is derived from a shop, and from which of its fields. */
+import { isDeepStrictEqual } from 'node:util';
+import type { MySqlColumn, MySqlTable } from 'drizzle-orm/mysql-core';
+import type { SqlValue } from 'mysql2/promise';
+import { searchTerms } from '../../db/index.ts';
+import { popularityLevel, termRows } from '../search/terms.ts';
+import type { ShopField, ShopRow } from '../shops/fields.ts';
+import type { Shop } from '../shops/model.ts';
+
+/** The fingerprint in `db/tables.ts` covers these, and the level of popularity. */
+export const SOURCE_FIELDS = [
+  'name',
+  'typeId',
+  'area',
+  'city',
+  'tags',
+  'openHours',
+  'timeZone',
+  'location',
+] as const satisfies readonly ShopField[];
+
+/** What a deriver may read. Writers in SQL may have put anything there, and it must not throw. */
+export type Source = Pick<
+  ShopRow,
+  | Exclude<(typeof SOURCE_FIELDS)[number], 'location'>
+  | 'id'
+  | 'latitude'
+  | 'longitude'
+  | 'sold'
+  | 'commentCount'
+>;
+
+/** Fills a table whose primary key starts with `shop_id`. A shop's rows are replaced together. */
+interface TableDeriver {
+  readonly table: MySqlTable;
+  rows(shop: Source): readonly Record<string, unknown>[];
+}
+
+/** Fills columns of `shops`. */
+interface ColumnDeriver {
+  readonly columns: readonly MySqlColumn[];
+  values(shop: Source): readonly SqlValue[];
+}
+
+export const TABLE_DERIVERS: readonly TableDeriver[] = [{ table: searchTerms, rows: termRows }];
+
+export const COLUMN_DERIVERS: readonly ColumnDeriver[] = [];
+
+/** Spares most writes, such as that of a sale, from asking MySQL whether the shop is now stale. */
+export function changesSource(before: Shop, after: Shop): boolean {
+  return (
+    SOURCE_FIELDS.some((field) => !isDeepStrictEqual(before[field], after[field])) ||
+    popularityLevel(before) !== popularityLevel(after)
+  );
+}

@@ -1,0 +1,87 @@
+/**
+ * Catches up with the shops that others left stale: writers in SQL, an earlier release, or a
+ * migration. Each batch is a transaction of its own, so any number of jobs can run at once, and one
+ * that is cut off loses only its last batch.
+ */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { count, eq } from 'drizzle-orm';
+import { mysqlChangeLog } from '../../cache/index.ts';
+import { type Database, DERIVE_STATE, inTransaction, shops } from '../../db/index.ts';
+import type { JobOptions } from '../job.ts';
+import { DERIVED_TAG } from '../lists/tags.ts';
+import type { Store } from '../store.ts';
+import { write } from '../write.ts';
+import { deriveShops, idsInState, type WhenLocked } from './derive.ts';
+
+const POLL_MS = 1_000;
+const STALL_SECONDS = 60;
+
+/** With `wait`, every shop that was stale at the start is current at the end. */
+export async function deriveStale(
+  store: Store,
+  whenLocked: WhenLocked,
+  signal?: AbortSignal,
+): Promise<void> {
+  const query = (statement: string): Promise<unknown> => store.database.inspect(statement);
+  for await (const ids of idsInState(query, DERIVE_STATE.stale)) {
+    if (signal?.aborted) return;
+    await write(store, async ({ derive, commit }) => {
+      if ((await derive(ids, whenLocked)) === 0) return;
+      // Without triggers nothing else names these shops, and a search would show their old values.
+      await commit((changes) => changes.keys(store.caches.shops, ids));
+    });
+  }
+}
+
+/** Looks for stale shops every second, until the function that it returns is called. */
+export function keepDerived(store: Store, onError: (error: unknown) => void): () => Promise<void> {
+  const stop = new AbortController();
+  const { signal } = stop;
+  const running = (async () => {
+    while (!signal.aborted) {
+      await deriveStale(store, 'skip', signal).catch(onError);
+      await sleep(POLL_MS, undefined, { signal }).catch(() => {});
+    }
+  })();
+  return () => {
+    stop.abort();
+    return running;
+  };
+}
+
+/**
+ * The same for `migrate`, which has no Redis and so no cache. It writes to the log directly, where
+ * running instances find it at their next heartbeat. Resolves to the number of shops derived.
+ */
+export async function deriveAfterMigration(
+  database: Database,
+  { onProgress, signal }: JobOptions = {},
+): Promise<number> {
+  return database.session(async (session) => {
+    const { db, connection } = session;
+    const [{ total } = { total: 0 }] = await db
+      .select({ total: count() })
+      .from(shops)
+      .where(eq(shops.deriveState, DERIVE_STATE.stale));
+    if (total === 0) return 0;
+
+    const log = mysqlChangeLog(database.writePool);
+    log.open?.();
+    let done = 0;
+    try {
+      // The first read of a log starts its clock.
+      await log.read(Number.MAX_SAFE_INTEGER, 'reader');
+      for await (const ids of idsInState((text) => connection.query(text), DERIVE_STATE.stale)) {
+        done += await inTransaction(session, STALL_SECONDS, async () => {
+          const derived = await deriveShops(connection, ids, 'wait');
+          if (derived > 0) await log.commit?.(connection, [DERIVED_TAG]);
+          return derived;
+        });
+        onProgress?.(Math.min(done, total), total);
+      }
+    } finally {
+      log.close?.();
+    }
+    return done;
+  }, signal);
+}

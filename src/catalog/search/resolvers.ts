@@ -1,0 +1,40 @@
+import { maxLengthOf, shops } from '../../db/index.ts';
+import type { CatalogContext } from '../context.ts';
+import type { QueryResolvers } from '../generated/resolvers.ts';
+import type { Point } from '../geography.ts';
+import { checked, readPoint } from '../lists/arguments.ts';
+import { Connection } from '../lists/connection.ts';
+import { type Criteria, readFilter } from '../lists/filters.ts';
+import { type Awaitable, andThen } from '../reader.ts';
+import { text as textRule } from '../rules.ts';
+import { readShopTypes } from '../shop-types/reads.ts';
+import type { Found } from './find.ts';
+import { readQuery, typeWordsOf } from './query.ts';
+
+const fitsAName = textRule(maxLengthOf(shops.name));
+
+export const queries = {
+  searchShops: (_, args, context) => {
+    const criteria = readFilter(args.filter);
+    const near = args.near ? readPoint(args.near, 'near') : undefined;
+    const order = args.orderBy ?? 'RELEVANCE';
+    return andThen(
+      readMatches(context, args.text, criteria, args.orderBy ? undefined : near),
+      (found) => new Connection(context, { ...criteria, text: found.match }, order, args, found),
+    );
+  },
+} satisfies QueryResolvers;
+
+export function readMatches(
+  context: CatalogContext,
+  text: string,
+  criteria: Criteria,
+  near?: Point,
+): Awaitable<Found> {
+  const query = readQuery(checked(text, fitsAName, 'text'));
+  return andThen(readShopTypes(context), (types) => {
+    const search = { query, types: typeWordsOf(types), criteria, near };
+    // The loader answers every search, and a text search with a `Found`.
+    return context.reader.get(context.store.caches.searches, search) as Awaitable<Found>;
+  });
+}
