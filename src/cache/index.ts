@@ -1,7 +1,14 @@
 /** `shopgraph/cache`. What is exported here is released, and keeps working. */
 
 export { mysqlChangeLog, mysqlChangeLogDdl } from './adapters/mysql/log.ts';
+export {
+  type MysqlTriggers,
+  mysqlTriggers,
+  type TriggerOptions,
+  type TriggerStatus,
+} from './adapters/mysql/triggers.ts';
 export { createRedis } from './adapters/redis/connect.ts';
+export type { TriggerTable, TriggerTables } from './adapters/trigger-tables.ts';
 export type {
   BloomOptions,
   Cache,
