@@ -2,6 +2,7 @@ export type { CatalogSettings } from './cache-options.ts';
 export { type Catalog, openCatalog } from './catalog.ts';
 export type { CatalogContext } from './context.ts';
 export { deriveAfterMigration } from './derived/job.ts';
+export { federation } from './federation.ts';
 export type { Point } from './geography.ts';
 export { parseHours } from './hours/parse.ts';
 export { parseId } from './ids.ts';

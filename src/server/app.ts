@@ -8,7 +8,7 @@ import { createHandler } from './graphql/handler.ts';
 import { PersistedQueries } from './graphql/persisted-queries.ts';
 import { createResponder } from './graphql/respond.ts';
 import { ResponseMemo } from './graphql/response-memo.ts';
-import { createSchema } from './graphql/schema.ts';
+import { createSchema, subgraphDefinition } from './graphql/schema.ts';
 import { createFastify } from './http-server.ts';
 import { clientAddresses } from './limits/client-address.ts';
 import { RateLimit } from './limits/rate.ts';
@@ -34,7 +34,7 @@ export async function createApp(
   const metrics = createMetrics({ cache: services.cache, mysql: () => services.database.stats() });
   const authenticate = createAuthenticator(settings.auth, createRepeatLog(logger));
 
-  const schema = createSchema(limits);
+  const schema = createSchema(limits, settings.federation ? subgraphDefinition() : undefined);
   const logsReads = logger.isLevelEnabled('debug');
   const documents = new Documents({ schema, limits, logsReads, compiler: new Compiler(schema) });
   const persistedQueries = new PersistedQueries(redis);

@@ -1,3 +1,4 @@
+import type { CatalogContext } from '../context.ts';
 import { busy } from '../errors.ts';
 import type {
   MutationResolvers,
@@ -5,17 +6,24 @@ import type {
   VoucherResolvers,
 } from '../generated/resolvers.ts';
 import { parseId } from '../ids.ts';
-import { andThen } from '../reader.ts';
+import { type Awaitable, andThen } from '../reader.ts';
+import type { Voucher as VoucherModel } from './model.ts';
 import { createVoucher, deleteVoucher, updateVoucher } from './writes.ts';
 
+export function readVoucher(
+  { store, reader, requireToken }: CatalogContext,
+  id: number,
+): Awaitable<VoucherModel | null> {
+  return andThen(reader.get(store.caches.vouchers, id), (voucher) => {
+    if (voucher?.active === false) requireToken();
+    return voucher;
+  });
+}
+
 export const queries = {
-  voucher: (_, args, { store, reader, requireToken }) => {
+  voucher: (_, args, context) => {
     const id = parseId(args.id);
-    if (id === undefined) return null;
-    return andThen(reader.get(store.caches.vouchers, id), (voucher) => {
-      if (voucher?.active === false) requireToken();
-      return voucher;
-    });
+    return id === undefined ? null : readVoucher(context, id);
   },
 } satisfies QueryResolvers;
 

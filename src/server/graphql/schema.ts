@@ -1,10 +1,16 @@
 import { type IExecutableSchemaDefinition, makeExecutableSchema } from '@graphql-tools/schema';
 import { type GraphQLSchema, getNullableType, isListType, isObjectType } from 'graphql';
-import { resolvers, typeDefs } from '../../catalog/index.ts';
+import { federation, resolvers, typeDefs } from '../../catalog/index.ts';
 import { settleItems } from '../compiler/workarounds.ts';
 import { chargeForLongList } from '../limits/long-lists.ts';
 import { unlessTimedOut } from '../limits/time.ts';
 import type { Limits } from '../settings/settings.ts';
+
+/** The catalog as a subgraph of Apollo Federation. */
+export function subgraphDefinition(): IExecutableSchemaDefinition {
+  const added = federation(typeDefs);
+  return { typeDefs: [typeDefs, added.typeDefs], resolvers: [resolvers, added.resolvers] };
+}
 
 /** The catalog's schema and resolvers, with the limits that act while an operation runs. */
 export function createSchema(

@@ -34,6 +34,10 @@ const LIST = 100;
 /** A list that is seldom asked for twice, and may scan the table. */
 const SEARCH = 2_000;
 const WRITE = 200;
+/** An item of `_entities`. No fixed limit bounds their number, and each may be an error. */
+const ENTITY = 10;
+/** `_service` answers with the text of the whole schema. */
+const SCHEMA_TEXT = 2_000;
 
 /** For lists with no argument that bounds them. `long-lists.ts` charges for any further items. */
 export const ASSUMED_LENGTHS: Readonly<Record<string, number>> = {
@@ -99,6 +103,7 @@ export function planCost(
     const result = getNamedType(field.type);
     const read = node.arguments?.length ? WITH_ARGUMENTS : FIELD;
     const own = parent === schema.getMutationType() ? WRITE : read;
+    if (field.name === 'sdl') return SCHEMA_TEXT;
     if (!isCompositeType(result)) return field.name === 'totalCount' ? LIST : own;
     const inner = ofSet(result, node.selectionSet);
 
@@ -111,6 +116,10 @@ export function planCost(
     }
     const ids = argument(field, node, 'ids');
     if (ids) return (variables) => own + lengthOf(ids(variables)) * (FIELD + inner(variables, 0));
+    const entities = argument(field, node, 'representations');
+    if (entities) {
+      return (variables) => own + lengthOf(entities(variables)) * (ENTITY + inner(variables, 0));
+    }
     if (field.name === 'nodes' || field.name === 'edges') {
       return (variables, pageSize) => own + pageSize * (FIELD + inner(variables, 0));
     }

@@ -47,6 +47,7 @@ export interface Settings {
   readonly logLevel: z.output<typeof variables>['LOG_LEVEL'];
   readonly corsOrigins: '*' | readonly string[];
   readonly introspection: boolean;
+  readonly federation: boolean;
   readonly shutdownDelayMs: number;
   readonly responseMemo: { readonly maxBytes: number } | false;
   readonly rateLimit: Rate | false;
@@ -97,6 +98,7 @@ export function readSettings(env: Environment): Settings {
     logLevel: given.LOG_LEVEL,
     corsOrigins: given.CORS_ORIGINS,
     introspection: given.INTROSPECTION,
+    federation: given.FEDERATION,
     shutdownDelayMs: given.SHUTDOWN_DELAY_MS,
     responseMemo: given.RESPONSE_MEMO && { maxBytes: given.RESPONSE_MEMO_MAX_BYTES },
     rateLimit: given.RATE_LIMIT,

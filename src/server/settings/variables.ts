@@ -34,6 +34,7 @@ export const variables = databaseVariables.extend({
   LOG_LEVEL: oneOf('trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent').prefault('info'),
   CORS_ORIGINS: origins.prefault('*'),
   INTROSPECTION: onOff.prefault('on'),
+  FEDERATION: onOff.prefault('off'),
   SHUTDOWN_DELAY_MS: integer(0, MAX_TIMER_MS).prefault('0'),
 
   ADMIN_TOKEN: tokens.optional(),

@@ -1,5 +1,5 @@
 import { Cluster, Redis } from "ioredis";
-import { Pool } from "mysql2/promise";
+import { Connection, Pool } from "mysql2/promise";
 import { ConnectionOptions } from "node:tls";
 
 //#region src/cache/ports.d.ts
@@ -76,6 +76,86 @@ declare const mysqlChangeLogDdl: readonly string[];
  * committing take one round trip.
  */
 declare function mysqlChangeLog(pool: Pool): ChangeLog;
+//#endregion
+//#region src/cache/adapters/trigger-tables.d.ts
+/** Tables by their names in SQL. Columns, too, go by their names in SQL. */
+type TriggerTables = Readonly<Record<string, TriggerTable>>;
+/**
+ * An INSERT or a DELETE invalidates all of the row's keys, tags and caches. So does an UPDATE, for
+ * the old row and the new, unless `columns` or `when` narrows it.
+ *
+ * In a template such as `category:{category_id}`, braces stand for the column's value as text. If
+ * that is NULL, the row has no such key or tag.
+ */
+interface TriggerTable {
+  /** For each cache, the column that holds its key, or a template such as `{tenant}:{id}`. */
+  readonly keys?: Readonly<Record<string, string | {
+    readonly key: string;
+    readonly when: readonly string[];
+  }>>;
+  /**
+   * Templates of tags. With `when`, an UPDATE invalidates a tag or a key only if it changes one of
+   * those columns, or one in the template.
+   */
+  readonly tags?: readonly (string | {
+    readonly tag: string;
+    readonly when: readonly string[];
+  })[];
+  /** Caches that any change invalidates whole. */
+  readonly caches?: readonly string[];
+  /** The columns that are cached. Without this list, even an UPDATE that changes nothing counts. */
+  readonly columns?: readonly string[];
+  /**
+   * The table's foreign keys that cascade or set NULL, as in `{ order_id: 'orders.id' }`. MySQL
+   * fires no trigger for what they do, so the other table's triggers must speak for these rows.
+   */
+  readonly cascades?: Readonly<Record<string, string>>;
+  /** A column to raise by one in an UPDATE that counts, unless the statement changes it. */
+  readonly version?: string;
+  /** A column to set to the time in UTC, on the same terms. */
+  readonly updatedAt?: string;
+}
+//#endregion
+//#region src/cache/adapters/mysql/triggers.d.ts
+interface TriggerOptions {
+  /** Starts each trigger's name. Declarations that share a database need one each. Default `cache`. */
+  readonly prefix?: string;
+  /**
+   * A user variable, without its `@`. The triggers skip a connection that has set it, so set it only
+   * on one whose every write, for as long as it is open, names its changes through `write`.
+   */
+  readonly skipIfSet?: string;
+}
+interface TriggerStatus {
+  /** `outdated` means that there are triggers, but not exactly those of this declaration. */
+  readonly state: 'installed' | 'outdated' | 'missing';
+  /** The triggers of this declaration that the database has, and those that it lacks. */
+  readonly current: readonly string[];
+  readonly missing: readonly string[];
+  /** Those of another declaration. MySQL shows them only to an account with the TRIGGER privilege. */
+  readonly outdated: readonly string[];
+}
+/** Each method takes a pool or a connection from `mysql2/promise`. */
+interface MysqlTriggers {
+  /** Creates the inbox and the triggers, for a migration tool. They can be run more than once. */
+  readonly statements: readonly string[];
+  /** The same for the `mysql` client. It ends by listing outdated triggers to drop. */
+  readonly script: string;
+  /** Creates what is missing, and only then drops what is outdated. Gives the status from before. */
+  install(mysql: Pool | Connection): Promise<TriggerStatus>;
+  status(mysql: Pool | Connection): Promise<TriggerStatus>;
+  /** Drops the triggers and leaves the inbox. Gives the status from before. */
+  remove(mysql: Pool | Connection): Promise<TriggerStatus>;
+}
+/**
+ * Triggers that invalidate the caches after any writer's commit, with or without `write`.
+ *
+ * @example
+ * await mysqlTriggers({
+ *   products: { keys: { product: 'id' }, tags: ['category:{category_id}'] },
+ * }).install(pool);
+ */
+declare function mysqlTriggers(tables: TriggerTables, options?: TriggerOptions): MysqlTriggers;
 //#endregion
 //#region src/cache/adapters/redis/connect.d.ts
 /**
@@ -344,6 +424,11 @@ interface CacheEvents {
   reset: {
     readonly logId: string;
   };
+  /** The set-up is wrong. `message` names the cause, and `code` stays the same between releases. */
+  warning: {
+    readonly code: string;
+    readonly message: string;
+  };
   /** Work that no caller was waiting for failed. None of it is needed for correctness. */
   backgroundError: {
     readonly task: string;
@@ -497,4 +582,4 @@ declare class CacheUsageError extends CacheError {
   constructor(code: UsageErrorCode, message: string, options?: ErrorOptions);
 }
 //#endregion
-export { type BloomOptions, type Cache, CacheBusyError, CacheClient, CacheCommitUnknownError, CacheError, type CacheErrorCode, type CacheEvents, type CacheOptions, type CacheStats, type CacheStatus, CacheUnavailableError, CacheUsageError, type ChangeLog, type Changes, type ClientStats, type Codec, type ConnectOptions, type GetOrSetOptions, type InspectedCopy, type Inspection, type InvalidateTarget, type PlainKey, type ReadScope, type Receipt, type SqlTransaction, type Strategy, type Tier, type TracedRead, type WriteOptions, createRedis, mysqlChangeLog, mysqlChangeLogDdl };
+export { type BloomOptions, type Cache, CacheBusyError, CacheClient, CacheCommitUnknownError, CacheError, type CacheErrorCode, type CacheEvents, type CacheOptions, type CacheStats, type CacheStatus, CacheUnavailableError, CacheUsageError, type ChangeLog, type Changes, type ClientStats, type Codec, type ConnectOptions, type GetOrSetOptions, type InspectedCopy, type Inspection, type InvalidateTarget, type MysqlTriggers, type PlainKey, type ReadScope, type Receipt, type SqlTransaction, type Strategy, type Tier, type TracedRead, type TriggerOptions, type TriggerStatus, type TriggerTable, type TriggerTables, type WriteOptions, createRedis, mysqlChangeLog, mysqlChangeLogDdl, mysqlTriggers };
