@@ -1,5 +1,6 @@
 /** Builds the parts of the HTTP server and connects them. */
 import type { Server } from 'node:http';
+import { BackPressure } from './back-pressure.ts';
 import { Compiler } from './compiler/compiler.ts';
 import { Drain } from './drain.ts';
 import { createApollo } from './graphql/apollo.ts';
@@ -11,6 +12,7 @@ import { ResponseMemo } from './graphql/response-memo.ts';
 import { createSchema, subgraphDefinition } from './graphql/schema.ts';
 import { createFastify } from './http-server.ts';
 import { clientAddresses } from './limits/client-address.ts';
+import { CostlyQueries } from './limits/costly-queries.ts';
 import { RateLimit } from './limits/rate.ts';
 import { createRepeatLog, type Logger } from './logging/index.ts';
 import { createMetrics } from './metrics/metrics.ts';
@@ -30,13 +32,20 @@ export async function createApp(
 ): Promise<{ server: Server; close(): Promise<void> }> {
   const { limits, rateLimit, trustProxy, responseMemo, corsOrigins, introspection } = settings;
   const drain = new Drain();
+  const backPressure = new BackPressure();
   const logBug = createRepeatLog(logger, 'error');
   const metrics = createMetrics({ cache: services.cache, mysql: () => services.database.stats() });
   const authenticate = createAuthenticator(settings.auth, createRepeatLog(logger));
 
   const schema = createSchema(limits, settings.federation ? subgraphDefinition() : undefined);
   const logsReads = logger.isLevelEnabled('debug');
-  const documents = new Documents({ schema, limits, logsReads, compiler: new Compiler(schema) });
+  const documents = new Documents({
+    schema,
+    limits,
+    logsReads,
+    compiler: new Compiler(schema),
+    costlyQueries: new CostlyQueries(),
+  });
   const persistedQueries = new PersistedQueries(redis);
   const apollo = createApollo(documents, persistedQueries, introspection, logger, logBug);
   await apollo.start();
@@ -49,11 +58,11 @@ export async function createApp(
     documents,
     persistedQueries,
     apollo,
-    respond: createResponder(corsOrigins, drain, metrics, logger),
+    respond: createResponder(corsOrigins, drain, backPressure, metrics, logger),
     logBug,
   });
 
-  const app = createFastify(graphql, corsOrigins, drain, logBug);
+  const app = createFastify(graphql, corsOrigins, drain, backPressure, logBug);
   app.register(monitoringRoutes, { cache: services.cache, metrics, drain, authenticate });
   app.register(pageRoutes);
   await app.ready();

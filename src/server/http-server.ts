@@ -3,10 +3,11 @@ import { createServer, maxHeaderSize, type RequestListener, type Server } from '
 import type { Duplex } from 'node:stream';
 import cors from '@fastify/cors';
 import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
+import type { BackPressure } from './back-pressure.ts';
 import type { Drain } from './drain.ts';
 import { badRequest, INTERNAL_ERROR } from './graphql/errors.ts';
 import { PLAIN_JSON } from './graphql/media-types.ts';
-import { EXPOSED_HEADERS } from './graphql/respond.ts';
+import { addCorsHeaders, EXPOSED_HEADERS } from './graphql/respond.ts';
 import type { RepeatLog } from './logging/index.ts';
 import { REQUEST_ID, requestIdOf } from './request-id.ts';
 import type { Settings } from './settings/settings.ts';
@@ -22,12 +23,20 @@ export function createFastify(
   graphql: RequestListener,
   corsOrigins: Settings['corsOrigins'],
   drain: Drain,
+  backPressure: BackPressure,
   logBug: RepeatLog,
 ): FastifyInstance {
   const app = Fastify({
-    serverFactory: (otherRoutes) => createHttpServer(graphql, otherRoutes),
+    serverFactory: (otherRoutes) => createHttpServer(graphql, otherRoutes, backPressure),
+    routerOptions: { ignoreTrailingSlash: true },
     requestIdHeader: REQUEST_ID,
-    clientErrorHandler: refuseMalformed,
+    clientErrorHandler: (error, socket) => refuseMalformed(error, socket, corsOrigins),
+  });
+  // The pages link to their files by relative URLs, which a trailing slash would break.
+  app.addHook('onRequest', async ({ url, headers, is404 }, reply) => {
+    const [, page, search = ''] = /^\/(\w+)\/(\?.*)?$/.exec(url) ?? [];
+    if (!page || is404 || !headers.accept?.includes('text/html')) return undefined;
+    return reply.redirect(`../${page}${search}`, 308);
   });
   app.addHook('onSend', async (_request, reply) => {
     if (drain.begun) reply.header('connection', 'close');
@@ -41,14 +50,16 @@ export function createFastify(
   // The requests to `/graphql` that do reach Fastify.
   app.register(async (scope) => {
     scope.addHook('onRequest', async ({ method, raw, headers }, reply) => {
-      // The same handler takes other methods, and other spellings such as `/%67raphql`.
+      // Node has already noted that the response to a HEAD has no body.
+      if (method === 'HEAD') raw.method = 'GET';
+      // The same handler takes other methods, and other spellings such as `/graphql/`.
       if (method !== 'OPTIONS') return graphql(raw, reply.hijack().raw);
       // Chrome asks this before a public page, such as Sandbox, may call a server on localhost.
       if (headers['access-control-request-private-network']) {
         reply.header('access-control-allow-private-network', 'true');
       }
     });
-    const method = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'];
+    const method = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'];
     scope.route({ url: '/graphql', method, exposeHeadRoute: false, handler: () => {} });
     // This answers preflights only. `respond.ts` gives every other response its CORS headers.
     await scope.register(cors, {
@@ -61,17 +72,23 @@ export function createFastify(
   return app;
 }
 
-function createHttpServer(graphql: RequestListener, otherRoutes: RequestListener): Server {
+function createHttpServer(
+  graphql: RequestListener,
+  otherRoutes: RequestListener,
+  backPressure: BackPressure,
+): Server {
   const options = { keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: RECEIVE_TIMEOUT_MS };
-  return createServer(options, (http, response) => {
+  const route: RequestListener = (http, response) => {
     const isGraphQL = http.url === '/graphql' || http.url?.startsWith('/graphql?');
     if (isGraphQL && (http.method === 'POST' || http.method === 'GET')) {
       return graphql(http, response);
     }
     http.headers[REQUEST_ID] = requestIdOf(http);
     response.setHeader(REQUEST_ID, http.headers[REQUEST_ID]);
+    backPressure.dropIfStalled(response);
     otherRoutes(http, response);
-  });
+  };
+  return createServer(options, backPressure.inTurn(route));
 }
 
 const MALFORMED: Readonly<Record<string, [status: string, message: string]>> = {
@@ -83,14 +100,23 @@ const MALFORMED: Readonly<Record<string, [status: string, message: string]>> = {
 };
 
 /** Answers a request that Node's HTTP parser rejects. The usual cause is a very long GET. */
-function refuseMalformed(error: NodeJS.ErrnoException, socket: Duplex): void {
+function refuseMalformed(
+  error: NodeJS.ErrnoException & { rawPacket?: unknown },
+  socket: Duplex,
+  corsOrigins: Settings['corsOrigins'],
+): void {
   const [status, message] = MALFORMED[error.code ?? ''] ?? ['400 Bad Request', 'This is not HTTP.'];
   const body = JSON.stringify({ errors: [badRequest(message)] });
+  // The headers were never parsed, but the bytes that were read last usually have them.
+  const origin = /^origin: *(\S+)/im.exec(String(error.rawPacket))?.[1];
+  const corsHeaders: string[] = [];
+  addCorsHeaders(corsHeaders, corsOrigins, origin);
   const head = [
     `HTTP/1.1 ${status}`,
     `content-type: ${PLAIN_JSON}`,
     `content-length: ${body.length}`,
     'connection: close',
+    ...corsHeaders.flatMap((name, i) => (i % 2 === 0 ? `${name}: ${corsHeaders[i + 1]}` : [])),
   ];
   if (socket.writable) socket.write(`${head.join('\r\n')}\r\n\r\n${body}`);
   socket.destroy();

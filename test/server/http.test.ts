@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
+import { buildSchema } from 'graphql';
 import { auditServer } from 'graphql-http';
 import { Redis } from 'ioredis';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { typeDefs } from '../../src/catalog/index.ts';
 import { redisUrl, sql } from '../support/servers.ts';
 import {
   capturedLog,
@@ -67,6 +69,67 @@ describe('the protocol', () => {
     const answer = await server.graphql(`{ __typename ${'#'.repeat(7_000)} }`, undefined, get);
     expect(answer.status).toBe(431);
     expect(answer.errors?.[0].message).toContain('POST');
+  });
+
+  it.each([
+    ['*', 'https://a.example', '*'],
+    ['https://a.example', 'https://a.example', 'https://a.example'],
+    ['https://a.example', 'https://b.example', null],
+  ])('with CORS_ORIGINS=%s, tells %s whether it may read a 431', async (allowed, origin, told) => {
+    const asked =
+      allowed === '*' ? server : await forTest(server.another({ CORS_ORIGINS: allowed }));
+    const answer = await asked.graphql('#'.repeat(7_000), undefined, {
+      ...get,
+      headers: { origin },
+    });
+    expect([answer.status, answer.headers.get('access-control-allow-origin')]).toEqual([431, told]);
+  });
+
+  it('answers HEAD as it does GET, without the body', async () => {
+    const url = `${server.url}/graphql?query={shop(id:3){name}}`;
+    const [whole, head] = [await fetch(url), await fetch(url, { method: 'HEAD' })];
+    expect([head.status, await head.text()]).toEqual([200, '']);
+    for (const name of ['etag', 'content-length', 'content-type']) {
+      expect(head.headers.get(name)).toBe(whole.headers.get(name));
+    }
+  });
+
+  it('ignores a trailing slash, and sends a browser to the page without it', async () => {
+    const posted = await fetch(`${server.url}/graphql/`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: '{"query":"{ shop(id: 3) { id } }"}',
+    });
+    expect(await posted.json()).toEqual({ data: { shop: { id: '3' } } });
+    expect((await fetch(`${server.url}/healthz/`)).status).toBe(200);
+    for (const page of ['dashboard', 'graphiql', 'graphql']) {
+      const { status, headers } = await fetch(`${server.url}/${page}/?a=1`, {
+        headers: { accept: 'text/html' },
+        redirect: 'manual',
+      });
+      expect([status, headers.get('location')]).toEqual([308, `../${page}?a=1`]);
+    }
+  });
+
+  it('describes every type as schema.graphql does', async () => {
+    const { data } = await server.graphql('{ __schema { types { name description } } }');
+    const written = Object.values(buildSchema(typeDefs).getTypeMap()).map(
+      ({ name, description }) => ({ name, description: description ?? null }),
+    );
+    expect(data.__schema.types).toEqual(expect.arrayContaining(written));
+  });
+
+  it.each([
+    'query ($s: Float = 1e400) { shops(filter: { minScore: $s }) { totalCount } }',
+    `query ($f: ShopFilter = { minScore: 1${'0'.repeat(400)} }) { shops(filter: $f) { totalCount } }`,
+    '{ shops(filter: { minScore: 1e400 }) { totalCount } }',
+  ])('keeps its answer to a number too large for JSON, however often asked (%#)', async (query) => {
+    const ask = async (unused: number) => {
+      const { data, errors } = await server.graphql(query, { unused });
+      return { data, errors };
+    };
+    const first = await ask(0);
+    for (let run = 1; run < 20; run++) expect(await ask(run)).toEqual(first);
   });
 
   it('turns introspection off, and its hints with it', async () => {

@@ -11,7 +11,7 @@ import type { Variables } from '../limits/cost.ts';
 import { documentBytes } from '../limits/document-bytes.ts';
 import { conditionVariables, flatten } from './flatten.ts';
 import { withSlices } from './slices.ts';
-import { guardTypeResolvers, hasSafeNames } from './workarounds.ts';
+import { guardTypeResolvers, isSafeToCompile } from './workarounds.ts';
 
 /** Counts a run, and gives the compiled query for these variables once there is one. */
 export type FindCompiled = (variables: Variables) => CompiledQuery | undefined;
@@ -46,7 +46,9 @@ export class Compiler {
     const own = separateOperations(document)[definition.name?.value ?? ''] ?? document;
     const conditions = conditionVariables(own);
     const compilable =
-      definition.operation === 'query' && conditions.length <= MAX_CONDITIONS && hasSafeNames(own);
+      definition.operation === 'query' &&
+      conditions.length <= MAX_CONDITIONS &&
+      isSafeToCompile(own);
     if (!compilable) return () => undefined;
 
     const id = `${++this.#operations}:`;

@@ -9,10 +9,16 @@ import {
   visit,
 } from 'graphql';
 
-/** False for a document that graphql-jit would get wrong because of a name in it. */
-export function hasSafeNames(document: DocumentNode): boolean {
+/** False for a document that graphql-jit would get wrong because of a name or a number in it. */
+export function isSafeToCompile(document: DocumentNode): boolean {
   let safe = true;
+  // It writes constants into its code as JSON, where 1e400 becomes null and -0 becomes 0.
+  const checkNumber = ({ value }: { value: string }): void => {
+    if (!Number.isFinite(Number(value)) || Object.is(Number(value), -0)) safe = false;
+  };
   visit(document, {
+    IntValue: checkNumber,
+    FloatValue: checkNumber,
     Field({ alias, name }): void {
       // Introspection would show the compiler's own copy of the schema, with its slices.
       if (name.value === '__schema' || name.value === '__type') safe = false;

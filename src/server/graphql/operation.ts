@@ -10,6 +10,7 @@ import type { Compiler, FindCompiled } from '../compiler/compiler.ts';
 import { RawJson, writeData } from '../compiler/json.ts';
 import { toGraphQLError } from '../compiler/workarounds.ts';
 import { type Cost, planCost, tooCostly, type Variables } from '../limits/cost.ts';
+import { COSTLY, type CostlyQueries } from '../limits/costly-queries.ts';
 import { fragmentsOf } from '../limits/fragments.ts';
 import { withinTime } from '../limits/time.ts';
 import { currentRequestId } from '../request-id.ts';
@@ -25,6 +26,7 @@ export interface OperationOptions {
   readonly schema: GraphQLSchema;
   readonly limits: Limits;
   readonly compiler: Compiler;
+  readonly costlyQueries: CostlyQueries;
   /** Whether the cache logs each branch of a read, and so needs the request's id. */
   readonly logsReads: boolean;
 }
@@ -63,10 +65,10 @@ export class Operation {
     this.#findCompiled = options.compiler.watch(document, definition);
   }
 
-  /** It returns no promise when every read is a hit in this process. */
+  /** Unless the query is costly, it returns no promise when every read is a hit in this process. */
   run(context: RequestContext, variables: Variables = {}): Result {
     const { request } = context;
-    const { limits, logsReads } = this.#options;
+    const { limits, logsReads, costlyQueries } = this.#options;
     const { coerced, errors } = this.#coerce(variables);
     if (errors) return { errors };
 
@@ -74,8 +76,12 @@ export class Operation {
     if (request.cost > limits.cost) return { errors: [tooCostly(request.cost, limits.cost)] };
 
     request.isMutation = !this.isQuery;
-    const start = (): Result => this.#execute(context, variables, coerced);
-    const result = logsReads ? currentRequestId.run(request.id, start) : start();
+    const run = (): Result => this.#execute(context, variables, coerced);
+    const start = logsReads ? (): Result => currentRequestId.run(request.id, run) : run;
+    const result =
+      this.isQuery && request.cost >= COSTLY
+        ? costlyQueries.run(start, () => request.timedOut || request.http.socket.destroyed)
+        : start();
     return result instanceof Promise ? withinTime(result, request, limits.timeMs) : result;
   }
 

@@ -3,6 +3,7 @@
  * Apollo or a limit. So they all get the same headers, and each is counted once.
  */
 import { createHash } from 'node:crypto';
+import type { BackPressure } from '../back-pressure.ts';
 import type { Drain } from '../drain.ts';
 import type { Logger } from '../logging/index.ts';
 import type { Metrics } from '../metrics/metrics.ts';
@@ -43,6 +44,7 @@ const CACHE_STATUS: Readonly<Record<RequestTier | 'mutation', string>> = {
 export function createResponder(
   corsOrigins: Settings['corsOrigins'],
   drain: Drain,
+  backPressure: BackPressure,
   metrics: Metrics,
   logger: Logger,
 ): Respond {
@@ -66,6 +68,7 @@ export function createResponder(
       headers.push('content-type', type, 'content-length', String(answer.bytes.length));
       response.writeHead(answer.status, headers).end(answer.bytes, 'latin1');
     }
+    backPressure.countUnsent(response);
 
     const durationMs = performance.now() - request.startedAtMs;
     metrics.observeRequest(tier, durationMs);
@@ -78,7 +81,11 @@ export function createResponder(
   return (request, answer) => batch.add(() => send(request, answer));
 }
 
-function addCorsHeaders(headers: string[], allowed: Settings['corsOrigins'], origin = ''): void {
+export function addCorsHeaders(
+  headers: string[],
+  allowed: Settings['corsOrigins'],
+  origin = '',
+): void {
   if (allowed === '*') headers.push('access-control-allow-origin', '*');
   else if (allowed.includes(origin)) headers.push('access-control-allow-origin', origin);
   headers.push('access-control-expose-headers', EXPOSED_HEADERS);

@@ -1,5 +1,11 @@
 import { type IExecutableSchemaDefinition, makeExecutableSchema } from '@graphql-tools/schema';
-import { type GraphQLSchema, getNullableType, isListType, isObjectType } from 'graphql';
+import {
+  type GraphQLSchema,
+  getNullableType,
+  isListType,
+  isObjectType,
+  isScalarType,
+} from 'graphql';
 import { federation, resolvers, typeDefs } from '../../catalog/index.ts';
 import { settleItems } from '../compiler/workarounds.ts';
 import { chargeForLongList } from '../limits/long-lists.ts';
@@ -18,6 +24,10 @@ export function createSchema(
   definition: IExecutableSchemaDefinition = { typeDefs, resolvers },
 ): GraphQLSchema {
   const schema = makeExecutableSchema(definition);
+  // A scalar's resolver replaces the description that the schema gave it, even with none.
+  for (const scalar of Object.values(schema.getTypeMap()).filter(isScalarType)) {
+    if (scalar.astNode) scalar.description ??= scalar.astNode.description?.value;
+  }
   for (const type of Object.values(schema.getTypeMap()).filter(isObjectType)) {
     // The introspection types belong to graphql-js, and every schema in the process shares them.
     if (type.name.startsWith('__')) continue;

@@ -49,7 +49,7 @@ export const variables = databaseVariables.extend({
   CACHE_JITTER_MS: integer(0).optional(),
   CACHE_NULL_TTL_MS: integer(0).prefault('120000'),
   CACHE_SLIDING: onOff.prefault('off'),
-  CACHE_LRU_MAX_BYTES: integer(1).prefault(`${128 * MIB}`),
+  CACHE_LRU_MAX_BYTES: integer(1024).prefault(`${128 * MIB}`),
   RESPONSE_MEMO: onOff.prefault('on'),
   RESPONSE_MEMO_MAX_BYTES: integer(1).prefault(`${16 * MIB}`),
 
