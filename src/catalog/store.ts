@@ -10,7 +10,7 @@ import { defineVoucherCaches, type VoucherCaches } from './vouchers/caches.ts';
 
 export interface CatalogOptions {
   readonly database: Database;
-  /** Connected with `mysqlChangeLog(database.writePool)`. */
+  /** Connected with `mysqlChangeLog(database.logPool)`. */
   readonly cache: CacheClient;
   readonly settings?: CatalogSettings | undefined;
 }

@@ -1,6 +1,7 @@
 /** The two ways to change the catalog. Both go through the cache, which orders the steps. */
+import type { Table } from 'drizzle-orm';
 import type { Changes } from '../cache/index.ts';
-import { type Db, inTransaction, type Session } from '../db/index.ts';
+import { type Db, inTransaction, type Row, type Session } from '../db/index.ts';
 import { deriveShops, deriveWritten, type WhenLocked } from './derived/derive.ts';
 import { DERIVED_TAG } from './lists/tags.ts';
 import { everyCache, type Store } from './store.ts';
@@ -23,23 +24,35 @@ export interface Write {
  * caught up with what `work` may have read. For example, a delete commits, its process dies, and the
  * client's retry is told "no such shop". That client must not find the shop in a cache afterwards.
  */
-export function write<T>(store: Store, work: (write: Write) => Promise<T>): Promise<T> {
+export function write<T>(store: Store, work: (write: Write) => Promise<T>, row?: Row): Promise<T> {
   return store.cache.write((changes) =>
-    store.database.transaction(({ db, connection }) =>
-      work({
-        db,
-        async derive(ids, whenLocked = 'wait') {
-          const derived = await deriveShops(connection, ids, whenLocked);
-          if (derived > 0) changes.tags([DERIVED_TAG]);
-          return derived;
-        },
-        commit(invalidate) {
-          invalidate(changes);
-          return changes.commit(connection);
-        },
-      }),
+    store.database.transaction(
+      ({ db, connection }) =>
+        work({
+          db,
+          async derive(ids, whenLocked = 'wait') {
+            const derived = await deriveShops(connection, ids, whenLocked);
+            if (derived > 0) changes.tags([DERIVED_TAG]);
+            return derived;
+          },
+          commit(invalidate) {
+            invalidate(changes);
+            return changes.commit(connection);
+          },
+        }),
+      row,
     ),
   );
+}
+
+/** A `write` that begins by locking one row. If others hold that, it delays no write to the rest. */
+export function writeRow<T>(
+  store: Store,
+  table: Table,
+  id: number,
+  work: (write: Write) => Promise<T>,
+): Promise<T> {
+  return write(store, work, { table, id });
 }
 
 /**

@@ -1,22 +1,15 @@
 /**
  * A pool on which nothing waits for ever. The driver's own has no limit on the wait for a
- * connection, and its statement timeout leaves the connection busy.
+ * connection, fails a caller whose new connection is refused, and hands out dead ones.
  */
-import { type ConnectionOptions, createPool, type Pool, type PoolConnection } from 'mysql2/promise';
-import pLimit, { type LimitFunction } from 'p-limit';
-import { cannotConnect, classify, DatabaseError, type DatabaseErrorCode } from './errors.ts';
-import { configure, createSession, type Session, type SessionLimits } from './session.ts';
-import { forceClose, socketOf } from './socket.ts';
+import type { ConnectionOptions } from 'mysql2/promise';
+import { BoundedQueue, type QueueLimits } from './bounded-queue.ts';
+import { type ConnectionLimits, Connections } from './connections.ts';
+import { classify, isTooManyConnections, isUnavailable } from './errors.ts';
+import type { Session } from './session.ts';
 
-export interface PoolLimits extends SessionLimits {
+export interface PoolLimits extends QueueLimits, ConnectionLimits {
   readonly connections: number;
-  /** How many callers may wait for a connection. More get `BUSY`. */
-  readonly queueLength: number;
-  readonly queueMs: number;
-  /** What a caller gets after `queueMs`. */
-  readonly queueTimeoutCode: DatabaseErrorCode;
-  /** How long a caller may keep a connection before it is assumed dead, and closed. */
-  readonly workMs: number;
 }
 
 export interface PoolStats {
@@ -27,88 +20,94 @@ export interface PoolStats {
 }
 
 const CLOSE_GRACE_MS = 1_000;
+/** How long the pool makes do with the connections that it has, after MySQL has refused one more. */
+const SHRUNK_MS = 1_000;
 
 export class BoundedPool {
-  readonly pool: Pool;
-  readonly #limits: PoolLimits;
-  readonly #slots: LimitFunction;
-  /** Keyed by the driver's inner connection, since the pool makes a new wrapper for each use. */
-  readonly #sessions = new Map<object, Session>();
-  #queries = 0;
+  readonly #limit: number;
+  readonly #queue: BoundedQueue;
+  readonly #connections: Connections;
+  #regrow: NodeJS.Timeout | undefined;
 
   constructor(options: ConnectionOptions, limits: PoolLimits) {
-    this.pool = createPool({ ...options, connectionLimit: limits.connections });
-    this.#limits = limits;
-    this.#slots = pLimit(limits.connections);
+    this.#limit = limits.connections;
+    this.#queue = new BoundedQueue('a connection', limits.connections, limits);
+    this.#connections = new Connections(options, limits);
   }
 
-  /** Gives a connection to `work`, which must leave no transaction open on it. */
-  use<T>(work: (session: Session) => Promise<T>): Promise<T> {
-    const { queueLength, queueMs, queueTimeoutCode } = this.#limits;
-    if (this.#slots.pendingCount >= queueLength) {
-      return Promise.reject(
-        new DatabaseError('BUSY', 'Too many statements are waiting for MySQL.'),
-      );
+  /**
+   * Gives a connection to `work`, which must leave no transaction open on it. If one that has been
+   * used before turns out to be lost, and `mayRepeat` agrees, `work` runs once more on a new one.
+   */
+  async use<T>(
+    work: (session: Session) => Promise<T>,
+    mayRepeat = (): boolean => true,
+  ): Promise<T> {
+    const queuedAt = performance.now();
+    for (;;) {
+      try {
+        return await this.#queue.run(() => this.#attempt(work, mayRepeat), queuedAt);
+      } catch (error) {
+        if (!isTooManyConnections(error) || this.#connections.size === 0) throw error;
+      }
     }
-    return new Promise((resolve, reject) => {
-      let abandoned = false;
-      const timer = setTimeout(() => {
-        abandoned = true;
-        reject(new DatabaseError(queueTimeoutCode, `No connection came free in ${queueMs} ms.`));
-      }, queueMs);
-      void this.#slots(async () => {
-        clearTimeout(timer);
-        if (!abandoned) await this.#run(work).then(resolve, reject);
-      });
-    });
+  }
+
+  /** Makes sure that no connection which is open now is handed out again. */
+  replaceConnections(): void {
+    this.#connections.replaceAll();
   }
 
   stats(): PoolStats {
-    const limit = this.#limits.connections;
-    return { inUse: this.#slots.activeCount, limit, queries: this.#queries };
+    const { queries } = this.#connections;
+    return { inUse: this.#queue.slots.activeCount, limit: this.#limit, queries };
   }
 
   /** Closes the connections cleanly, or by force if the server has not answered within a second. */
-  async close(): Promise<void> {
-    const closeAll = (): void => {
-      for (const { connection } of this.#sessions.values()) forceClose(connection);
-    };
-    const timer = setTimeout(closeAll, CLOSE_GRACE_MS);
-    await this.pool.end().catch(() => {});
-    clearTimeout(timer);
-    closeAll();
+  close(): Promise<void> {
+    return this.#connections.close(CLOSE_GRACE_MS);
   }
 
-  async #run<T>(work: (session: Session) => Promise<T>): Promise<T> {
-    const { workMs } = this.#limits;
-    const startedAt = performance.now();
-    const connection = await this.pool.getConnection().catch((error: unknown) => {
-      throw cannotConnect(error);
-    });
-    const timer = setTimeout(
-      () => forceClose(connection, `No answer in ${workMs} ms.`),
-      startedAt + workMs - performance.now(),
-    );
+  async #attempt<T>(work: (session: Session) => Promise<T>, mayRepeat: () => boolean): Promise<T> {
+    const reused = await this.#connections.reuse();
+    if (reused) {
+      try {
+        return await this.#lend(reused, work);
+      } catch (error) {
+        if (!isUnavailable(error) || !mayRepeat()) throw error;
+      }
+    }
+    return this.#lend(await this.#connect(), work);
+  }
+
+  async #lend<T>(session: Session, work: (session: Session) => Promise<T>): Promise<T> {
     try {
-      return await work(
-        this.#sessions.get(connection.connection) ?? (await this.#setUp(connection)),
-      );
+      return await work(session);
     } catch (thrown) {
       const error = classify(thrown);
       // The connection may still be open, but to a server that is no longer the primary.
-      if (error instanceof DatabaseError && error.code === 'UNAVAILABLE') forceClose(connection);
+      if (isUnavailable(error)) this.#connections.discard(session);
       throw error;
     } finally {
-      clearTimeout(timer);
-      connection.release();
+      this.#connections.release(session);
     }
   }
 
-  async #setUp(connection: PoolConnection): Promise<Session> {
-    const session = createSession(connection, () => this.#queries++);
-    await configure(session, this.#limits);
-    this.#sessions.set(connection.connection, session);
-    socketOf(connection).once('close', () => this.#sessions.delete(connection.connection));
-    return session;
+  async #connect(): Promise<Session> {
+    try {
+      return await this.#connections.connect();
+    } catch (error) {
+      if (isTooManyConnections(error)) this.#shrink();
+      throw error;
+    }
+  }
+
+  #shrink(): void {
+    const { slots } = this.#queue;
+    slots.concurrency = Math.max(this.#connections.size, 1);
+    clearTimeout(this.#regrow);
+    this.#regrow = setTimeout(() => {
+      slots.concurrency = this.#limit;
+    }, SHRUNK_MS).unref();
   }
 }

@@ -13,6 +13,8 @@ export interface DatabaseSettings {
 }
 
 const CONNECT_TIMEOUT_MS = 2_000;
+/** The system's default is two hours, long after any balancer has forgotten the connection. */
+const KEEP_ALIVE_MS = 15_000;
 const PARAMETERS = ['ssl-mode', 'socket', 'charset', 'allowPublicKeyRetrieval'];
 const LOOPBACK = /^(localhost|::1|127\.\d+\.\d+\.\d+)$/;
 
@@ -40,6 +42,7 @@ export function connectionOptions(settings: DatabaseSettings): ConnectionOptions
     charset: 'utf8mb4',
     timezone: 'Z',
     connectTimeout: CONNECT_TIMEOUT_MS,
+    keepAliveInitialDelay: KEEP_ALIVE_MS,
     // Without TLS, MySQL 8 wants the password encrypted with a public key that it sends first. On
     // a network, an attacker in between could send their own key instead.
     allowPublicKeyRetrieval: keyRetrieval ? keyRetrieval === 'TRUE' : LOOPBACK.test(host),
@@ -55,7 +58,7 @@ export function connectionOptions(settings: DatabaseSettings): ConnectionOptions
     };
   }
   if (mode === 'VERIFY_IDENTITY' && isIP(host) && !socketPath) {
-    options.stream = () => socketForAddress(host, port);
+    options.stream = () => socketForAddress(host, port, KEEP_ALIVE_MS);
   }
   return options;
 }

@@ -1,7 +1,8 @@
-import { type ConnectionOptions, createConnection, type Pool } from 'mysql2/promise';
+import { type ConnectionOptions, createConnection, createPool, type Pool } from 'mysql2/promise';
 import { BoundedPool, type PoolLimits, type PoolStats } from './bounded-pool.ts';
 import { connectionOptions, type DatabaseSettings } from './connection-options.ts';
 import { cannotConnect, classify, DatabaseError } from './errors.ts';
+import { type Row, RowQueues } from './row-queues.ts';
 import { configure, createSession, type Db, type Session } from './session.ts';
 import { forceClose } from './socket.ts';
 import { inTransaction } from './transaction.ts';
@@ -15,7 +16,8 @@ const READS: PoolLimits = {
   queueMs: 2_000,
   // The cache bounds how many loads run, so a wait this long means that MySQL is not answering.
   queueTimeoutCode: 'UNAVAILABLE',
-  workMs: 2_800,
+  silenceMs: READ_LIMIT_MS + 500,
+  idleMs: 60_000,
   statementMs: READ_LIMIT_MS,
   lockWaitSeconds: 2,
 };
@@ -26,8 +28,9 @@ const WRITES: PoolLimits = {
   queueLength: 500,
   queueMs: 2_000,
   queueTimeoutCode: 'BUSY',
-  // Enough for two lock waits (the row, then the clock), each of which may overrun by a second.
-  workMs: 6_500,
+  // Enough for two lock waits in one round trip, each of which may overrun by a second.
+  silenceMs: 6_500,
+  idleMs: 60_000,
   statementMs: 0,
   lockWaitSeconds: 2,
 };
@@ -35,20 +38,20 @@ const WRITE_STALL_SECONDS = 3;
 
 /** MySQL, through two pools, so that writes that wait for locks cannot starve the cache's loads. */
 export class Database {
+  /** For `mysqlChangeLog`, which takes only the address from it. It never connects. */
+  readonly logPool: Pool;
+
   readonly #options: ConnectionOptions;
   readonly #reads: BoundedPool;
   readonly #writes: BoundedPool;
+  readonly #rows = new RowQueues(WRITES.connections / 2, WRITES);
 
   constructor(settings: DatabaseSettings) {
     const options = connectionOptions(settings);
     this.#options = { ...options, multipleStatements: true };
     this.#reads = new BoundedPool(options, READS);
     this.#writes = new BoundedPool(this.#options, WRITES);
-  }
-
-  /** For `mysqlChangeLog`. It sets no time limits: write through `transaction`. */
-  get writePool(): Pool {
-    return this.#writes.pool;
+    this.logPool = createPool(this.#options);
   }
 
   /** Runs SELECTs in autocommit. Fails with a `DatabaseError` rather than wait for long. */
@@ -61,11 +64,23 @@ export class Database {
     return this.#reads.use(({ connection }) => connection.query(statement));
   }
 
-  /** A short transaction, retried after a deadlock. It is rolled back unless `work` commits it. */
-  transaction<T>(work: (session: Session) => Promise<T>): Promise<T> {
-    return this.#writes.use((session) =>
-      inTransaction(session, WRITE_STALL_SECONDS, () => work(session)),
-    );
+  /**
+   * A short transaction, retried after a deadlock. It is rolled back unless `work` commits it.
+   * `row` is the one that it will lock first, if that is known.
+   */
+  transaction<T>(work: (session: Session) => Promise<T>, row?: Row): Promise<T> {
+    const transact = (lock?: string): Promise<T> => {
+      let begun = false;
+      const run = (session: Session): Promise<T> => {
+        begun = true;
+        return work(session);
+      };
+      return this.#writes.use(
+        (session) => inTransaction(session, WRITE_STALL_SECONDS, () => run(session), lock),
+        () => !begun,
+      );
+    };
+    return row ? this.#rows.run(row, transact) : transact();
   }
 
   /**
@@ -98,12 +113,18 @@ export class Database {
     }
   }
 
+  /** For when the address may lead to another server than the open connections do. */
+  replaceConnections(): void {
+    this.#reads.replaceConnections();
+    this.#writes.replaceConnections();
+  }
+
   stats(): Record<'read' | 'write', PoolStats> {
     return { read: this.#reads.stats(), write: this.#writes.stats() };
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#reads.close(), this.#writes.close()]);
+    await Promise.all([this.#reads.close(), this.#writes.close(), this.logPool.end()]);
   }
 }
 

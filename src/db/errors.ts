@@ -22,6 +22,8 @@ export class DatabaseError extends Error {
 
 /** The server's error numbers. Unlike the driver's names for them, they suit MariaDB too. */
 export const ERRNO = {
+  /** MariaDB with `innodb_snapshot_isolation`. */
+  changedSinceRead: 1020,
   duplicateKey: 1062,
   noSuchTable: 1146,
   lockWaitTimeout: 1205,
@@ -30,18 +32,24 @@ export const ERRNO = {
   noReferencedRow: 1452,
 } as const;
 
-/** MySQL uses these numbers instead for an account that may not see a foreign key's details. */
+/** Numbers that MySQL uses instead: without the right to see a foreign key, and for NOWAIT. */
 const SYNONYMS: Readonly<Record<number, number>> = {
   1216: ERRNO.noReferencedRow,
   1217: ERRNO.rowIsReferenced,
+  3572: ERRNO.lockWaitTimeout,
 };
+
+/** The server's `max_connections`, its `max_user_connections`, and an account's own limit. */
+const TOO_MANY_CONNECTIONS: readonly unknown[] = [1040, 1203, 1226];
 
 const CODE_BY_ERRNO: Readonly<Record<number, DatabaseErrorCode>> = {
   [ERRNO.lockWaitTimeout]: 'BUSY',
   [ERRNO.deadlock]: 'BUSY',
+  [ERRNO.changedSinceRead]: 'BUSY',
   1053: 'UNAVAILABLE', // Shutting down.
   1290: 'UNAVAILABLE', // Read-only, as a primary is after a failover.
   1317: 'UNAVAILABLE', // The statement was killed.
+  1665: 'UNAVAILABLE', // The binary log's format is STATEMENT.
   1792: 'UNAVAILABLE', // Read-only transactions only.
   1836: 'UNAVAILABLE', // Read-only mode.
   1927: 'UNAVAILABLE', // MariaDB: the connection was killed.
@@ -74,8 +82,16 @@ export function classify(thrown: unknown): unknown {
   const error = unwrap(thrown);
   if (!(error instanceof Error) || error instanceof DatabaseError) return error;
   const { errno = 0, fatal } = error as DriverError;
-  const code = CODE_BY_ERRNO[errno] ?? (fatal ? 'UNAVAILABLE' : undefined);
+  const code = CODE_BY_ERRNO[SYNONYMS[errno] ?? errno] ?? (fatal ? 'UNAVAILABLE' : undefined);
   return code ? new DatabaseError(code, `MySQL: ${error.message}`, { cause: error }) : error;
+}
+
+export function isUnavailable(error: unknown): boolean {
+  return error instanceof DatabaseError && error.code === 'UNAVAILABLE';
+}
+
+export function isTooManyConnections(error: unknown): boolean {
+  return isUnavailable(error) && TOO_MANY_CONNECTIONS.includes(errnoOf(error));
 }
 
 export function cannotConnect(thrown: unknown): DatabaseError {

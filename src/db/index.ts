@@ -5,7 +5,9 @@ export { type Database, openDatabase, READ_LIMIT_MS } from './database.ts';
 export { DatabaseError, ERRNO, errnoOf } from './errors.ts';
 export { insertStatement } from './insert-statement.ts';
 export { migrate, pendingMigrations } from './migrate.ts';
+export type { Row } from './row-queues.ts';
 export type { Db, Read, Session } from './session.ts';
+export { setupWarnings } from './setup-warnings.ts';
 export {
   ADDING,
   type Attribute,

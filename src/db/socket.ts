@@ -19,11 +19,22 @@ export function forceClose(connection: Connection, reason = 'The connection was 
   connection.destroy();
 }
 
+/** Says goodbye, so that the server logs no aborted connection, but waits for no answer. */
+export function quit(connection: Connection): void {
+  connection.end().catch(() => {});
+  socketOf(connection).destroy();
+}
+
 /**
  * A socket whose TLS certificate will be checked against the IP address `host`. For an address,
  * mysql2 gives Node no name to check. Node then uses the socket's `_host`, which only a DNS lookup
  * sets, or else "localhost". `test/db/own-server.test.ts` checks this against a real server.
  */
-export function socketForAddress(host: string, port: number): Socket {
-  return Object.assign(connect({ host, port, noDelay: true, keepAlive: true }), { _host: host });
+export function socketForAddress(
+  host: string,
+  port: number,
+  keepAliveInitialDelay: number,
+): Socket {
+  const socket = connect({ host, port, noDelay: true, keepAlive: true, keepAliveInitialDelay });
+  return Object.assign(socket, { _host: host });
 }

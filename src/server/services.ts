@@ -39,7 +39,7 @@ export async function openServices(settings: Settings, { member = false } = {}):
       redisTls: redisTls(settings),
       prefix: settings.cache.prefix,
       lruMaxBytes: settings.cache.lruMaxBytes,
-      log: mysqlChangeLog(database.writePool),
+      log: mysqlChangeLog(database.logPool),
       member,
     });
     const catalog = openCatalog({ database, cache, settings: settings.cache });

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, isIPv6 } from 'node:net';
+import { setupWarnings } from '../db/index.ts';
 import { createApp } from './app.ts';
 import { tuneHeap } from './heap.ts';
 import { createLogger, createRepeatLog, type Logger, logCacheEvents } from './logging/index.ts';
@@ -34,6 +35,7 @@ export async function startServer(
   try {
     const services = await openServices(settings, { member: true });
     closers.push(services.close, logCacheEvents(services.cache, logger));
+    for (const warning of await setupWarnings(services.database)) logger.warn(warning);
     const redis = await connectSharedRedis(settings, services.cache);
     closers.push(redis.close);
 

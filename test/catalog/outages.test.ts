@@ -122,6 +122,36 @@ describe.concurrent('with MySQL', { timeout: 90_000 }, () => {
     },
   );
 
+  it.for([
+    ['one row', () => 1],
+    ['many rows', (n: number) => n],
+  ] as const)(
+    'busy with %s, a write to another goes ahead of the crowd',
+    async ([, idOf], context) => {
+      const { expect } = context;
+      const { fleet, api } = await setUp(context);
+      const other = await otherClient(
+        fleet,
+        context,
+        'SELECT id FROM shops WHERE id = 1 FOR UPDATE',
+      );
+      for (const id of range(2, 20))
+        await other.query(`UPDATE shops SET sold = 0 WHERE id = ${id}`);
+      let answered = 0;
+      const crowd = range(1, 20).map((n) => api.ask(rename(idOf(n))).finally(() => answered++));
+      await vi.waitUntil(() => api.database.stats().write.inUse > 1, {
+        interval: 2,
+        timeout: 10_000,
+      });
+
+      expect(await api.data(rename(30))).toEqual({ updateShop: { shop: { version: 2 } } });
+
+      expect(answered).toBe(0);
+      await other.rollback();
+      expect((await Promise.all(crowd)).flatMap((answer) => codesOf(answer) ?? [])).toEqual([]);
+    },
+  );
+
   it('in a deadlock, the write is tried again', async (context) => {
     const { expect } = context;
     const { fleet, api } = await setUp(context);

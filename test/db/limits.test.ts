@@ -55,11 +55,12 @@ describe.concurrent('the pools', () => {
   it('roll back what is not committed, and lift the stall limit afterwards', async (context) => {
     const { url, database } = await setUp(context);
 
-    await database.transaction(({ connection }) => connection.query('UPDATE counters SET n = 100'));
+    const used = await database.transaction(async ({ connection }) => {
+      await connection.query('UPDATE counters SET n = 100');
+      return connection;
+    });
 
-    const [rows] = await database.writePool.query(
-      'SELECT n, @@wait_timeout AS seconds FROM counters',
-    );
+    const [rows] = await used.query('SELECT n, @@wait_timeout AS seconds FROM counters');
     context.expect(rows).toEqual([{ n: 0, seconds: 28_800 }]);
     context.expect(await run(url, 'SELECT n FROM counters FOR UPDATE')).toEqual([{ n: 0 }]);
   });
@@ -113,7 +114,7 @@ describe.concurrent('the pools', () => {
 
     await Promise.all([
       database.close(),
-      context.expect(waiting).rejects.toThrow('The connection was closed'),
+      context.expect(waiting).rejects.toThrow('The pool is closed'),
     ]);
   });
 

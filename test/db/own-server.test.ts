@@ -2,7 +2,13 @@
 import { readFileSync } from 'node:fs';
 import { sql } from 'drizzle-orm';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { type DatabaseSettings, migrate, openDatabase, shops } from '../../src/db/index.ts';
+import {
+  type DatabaseSettings,
+  migrate,
+  openDatabase,
+  setupWarnings,
+  shops,
+} from '../../src/db/index.ts';
 import { startMysql } from '../../src/local-stack/index.ts';
 import { makeCertificates } from '../support/certificates.ts';
 
@@ -12,7 +18,7 @@ let ca: string;
 beforeAll(async () => {
   const tls = await makeCertificates('IP:127.0.0.1');
   ca = readFileSync(tls.caFile, 'utf8');
-  server = await startMysql({ tls, durable: false });
+  server = await startMysql({ tls, args: ['--sync-binlog=0'] });
   const database = openDatabase({ url: server.url, ca });
   await database.session(({ connection }) =>
     connection.query(`ALTER DATABASE CHARACTER SET latin1;
@@ -79,5 +85,37 @@ describe("whatever the server's defaults", () => {
     await expect(
       database.session(({ db }) => db.insert(shops).values({ name: 'x'.repeat(256) })),
     ).rejects.toThrow('Data too long');
+  });
+});
+
+describe('a server on which writes cannot work', () => {
+  async function setGlobal(variable: string, value: string, usual: string) {
+    const admin = openDatabase({ url: server.url, ca });
+    const set = (to: string) =>
+      admin.session(({ connection }) => connection.query(`SET GLOBAL ${variable} = ${to}`));
+    onTestFinished(() => set(usual).then(() => admin.close()));
+    await set(value);
+  }
+  const insert = () =>
+    open({ ca }).transaction(({ db }) => db.insert(shops).values({ name: 'Refused' }));
+
+  it('gets a warning if it logs statements', async () => {
+    expect(await setupWarnings(open({ ca }))).toEqual([]);
+
+    await setGlobal('binlog_format', 'STATEMENT', 'ROW');
+
+    expect(await setupWarnings(open({ ca }))).toEqual([
+      expect.stringContaining('binlog_format=STATEMENT'),
+    ]);
+    await expect(insert()).rejects.toThrow(/BINLOG_FORMAT = STATEMENT/);
+  });
+
+  it('takes none while it is read-only, even from an account with SUPER', async () => {
+    await setGlobal('read_only', 'ON', 'OFF');
+
+    await expect(insert()).rejects.toMatchObject({
+      code: 'UNAVAILABLE',
+      message: 'MySQL is read-only.',
+    });
   });
 });

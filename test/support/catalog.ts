@@ -113,7 +113,7 @@ async function startInstance(
   const cache = await CacheClient.connect({
     redis: options.redisUrl ?? redisUrl(),
     prefix,
-    log: mysqlChangeLog(database.writePool),
+    log: mysqlChangeLog(database.logPool),
     lruMaxBytes: options.lruMaxBytes,
     // A loaded machine must not pass for a Redis that is down, or query counts would vary.
     redisTimeoutMs: 5_000,

@@ -8,7 +8,7 @@ import type {
 } from '../generated/graphql.ts';
 import { checkInput, differs, notFound, userError } from '../input.ts';
 import type { Store } from '../store.ts';
-import { write, written } from '../write.ts';
+import { write, writeRow, written } from '../write.ts';
 import { invalidateShopTypes } from './caches.ts';
 import { type ShopType, shopTypeRules } from './model.ts';
 
@@ -50,7 +50,7 @@ export async function updateShopType(
   if (userErrors.length > 0) return { userErrors };
   const values = { name: input.name ?? undefined, icon: input.icon, sort: input.sort ?? undefined };
 
-  return write(store, async ({ db, commit }) => {
+  return writeRow(store, shopTypes, id, async ({ db, commit }) => {
     const before = await lockShopType(db, id);
     if (!before) return { userErrors: [NO_SUCH_TYPE] };
     if (!differs(before, values)) return { shopType: before, userErrors: [] };
@@ -68,7 +68,7 @@ export async function updateShopType(
 export async function deleteShopType(store: Store, id: number | undefined): Promise<DeletePayload> {
   if (id === undefined) return { userErrors: [NO_SUCH_TYPE] };
 
-  return write(store, async ({ db, commit }) => {
+  return writeRow(store, shopTypes, id, async ({ db, commit }) => {
     const before = await lockShopType(db, id);
     if (!before) return { userErrors: [NO_SUCH_TYPE] };
     try {

@@ -10,7 +10,7 @@ import type {
 import { differs, notFound, userError } from '../input.ts';
 import type { Store } from '../store.ts';
 import { invalidateVoucher } from '../vouchers/caches.ts';
-import { write, written } from '../write.ts';
+import { write, writeRow, written } from '../write.ts';
 import { invalidateShop } from './caches.ts';
 import { checkShopInput, NO_SUCH_TYPE, toShopValues } from './input.ts';
 import { type Shop, selectShops, toColumns } from './model.ts';
@@ -54,7 +54,7 @@ export async function updateShop(
   if (userErrors.length > 0) return { userErrors };
   const values = toShopValues(input);
 
-  const result = await write(store, async ({ db, derive, commit }): Promise<ShopResult> => {
+  const result = await writeRow<ShopResult>(store, shops, id, async ({ db, derive, commit }) => {
     const before = await lockShop(db, id);
     if (!before) return { userErrors: [NO_SUCH_SHOP] };
     const conflict = versionConflict(before, expectedVersion);
@@ -88,7 +88,7 @@ export async function deleteShop(
 ): Promise<DeletePayload> {
   if (id === undefined) return { userErrors: [NO_SUCH_SHOP] };
 
-  return write(store, async ({ db, commit }) => {
+  return writeRow(store, shops, id, async ({ db, commit }) => {
     const before = await lockShop(db, id);
     if (!before) return { userErrors: [NO_SUCH_SHOP] };
     const conflict = versionConflict(before, expectedVersion);

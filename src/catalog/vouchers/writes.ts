@@ -10,7 +10,7 @@ import { parseId } from '../ids.ts';
 import { checkInput, convert, differs, notFound, userError } from '../input.ts';
 import { toMoney } from '../money.ts';
 import type { Store } from '../store.ts';
-import { write, written } from '../write.ts';
+import { writeRow, written } from '../write.ts';
 import { invalidateVoucher } from './caches.ts';
 import { MAX_VOUCHERS_PER_SHOP, type Voucher, voucherRules } from './model.ts';
 
@@ -36,7 +36,7 @@ export async function createVoucher(
   if (shopId === undefined) return { userErrors: [NO_SUCH_SHOP, ...userErrors] };
   if (userErrors.length > 0) return { userErrors };
 
-  return write(store, async ({ db, commit }) => {
+  return writeRow(store, shops, shopId, async ({ db, commit }) => {
     // The shop's lock keeps it from being deleted, and makes the count hold until the commit.
     const [shop] = await db
       .select({ id: shops.id })
@@ -77,7 +77,7 @@ export async function updateVoucher(
     active: input.active ?? undefined,
   };
 
-  return write(store, async ({ db, commit }) => {
+  return writeRow(store, vouchers, id, async ({ db, commit }) => {
     const before = await lockVoucher(db, id);
     if (!before) return { userErrors: [NO_SUCH_VOUCHER] };
     if (!differs(before, values)) return { voucher: before, userErrors: [] };
@@ -91,7 +91,7 @@ export async function updateVoucher(
 export async function deleteVoucher(store: Store, id: number | undefined): Promise<DeletePayload> {
   if (id === undefined) return { userErrors: [NO_SUCH_VOUCHER] };
 
-  return write(store, async ({ db, commit }) => {
+  return writeRow(store, vouchers, id, async ({ db, commit }) => {
     const before = await lockVoucher(db, id);
     if (!before) return { userErrors: [NO_SUCH_VOUCHER] };
     await db.delete(vouchers).where(eq(vouchers.id, id));
