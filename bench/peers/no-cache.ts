@@ -6,6 +6,7 @@ import type {
   CacheOptions,
   Changes,
   ClientStats,
+  ProvenCacheOptions,
   ReadScope,
 } from '../../src/cache/index.ts';
 
@@ -30,15 +31,19 @@ const changes: Changes = {
   },
 };
 
+const proof = { sql: 'SELECT 1', accepts: (): boolean => true };
+
 /** A request's reads still come in batches, from its DataLoaders. */
-function define<K, V>({ name, load }: CacheOptions<K, V>): Cache<K, V> {
-  const cache: Pick<Cache<K, V>, 'name' | 'peek' | 'getMany'> = {
+function define<K, V>({ name, load }: CacheOptions<K, V> | ProvenCacheOptions<K, V>): Cache<K, V> {
+  async function getMany(keys: readonly K[]): Promise<(V | null)[]> {
+    const values = await load([...new Set(keys)], { proof });
+    return keys.map((key) => values.get(key) ?? null);
+  }
+  const cache: Pick<Cache<K, V>, 'name' | 'peek' | 'getMany' | 'getExisting'> = {
     name,
     peek: () => undefined,
-    async getMany(keys): Promise<(V | null)[]> {
-      const values = await load([...new Set(keys)]);
-      return keys.map((key) => values.get(key) ?? null);
-    },
+    getMany,
+    getExisting: getMany,
   };
   return cache as Cache<K, V>;
 }

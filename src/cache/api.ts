@@ -44,6 +44,30 @@ export interface BloomOptions<K> {
   keys(): AsyncIterable<readonly K[]>;
 }
 
+/** Shows which server answered a load, and how far it had got. */
+export interface Proof {
+  /** One SELECT. Run it before your own, on the same connection. */
+  readonly sql: string;
+  /** Takes its rows. If false, throw yours away, and ask the primary on a new connection. */
+  accepts(rows: unknown): boolean;
+}
+
+export interface LoadContext {
+  readonly proof: Proof;
+}
+
+/**
+ * A cache whose `load` and `bloom.keys` use their `proof`. The promise then holds through a
+ * failover, and they may read a replica. It needs a SQL log.
+ */
+export interface ProvenCacheOptions<K, V> extends Omit<CacheOptions<K, V>, 'load' | 'bloom'> {
+  proven: true;
+  load(keys: K[], context: LoadContext): ReturnType<CacheOptions<K, V>['load']>;
+  bloom?:
+    | { count(): Promise<number>; keys(context: LoadContext): AsyncIterable<readonly K[]> }
+    | undefined;
+}
+
 export interface CacheOptions<K, V> {
   /** Letters, digits, `_`, `.` and `-`. The key 7 of the cache `shop` is named `shop:7`. */
   name: string;
@@ -81,7 +105,10 @@ export interface CacheOptions<K, V> {
   lockTtlMs?: number | undefined;
   /** How long a reader waits for another instance's load before `BUSY`. Default 5 s. */
   lockWaitMs?: number | undefined;
-  /** How many calls of `load` run at once. Default 10. */
+  /**
+   * How many calls of `load` run at once. One that has timed out counts until it ends, or has taken
+   * ten times `loadTimeoutMs`. Default 10.
+   */
   loadConcurrency?: number | undefined;
   /** How many more may wait before callers get `BUSY`. Default 1,000. */
   loadQueueLimit?: number | undefined;
@@ -124,6 +151,11 @@ export interface Cache<K, V> {
   get(key: K, scope?: ReadScope): Promise<V | null>;
   /** The values in the order asked, repeats kept. All misses go to `load` in one call. */
   getMany(keys: readonly K[], scope?: ReadScope): Promise<(V | null)[]>;
+  /**
+   * `getMany`, for keys that the source has just listed. It trusts neither the Bloom filter nor a
+   * cached null, in case whoever created a key did not invalidate it.
+   */
+  getExisting(keys: readonly K[], scope?: ReadScope): Promise<(V | null)[]>;
   /** The answer if this process has it, without I/O or a promise. Otherwise undefined. */
   peek(key: K, scope?: ReadScope): V | null | undefined;
   /** Loads with logical expiry those keys that lack it. Resolves to how many of the keys exist. */
@@ -154,7 +186,7 @@ export type Tier = 'lru' | 'redis' | 'source';
 export interface ReadScope {
   /** The farthest that any read had to go. Undefined until something is read. */
   readonly tier: Tier | undefined;
-  /** Whether any answer was given while the log could not be read. */
+  /** Whether any answer was given while a SQL log could not be read, or was read-only. */
   readonly stale: boolean;
   /** When the shortest-lived answer is due to expire or be rebuilt, in epoch ms. */
   readonly expiresAt: number;

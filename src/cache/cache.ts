@@ -14,7 +14,7 @@ import type { CacheStats } from './observe.ts';
 import type { Definition } from './options.ts';
 import type { Clock, SharedStore } from './ports.ts';
 import type { Protocol, ReadMode } from './protocol/protocol.ts';
-import { entryOf } from './read/flight.ts';
+import { entryOf, type Result } from './read/flight.ts';
 import { createLoader } from './read/loader.ts';
 import type { Locks } from './read/locks.ts';
 import { createReadThrough, type ReadThrough } from './read/read-through.ts';
@@ -63,13 +63,20 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
     const metrics = new Metrics(definition.name, uses.events);
     const strategies = new Strategies(definition, clock);
     const lru = new LruNamespace(definition, uses.lru, validity, strategies);
-    const bloom = definition.bloom && new BloomFilter(definition, clock, validity, background);
+    const bloom = definition.bloom && new BloomFilter(definition, clock, protocol, background);
     const shared = new SharedEntries(definition, clock, uses.store);
     const loader = createLoader(definition, clock, protocol, metrics);
     const steps = { lru, bloom, shared, locks, loader, strategies };
     const readThrough = createReadThrough({ definition, clock, protocol, metrics, ...steps });
     const { rebuildConcurrency } = definition;
-    const rebuilder = createRebuilder(readThrough, rebuildConcurrency, clock, background, metrics);
+    const rebuilder = createRebuilder(
+      readThrough,
+      () => protocol.backgroundMode(),
+      rebuildConcurrency,
+      clock,
+      background,
+      metrics,
+    );
 
     this.name = definition.name;
     this.keyToString = definition.keyToString;
@@ -111,25 +118,12 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
     return this.getMany([key], scope).then(([value]) => value as V | null);
   }
 
-  async getMany(given: readonly K[], scope?: ReadScope): Promise<(V | null)[]> {
-    checkKeys(this.name, given);
-    // A copy, because the caller may change its array while we wait.
-    const keys = [...given];
-    const { allowStale } = this.#definition;
-    try {
-      const mode =
-        this.#protocol.readModeNow(this.#clock.wallMs(), allowStale) ??
-        (await this.#protocol.readMode(allowStale));
-      if (mode === 'uncached') scope?.bypassed();
-      const results = await this.#readThrough(keys, mode);
-      const now = this.#clock.wallMs();
-      return results.map((result, i) =>
-        this.#answer(keys[i] as K, entryOf(result), result.from, mode, now, scope),
-      );
-    } catch (error) {
-      scope?.bypassed();
-      throw error;
-    }
+  getMany(keys: readonly K[], scope?: ReadScope): Promise<(V | null)[]> {
+    return this.#read(keys, scope, false);
+  }
+
+  getExisting(keys: readonly K[], scope?: ReadScope): Promise<(V | null)[]> {
+    return this.#read(keys, scope, true);
   }
 
   async warm(keys: readonly K[]): Promise<number> {
@@ -194,6 +188,45 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
     return this.#strategies.hotKeys.list(this.#clock.wallMs());
   }
 
+  async #read(
+    given: readonly K[],
+    scope: ReadScope | undefined,
+    exist: boolean,
+  ): Promise<(V | null)[]> {
+    checkKeys(this.name, given);
+    // A copy, because the caller may change its array while we wait.
+    const keys = [...given];
+    const { allowStale } = this.#definition;
+    try {
+      const mode =
+        this.#protocol.readModeNow(this.#clock.wallMs(), allowStale) ??
+        (await this.#protocol.readMode(allowStale));
+      if (mode === 'uncached') scope?.bypassed();
+      const results = await this.#readThrough(keys, mode);
+      if (exist && mode === 'fresh') await this.#reloadNulls(keys, results);
+      const now = this.#clock.wallMs();
+      return results.map((result, i) =>
+        this.#answer(keys[i] as K, entryOf(result), result.from, mode, now, scope),
+      );
+    } catch (error) {
+      scope?.bypassed();
+      throw error;
+    }
+  }
+
+  async #reloadNulls(keys: readonly K[], results: Result<V>[]): Promise<void> {
+    const doubted = results.flatMap(({ entry, from }, i) =>
+      entry?.value === null && from !== 'source' ? i : [],
+    );
+    if (doubted.length === 0) return;
+    const doubtedKeys = doubted.map((i) => keys[i] as K);
+    for (const key of doubtedKeys) this.#bloom?.add(this.keyToString(key));
+    const refreshes = doubted.map(() => ({ mode: undefined, exists: true }) as const);
+    (await this.#readThrough(doubtedKeys, 'fresh', refreshes)).forEach((result, i) => {
+      results[doubted[i] as number] = result;
+    });
+  }
+
   /** Every answer passes through here, to be counted and noted in its scope. */
   #answer(
     key: K,
@@ -204,13 +237,15 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
     readScope: ReadScope | undefined,
   ): V | null {
     if (from !== 'bloom' && mode !== 'uncached') this.#countReads(key, entry, 1, now);
-    this.#metrics.answered(entry, from, mode === 'stale');
+    // A source that shares the log's database is no more to be trusted than the log.
+    const stale = mode !== 'fresh' && this.#protocol.log.inSource;
+    this.#metrics.answered(entry, from, stale);
     if (readScope === undefined) return entry.value;
 
     const scope = readScope as Scope;
     const tier = from === 'bloom' ? 'lru' : from;
     scope.note(this, key, entry, tier);
-    if (mode === 'stale') scope.stale = true;
+    if (stale) scope.stale = true;
     scope.trace?.push({
       key: entry.name,
       tier,

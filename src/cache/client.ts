@@ -13,6 +13,7 @@ import type {
   ConnectOptions,
   GetOrSetOptions,
   InvalidateTarget,
+  ProvenCacheOptions,
   ReadScope,
   WriteOptions,
 } from './api.ts';
@@ -23,7 +24,13 @@ import { type Computation, computationsDefinition } from './get-or-set.ts';
 import { Instance } from './instance.ts';
 import { randomId } from './names.ts';
 import type { CacheEvents, CacheStatus, ClientStats } from './observe.ts';
-import { CONNECT_RULES, GET_OR_SET_RULES, TARGET_RULES, toDefinition } from './options.ts';
+import {
+  type AnyCacheOptions,
+  CONNECT_RULES,
+  GET_OR_SET_RULES,
+  TARGET_RULES,
+  toDefinition,
+} from './options.ts';
 import type { ChangeLog } from './ports.ts';
 
 /** 8 MiB. With the 200,000 records that the log keeps, about one key in six shares a slot. */
@@ -78,7 +85,9 @@ export class CacheClient {
     }
   }
 
-  define<K, V>(options: CacheOptions<K, V>): Cache<K, V> {
+  define<K, V>(options: ProvenCacheOptions<K, V>): Cache<K, V>;
+  define<K, V>(options: CacheOptions<K, V>): Cache<K, V>;
+  define<K, V>(options: AnyCacheOptions<K, V>): Cache<K, V> {
     return this.#instance.define(toDefinition(options));
   }
 
@@ -114,6 +123,14 @@ export class CacheClient {
    */
   write<T>(fn: (changes: Changes) => Promise<T>, options?: WriteOptions): Promise<T> {
     return this.#instance.writer.write(fn, options);
+  }
+
+  /**
+   * Resolves once all that was committed before the call shows on every instance, the changes that
+   * triggers noted included. Without it, those show within a second.
+   */
+  sync(): Promise<void> {
+    return this.#instance.writer.write(async () => {});
   }
 
   /** A scope to pass to the reads of one request. */

@@ -62,6 +62,9 @@ export class Instance {
     if (this.#caches.has(definition.name)) {
       throw invalid(`Cache "${definition.name}" is already defined on this client.`);
     }
+    if (definition.proven && !protocol.log.proof) {
+      throw invalid(`Cache "${definition.name}": proven needs a SQL log. Pass log to connect.`);
+    }
     const lru = definition.localOnly ? new Lru(definition.localOnly.maxBytes) : this.#lrus[0];
     if (definition.localOnly) this.#lrus.push(lru);
     const cache = new DefinedCache(

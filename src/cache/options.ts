@@ -1,10 +1,11 @@
 /** Every option's rule and default. What each one means is said in api.ts. */
 import type {
-  BloomOptions,
   CacheOptions,
   ConnectOptions,
   GetOrSetOptions,
   InvalidateTarget,
+  LoadContext,
+  ProvenCacheOptions,
   Strategy,
   WriteOptions,
 } from './api.ts';
@@ -84,9 +85,10 @@ export const GET_OR_SET_RULES: Record<keyof GetOrSetOptions, Rule> = {
   scope: anObject,
 };
 
-const CACHE_RULES: Record<keyof CacheOptions<unknown, unknown>, Rule> = {
+const CACHE_RULES: Record<keyof ProvenCacheOptions<unknown, unknown>, Rule> = {
   name: { ...cacheName, required: true },
   load: { ...aFunction, required: true },
+  proven: aBoolean,
   strategy: rule(
     `${STRATEGY_NAMES} or a function of the key`,
     (value) => STRATEGIES.includes(value) || aFunction.accepts(value),
@@ -120,6 +122,7 @@ const CACHE_RULES: Record<keyof CacheOptions<unknown, unknown>, Rule> = {
 };
 
 const DEFAULTS = {
+  proven: false,
   allowStale: false,
   maxValueBytes: 2 ** 20,
   lockTtlMs: 10_000,
@@ -132,7 +135,12 @@ const DEFAULTS = {
   hotHalfLifeMs: 10_000,
 };
 
-type AsGiven = 'name' | 'load' | 'codec' | 'version' | 'localOnly' | 'jitterMs';
+export type AnyCacheOptions<K, V> = CacheOptions<K, V> | ProvenCacheOptions<K, V>;
+
+type AsGiven = 'name' | 'codec' | 'version' | 'localOnly' | 'jitterMs';
+
+/** A loader that did not ask for a context may have a second parameter of its own. */
+type Context = [LoadContext] | [];
 
 /** A cache's options, checked, with the defaults filled in. */
 export interface Definition<K, V>
@@ -140,7 +148,14 @@ export interface Definition<K, V>
     Readonly<typeof DEFAULTS> {
   /** Undefined unless the TTL slides. */
   readonly slidingMaxAgeMs: number | undefined;
-  readonly bloom: (BloomOptions<K> & { readonly everyMs: number }) | undefined;
+  readonly bloom:
+    | {
+        readonly everyMs: number;
+        count(): Promise<number>;
+        keys(...context: Context): AsyncIterable<readonly K[]>;
+      }
+    | undefined;
+  load(keys: K[], ...context: Context): ReturnType<CacheOptions<K, V>['load']>;
   ttlMs(key: K): number;
   nullTtlMs(key: K): number;
   keyToString(key: K): string;
@@ -153,7 +168,7 @@ export interface Definition<K, V>
   strategy(key: K, value?: V): Strategy;
 }
 
-export function toDefinition<K, V>(options: CacheOptions<K, V>): Definition<K, V> {
+export function toDefinition<K, V>(options: AnyCacheOptions<K, V>): Definition<K, V> {
   const where = cacheName.accepts(options?.name) ? `Cache "${options.name}"` : 'define';
   checkOptions(where, options, CACHE_RULES);
   const { name, key: keyOf, strategy = 'mutex', sliding, bloom, tags } = options;
@@ -174,8 +189,12 @@ export function toDefinition<K, V>(options: CacheOptions<K, V>): Definition<K, V
     ...DEFAULTS,
     ...Object.fromEntries(all.filter(([, value]) => value !== undefined)),
     name,
-    load: (keys) => options.load(keys),
-    bloom: bloom && { count: () => bloom.count(), keys: () => bloom.keys(), everyMs: ttlMs },
+    load: options.load.bind(options),
+    bloom: bloom && {
+      count: bloom.count.bind(bloom),
+      keys: bloom.keys.bind(bloom),
+      everyMs: ttlMs,
+    },
     keyToString: stringOf,
     addressOf(key): Address {
       const keyString = stringOf(key);

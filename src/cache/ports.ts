@@ -9,8 +9,26 @@ export const LEASE_MS = 1_000;
 export const MEMBER_TTL_MS: number = 2 * LEASE_MS;
 export const RETAINED_MS = 3_600_000;
 export const RETAINED_RECORDS = 200_000;
-/** A page must arrive within one read's time limit, and a record can have thousands of names. */
+/** A page must arrive within one read's time limit, on a slow link too. */
 export const PAGE_RECORDS = 250;
+/** The most names that a page holds. A record with more is left out of it, and so reads as a gap. */
+export const RECORD_BYTES: number = 2 ** 18;
+
+/** About how much room names take in the log. */
+export function bytesOf(names: readonly string[]): number {
+  return names.reduce((bytes, name) => bytes + Buffer.byteLength(name) + 3, 1);
+}
+
+/** The first of these records that fit on one page. */
+export function fitPage<R>(records: readonly R[], sizeOf: (record: R) => number): R[] {
+  let bytes = 0;
+  return records.filter((record) => {
+    const size = sizeOf(record);
+    if (size > RECORD_BYTES) return false;
+    bytes += size;
+    return bytes <= RECORD_BYTES;
+  });
+}
 
 export interface Stamp {
   readonly logId: string;
@@ -29,8 +47,12 @@ export interface LogRecord extends Position {
 /** The log's last position and some of its records, read at one moment. */
 export interface LogPage {
   readonly head: Position;
-  /** The next records of the head's `logId` that are still kept, at most `PAGE_RECORDS`. */
+  /** The next records of the head's `logId`. A `seq` that is missing, a gap, names everything. */
   readonly records: readonly LogRecord[];
+  /** Set if other writers' changes were waiting in the inbox, so the head does not cover them. */
+  readonly inboxWaiting?: true;
+  /** Set if the server was read-only. It may have been replaced, so the page vouches for nothing. */
+  readonly readOnly?: true;
 }
 
 export interface Member {
@@ -62,10 +84,15 @@ export interface ChangeLog {
   readonly inSource: boolean;
   open?(): void;
   close?(): void;
+  /** A log that finds itself on another writable server takes a new `logId` first. */
   read(afterSeq: number, lane: Lane): Promise<LogPage>;
   append(names: readonly string[]): Promise<LogRecord>;
   /** Appends within the caller's transaction, and commits it. Only a log `inSource` can. */
   commit?(transaction: SqlTransaction, names: readonly string[]): Promise<LogRecord>;
+  /** Logs every change that was in the inbox at the call, if the log still has this `logId`. */
+  drain?(logId: string): Promise<void>;
+  /** How a loader reads the log's position along with its rows. Only a log `inSource` has one. */
+  readonly proof?: { readonly sql: string; positionIn(rows: unknown): Stamp | undefined };
   /** Gives the log a new `logId`, unless somebody has already replaced this one. */
   rotateLogId(logId: string): Promise<void>;
   /** Writes the member's row, to expire `MEMBER_TTL_MS` from now by the log's own clock. */

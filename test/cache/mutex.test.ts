@@ -98,16 +98,23 @@ describe('a lock', () => {
     expect(await a.nameOf(7)).toBe('ok');
   });
 
-  it('is freed by a loader that hangs, as is its place among the loads', async () => {
+  it('is freed by a loader that hangs, whose place is kept until it ends or is taken for lost', async () => {
     const fleet = await startFleet('mysql');
-    const a = await fleet.join({ loadTimeoutMs: 1_000, loadConcurrency: 1 });
-    a.holdNextLoad();
+    const a = await fleet.join({ loadTimeoutMs: 300, loadConcurrency: 1, loadQueueLimit: 0 });
+    const read = () => a.nameOf(8).catch(({ code }) => code);
+    const slow = a.holdNextLoad();
     await expect(a.items.get(7)).rejects.toMatchObject({
       code: 'UNAVAILABLE',
-      message: 'Cache "item": load did not answer within 1000 ms.',
+      message: 'Cache "item": load did not answer within 300 ms.',
     });
     expect(await fleet.redis.keys(`${fleet.prefix}*`)).toEqual([]);
-    expect(await a.nameOf(7)).toBe('item 7');
+    expect(await read()).toBe('BUSY');
+    slow.open();
+    await expect.poll(read).toBe('item 8');
+
+    a.holdNextLoad();
+    await expect(a.items.get(7)).rejects.toMatchObject({ code: 'UNAVAILABLE' });
+    await expect.poll(() => a.nameOf(7)).toBe('item 7');
   });
 
   it('is freed when its client closes', async () => {

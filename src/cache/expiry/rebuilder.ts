@@ -2,6 +2,7 @@ import type { Background } from '../background.ts';
 import type { Entry, ExpiryMode } from '../entry.ts';
 import type { Metrics } from '../metrics.ts';
 import type { Clock } from '../ports.ts';
+import type { ReadMode } from '../protocol/protocol.ts';
 import type { Refresh } from '../read/flight.ts';
 import type { ReadThrough } from '../read/read-through.ts';
 
@@ -30,6 +31,7 @@ export interface Rebuilder<K> {
  */
 export function createRebuilder<K>(
   readThrough: ReadThrough<K, unknown>,
+  mode: () => ReadMode,
   concurrency: number,
   clock: Clock,
   background: Background,
@@ -77,7 +79,7 @@ export function createRebuilder<K>(
   async function rebuild(jobs: readonly Job<K>[]): Promise<void> {
     const startedAt = clock.monotonicMs();
     const keys = jobs.map(({ key }) => key);
-    const results = await readThrough(keys, 'fresh', jobs);
+    const results = await readThrough(keys, mode(), jobs);
     for (const { old } of jobs) {
       if (!old) continue;
       // This matters only after a failure. After a success the old entry has been replaced.

@@ -4,8 +4,10 @@ import { describe, MAX_TIMER_MS } from '../check.ts';
 import { Entry, NEVER } from '../entry.ts';
 import { CacheUnavailableError, CacheUsageError } from '../errors.ts';
 import type { Definition } from '../options.ts';
-import type { Clock, Stamp } from '../ports.ts';
+import type { ChangeLog, Clock, Stamp } from '../ports.ts';
+import type { Protocol } from '../protocol/protocol.ts';
 import type { Validity } from '../protocol/validity.ts';
+import { LoadProof } from '../read/proof.ts';
 import { sleep, within } from '../timers.ts';
 
 const FALSE_POSITIVE_RATE = 0.01;
@@ -36,6 +38,7 @@ export class BloomFilter<K> {
   readonly #source: Source<K>;
   readonly #clock: Clock;
   readonly #validity: Validity;
+  readonly #logProof: ChangeLog['proof'];
   readonly #background: Background;
   #current: Filter | undefined;
   #next: Filter | undefined;
@@ -46,13 +49,14 @@ export class BloomFilter<K> {
   constructor(
     definition: Definition<K, unknown>,
     clock: Clock,
-    validity: Validity,
+    { validity, log }: Protocol,
     background: Background,
   ) {
     this.#definition = definition;
     this.#source = definition.bloom as Source<K>;
     this.#clock = clock;
     this.#validity = validity;
+    this.#logProof = definition.proven ? log.proof : undefined;
     this.#background = background;
   }
 
@@ -121,11 +125,16 @@ export class BloomFilter<K> {
     };
     this.#next = filter;
 
-    const pages = this.#source.keys()[Symbol.asyncIterator]();
+    // The log adds only keys named from now on, so the scan must reflect all before.
+    const proof = this.#logProof && new LoadProof(this.#logProof, filter.stamp, [filter.stamp]);
+    const pages = (proof ? this.#source.keys({ proof }) : this.#source.keys())[
+      Symbol.asyncIterator
+    ]();
     try {
       let added = 0;
       for (;;) {
         const { done, value: keys } = await this.#inTime(pages.next());
+        if (proof && !proof.accepted) throw this.#unproven();
         if (done) break;
         if (!Array.isArray(keys)) throw this.#wrong('keys must yield arrays of keys', keys);
         for (const key of keys) {
@@ -147,6 +156,11 @@ export class BloomFilter<K> {
     const message = `Cache "${name}": bloom did not answer within ${loadTimeoutMs} ms.`;
     const late = (): Error => new CacheUnavailableError(message);
     return within(this.#clock, loadTimeoutMs, Promise.resolve(step), late);
+  }
+
+  #unproven(): Error {
+    const message = `Cache "${this.#definition.name}": no proof of bloom.keys was accepted.`;
+    return new CacheUnavailableError(message);
   }
 
   #wrong(expected: string, got: unknown): Error {

@@ -1,13 +1,29 @@
-import type { ChangeLog, Lane, LogPage, LogRecord, Position } from '../ports.ts';
+import {
+  bytesOf,
+  type ChangeLog,
+  type Lane,
+  type LogPage,
+  type LogRecord,
+  type Position,
+} from '../ports.ts';
 import { sharedRead } from './shared-read.ts';
 import { covers, NOWHERE, type Validity } from './validity.ts';
 
 const REMEMBERED_NONCES = 1_024;
+/** The most that one catch-up reads. Older records are skipped, which costs only misses. */
+const REPLAY_BYTES = 4 * 2 ** 20;
+const RECORD_OVERHEAD_BYTES = 64;
+
+export class ReadOnlyLogError extends Error {
+  constructor() {
+    super('its server is read-only, and so may no longer be the primary');
+  }
+}
 
 export interface FollowerListener {
   /** Called in the tick in which the record is applied. */
   changed(names: readonly string[]): void;
-  logIdChanged(logId: string): void;
+  logIdChanged(logId: string, from: string): void;
 }
 
 /**
@@ -18,6 +34,9 @@ export class Follower {
   /** Reads the log to its end, in a read that begins after the call. */
   readonly catchUp: () => Promise<void> = sharedRead(() => this.read('reader'));
 
+  readonly #drain: () => Promise<unknown> = sharedRead(async () =>
+    this.#log.drain?.(this.cursor.logId),
+  );
   readonly #log: ChangeLog;
   readonly #validity: Validity;
   readonly #listener: FollowerListener;
@@ -44,36 +63,60 @@ export class Follower {
     if (!this.hasApplied(position)) await this.catchUp();
   }
 
-  /** Resolves once the cursor has reached what was the log's head at some time after the call. */
+  /** Resolves once the cursor covers all that anybody had committed before the call. */
   async read(lane: Lane): Promise<void> {
+    let drainedUnder: string | undefined;
+    let bytesLeft = REPLAY_BYTES;
+    let skipToSeq = 0;
     for (;;) {
       // Messages and the other lane may move the cursor meanwhile, so the page is compared with
       // the cursor that this read began with.
       const from = this.cursor;
-      const page = await this.#log.read(from.seq, lane);
+      const page = await this.#log.read(Math.max(from.seq, skipToSeq), lane);
+      const { head, records } = page;
+      skipToSeq = 0;
+      if (page.readOnly) throw new ReadOnlyLogError();
       if (this.cursor.logId !== from.logId) continue;
 
-      if (from !== NOWHERE && page.head.logId !== from.logId) {
-        this.#skipTo(page.head);
-        this.#listener.logIdChanged(page.head.logId);
+      if (from !== NOWHERE && head.logId !== from.logId) {
+        this.#skipTo(head);
+        this.#listener.logIdChanged(head.logId, from.logId);
       } else if (from !== NOWHERE && hasLost(page, from)) {
         await this.#log.rotateLogId(from.logId);
         continue;
       } else {
         this.#replay(page);
       }
+
       // An empty page proves nothing, since records may have been pruned. The head does.
-      if (this.hasApplied(page.head)) return;
+      if (!this.hasApplied(head)) {
+        const bytes = records.reduce(
+          (sum, { names }) => sum + bytesOf(names) + RECORD_OVERHEAD_BYTES,
+          0,
+        );
+        bytesLeft = Math.max(bytesLeft - bytes, 0);
+        // Goes on with as many of the newest records as should fit, if they are like these.
+        if (bytes > 0) skipToSeq = head.seq - Math.floor((bytesLeft * records.length) / bytes);
+      } else if (page.inboxWaiting && drainedUnder !== head.logId) {
+        // Once is enough: rows that come later were committed after this call began.
+        await this.#drain();
+        drainedUnder = head.logId;
+      } else {
+        return;
+      }
     }
   }
 
   #replay({ head, records }: LogPage): void {
-    const first = records[0];
-    const start = first
-      ? { logId: first.logId, seq: first.seq - 1, nonce: first.previousNonce }
-      : head;
-    if (this.cursor === NOWHERE || start.seq > this.cursor.seq) this.#skipTo(start);
-    for (const record of records) this.#apply(record);
+    if (records.length === 0) this.#skipAheadTo(head);
+    for (const record of records) {
+      this.#skipAheadTo({ logId: record.logId, seq: record.seq - 1, nonce: record.previousNonce });
+      this.#apply(record);
+    }
+  }
+
+  #skipAheadTo(position: Position): void {
+    if (this.cursor === NOWHERE || position.seq > this.cursor.seq) this.#skipTo(position);
   }
 
   /** Ignores any record but the one that continues the cursor. */

@@ -2,7 +2,7 @@ import { CacheUnavailableError } from '../errors.ts';
 import type { Events } from '../events.ts';
 import type { Clock } from '../ports.ts';
 import { within } from '../timers.ts';
-import type { Follower } from './follower.ts';
+import { type Follower, ReadOnlyLogError } from './follower.ts';
 
 const WAIT_MS = 750;
 const PROBE_EVERY_MS = 100;
@@ -29,6 +29,11 @@ export class LogCheck {
     this.caughtUpAt = this.#clock.monotonicMs();
   }
 
+  /** Whether the outage is only that the log's server is read-only. Loaders can still read it. */
+  get readOnly(): boolean {
+    return this.outage?.cause instanceof ReadOnlyLogError;
+  }
+
   /** Catches up with the log. Resolves to the error if that fails or takes too long. */
   async check(): Promise<CacheUnavailableError | undefined> {
     const startedAt = this.#clock.monotonicMs();
@@ -38,13 +43,13 @@ export class LogCheck {
       return undefined;
     } catch (cause) {
       const reason = cause instanceof Error ? cause.message : String(cause);
-      const error = new CacheUnavailableError(`The change log cannot be read: ${reason}`, {
-        cause,
-      });
+      const problem = cause instanceof ReadOnlyLogError ? 'cannot be trusted' : 'cannot be read';
+      const error = new CacheUnavailableError(`The change log ${problem}: ${reason}`, { cause });
       // It is no outage if a read that began later has succeeded.
-      if (!this.outage && this.caughtUpAt <= startedAt) {
+      if (this.caughtUpAt <= startedAt) {
+        const isNews = !this.outage || this.readOnly !== cause instanceof ReadOnlyLogError;
         this.outage = error;
-        this.#events.emit.log?.({ reachable: false, error });
+        if (isNews) this.#events.emit.log?.({ reachable: false, error });
       }
       return error;
     }

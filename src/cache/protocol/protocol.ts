@@ -3,18 +3,22 @@ import type { Events } from '../events.ts';
 import type { ClientStats } from '../observe.ts';
 import {
   type Bus,
+  bytesOf,
   type ChangeLog,
   type Clock,
   LEASE_MS,
+  type LogRecord,
   type Member,
   type Position,
+  RECORD_BYTES,
 } from '../ports.ts';
 import { repeat, sleep } from '../timers.ts';
 import { Barrier } from './barrier.ts';
-import { Follower, type FollowerListener } from './follower.ts';
+import { Follower, type FollowerListener, ReadOnlyLogError } from './follower.ts';
 import { Lease } from './lease.ts';
 import { LogCheck } from './log-check.ts';
-import { Validity } from './validity.ts';
+import { SetUpCheck } from './set-up-check.ts';
+import { NOWHERE, Validity } from './validity.ts';
 
 const PRUNE_EVERY_MS = 10_000;
 
@@ -43,10 +47,12 @@ export class Protocol {
   readonly follower: Follower;
   readonly lease: Lease;
   readonly barrier: Barrier;
+  readonly log: ChangeLog;
 
   readonly #options: ProtocolOptions;
   readonly #background: Background;
   readonly #logCheck: LogCheck;
+  readonly #setUpCheck: SetUpCheck;
   #stopPruning: (() => void) | undefined;
 
   constructor(options: ProtocolOptions, background: Background, listener: FollowerListener) {
@@ -54,7 +60,15 @@ export class Protocol {
     this.#options = options;
     this.#background = background;
     this.validity = new Validity(options.nameSlots);
-    this.follower = new Follower(log, this.validity, listener);
+    this.log = log;
+    this.#setUpCheck = new SetUpCheck(clock, events);
+    this.follower = new Follower(log, this.validity, {
+      ...listener,
+      logIdChanged: (logId, from) => {
+        if (log.inSource) this.#setUpCheck.logIdChanged(from);
+        listener.logIdChanged(logId, from);
+      },
+    });
     this.barrier = new Barrier(clock, log, events);
     this.#logCheck = new LogCheck(clock, this.follower, events);
     this.lease = new Lease(clock, log, this.follower, identity, this.#logCheck, events);
@@ -64,16 +78,18 @@ export class Protocol {
     const { clock, log, bus } = this.#options;
     // Replay and subscribe before joining: from the moment that we have a row, writers wait for us.
     await this.follower.catchUp().catch((error: unknown) => {
-      if (log.inSource) throw error;
+      if (log.inSource && !(error instanceof ReadOnlyLogError)) throw error;
     });
     await bus.listen({
       confirmed: (memberId, cursor) => this.barrier.confirmed(memberId, cursor),
       announced: (writerId, position) => {
-        if (asMember) void this.#follow(position, () => bus.confirm(writerId, position));
+        if (asMember) void this.#heard(writerId, position);
       },
     });
     if (!asMember) return;
     await this.lease.join();
+    // If another deployment shares our prefix, this is how both find out.
+    if (log.inSource && this.validity.cursor !== NOWHERE) bus.announce(this.validity.cursor);
     this.#stopPruning = repeat(clock, PRUNE_EVERY_MS, async () => {
       if (!this.#logCheck.outage) await this.#background.run('prune the log', log.prune());
     });
@@ -81,11 +97,13 @@ export class Protocol {
 
   /** Applies a write of our own, and tells the others. It may be acknowledged once `passed`. */
   publish(
-    position: Position,
+    position: Position | LogRecord,
     wait: boolean,
   ): { applied: Promise<boolean>; passed?: Promise<void> } {
     const { bus, identity } = this.#options;
-    bus.announce(position);
+    const { logId, seq, nonce } = position;
+    const isLarge = 'names' in position && bytesOf(position.names) > RECORD_BYTES;
+    bus.announce(isLarge ? { logId, seq, nonce } : position);
     const passed = wait ? this.barrier.wait(position) : undefined;
     const applied = this.#follow(position, () => this.barrier.confirmed(identity.id, position));
     return { applied, passed };
@@ -93,7 +111,7 @@ export class Protocol {
 
   /** Set while the log cannot be read, if loaders read the same database. */
   sourceOutage(): Error | undefined {
-    return this.#options.log.inSource ? this.#logCheck.outage : undefined;
+    return this.log.inSource && !this.#logCheck.readOnly ? this.#logCheck.outage : undefined;
   }
 
   /**
@@ -118,12 +136,26 @@ export class Protocol {
     return mode;
   }
 
+  /** For a rebuild, which answers nobody, and so need not wait to find out. */
+  backgroundMode(): ReadMode {
+    return this.#logCheck.readOnly ? 'stale' : 'fresh';
+  }
+
   /** Rejects unless a read that begins now is `fresh`. */
   async requireFresh(): Promise<void> {
     this.#background.throwIfClosed();
-    if (this.lease.isHeld(this.#options.clock.wallMs())) return;
+    if (!this.lease.isHeld(this.#options.clock.wallMs())) await this.requireCaughtUp();
+  }
+
+  async requireCaughtUp(): Promise<void> {
     const outage = await this.#logCheck.check();
     if (outage) throw outage;
+  }
+
+  /** A position that covers all that anybody had committed before the call. */
+  async latest(): Promise<Position> {
+    await this.follower.catchUp();
+    return this.validity.cursor;
   }
 
   /** The log's last position, whatever our cursor is. */
@@ -157,10 +189,26 @@ export class Protocol {
     await this.lease.leave();
   }
 
-  /** A source that shares the log's database is down with it, so only the cache can answer. */
+  /** A source that shares the log's database is down with it, unless that is only read-only. */
   #modeWithoutLog(allowStale: boolean): ReadMode | undefined {
     if (!this.#options.log.inSource) return 'uncached';
-    return allowStale ? 'stale' : undefined;
+    if (allowStale) return 'stale';
+    return this.#logCheck.readOnly ? 'uncached' : undefined;
+  }
+
+  async #heard(writerId: string, position: Position): Promise<void> {
+    const { bus, log } = this.#options;
+    if (log.inSource && position.logId !== this.validity.cursor.logId && position.logId !== '') {
+      const failed = await this.#logCheck.check();
+      const { cursor } = this.validity;
+      if (failed) return;
+      if (position.logId !== cursor.logId) {
+        // The reply lets the other deployment warn too.
+        if (this.#setUpCheck.heardOtherLog(position.logId)) bus.announce(cursor);
+        return;
+      }
+    }
+    await this.#follow(position, () => bus.confirm(writerId, position));
   }
 
   /** If the log cannot be read there is no confirmation, and the writer waits out our lease. */

@@ -7,6 +7,8 @@ import { covers } from '../protocol/validity.ts';
 export interface Refresh {
   /** The mode that the new entry should keep. */
   readonly mode: ExpiryMode | undefined;
+  /** The key is known to exist, so a null cannot answer either. */
+  readonly exists?: true;
 }
 
 /** How the read of one key ended: with an entry, or with an error. */
@@ -44,7 +46,8 @@ export class Flight<K, V> implements Result<V> {
 
   accepts(entry: Entry<V>, now: number): boolean {
     if (!covers(entry, this.minStamp)) return false;
-    if (this.refresh === undefined || entry.value === null) return true;
+    if (this.refresh === undefined) return true;
+    if (entry.value === null) return !this.refresh.exists;
     const isWarm = entry.mode !== 'ttl' && entry.mode !== 'hot';
     return now < entry.refreshAt && (isWarm || this.refresh.mode !== 'warmed');
   }

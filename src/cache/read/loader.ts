@@ -1,23 +1,32 @@
 import pLimit from 'p-limit';
-import { describe } from '../check.ts';
+import { describe, MAX_TIMER_MS } from '../check.ts';
 import { CacheBusyError, CacheUnavailableError, CacheUsageError } from '../errors.ts';
 import type { Metrics } from '../metrics.ts';
 import type { Definition } from '../options.ts';
-import type { Clock, Stamp } from '../ports.ts';
-import type { Protocol } from '../protocol/protocol.ts';
+import type { ChangeLog, Clock, Stamp } from '../ports.ts';
+import type { Protocol, ReadMode } from '../protocol/protocol.ts';
+import { NOWHERE } from '../protocol/validity.ts';
 import { within } from '../timers.ts';
 import type { Flight } from './flight.ts';
+import { LoadProof } from './proof.ts';
 
 const RETRY_AFTER_MS = 250;
+/** A load that has run for this many times its limit is taken for lost, and gives up its slot. */
+const LOST_AFTER_LIMITS = 10;
 
 interface Batch<V> {
+  /** `NOWHERE` for values that no tier may keep. */
   readonly stamp: Stamp;
   /** By the string forms of their keys. */
   readonly values: ReadonlyMap<string, V | null | undefined>;
 }
 
 /** `waitedMs`, the time already spent waiting for locks, comes off the time limit. */
-export type Loader<K, V> = (flights: Flight<K, V>[], waitedMs: number) => Promise<Batch<V>>;
+export type Loader<K, V> = (
+  flights: Flight<K, V>[],
+  mode: ReadMode,
+  waitedMs: number,
+) => Promise<Batch<V>>;
 
 /** Calls a cache's `load`: a bounded number at once, from a bounded queue, for a bounded time. */
 export function createLoader<K, V>(
@@ -27,55 +36,104 @@ export function createLoader<K, V>(
   metrics: Metrics,
 ): Loader<K, V> {
   const { name, loadConcurrency, loadQueueLimit, loadTimeoutMs } = definition;
+  const { validity } = protocol;
+  const logProof = definition.proven ? protocol.log.proof : undefined;
   const limit = pLimit(loadConcurrency);
+  const lostAfterMs = Math.min(loadTimeoutMs * LOST_AFTER_LIMITS, MAX_TIMER_MS);
   let admitted = 0;
   let successes = 0;
 
-  return async (flights, waitedMs) => {
+  return async (flights, mode, waitedMs) => {
     if (admitted >= loadConcurrency + loadQueueLimit) {
       throw overloaded(`${loadQueueLimit} loads are already waiting`);
     }
-    const deadline = clock.monotonicMs() + Math.max(loadTimeoutMs - waitedMs, loadTimeoutMs / 4);
+    const limitMs = Math.max(loadTimeoutMs - waitedMs, loadTimeoutMs / 4);
     const successesBefore = successes;
     const queued = admitted++ >= loadConcurrency;
+    let startedAt: number | undefined;
+    let tooLate: Error | undefined;
 
-    // If other loads succeeded while this one queued, the source is overloaded, not down.
-    const late = (): Error =>
-      queued && successes > successesBefore
-        ? overloaded('a load waited too long for its turn')
-        : new CacheUnavailableError(
-            `Cache "${name}": load did not answer within ${loadTimeoutMs} ms.`,
-          );
-    // Loads ahead of us have earlier deadlines, so our turn comes before ours has passed.
-    return await limit(() => run(flights, deadline, late)).finally(() => admitted--);
-  };
+    // The caller gives up at the deadline, but the slot is held for as long as the source works.
+    const loading = limit(() => {
+      if (tooLate) throw tooLate;
+      startedAt = clock.monotonicMs();
+      metrics.counts.loads++;
+      const work = logProof ? loadProven(flights, mode, logProof) : load(flights, mode);
+      return within(clock, lostAfterMs, work, () => tooLate as Error);
+    }).finally(() => admitted--);
 
-  async function run(flights: Flight<K, V>[], endAt: number, late: () => Error): Promise<Batch<V>> {
-    const startedAt = clock.monotonicMs();
-    if (startedAt >= endAt) throw late();
     let failure: { error: unknown } | undefined;
-    metrics.counts.loads++;
     try {
-      // Stamp first. Otherwise we could read the old row, apply a write's record, and then stamp
-      // that row as if it were newer.
-      const stamp = protocol.validity.cursor;
-      const loading = Promise.resolve(definition.load(flights.map(({ key }) => key)));
-      const values = checkResult(await within(clock, endAt - startedAt, loading, late), flights);
+      const batch = await within(clock, limitMs, loading, () => {
+        // If other loads succeeded while this one queued, the source is overloaded, not down.
+        tooLate =
+          queued && successes > successesBefore
+            ? overloaded('a load waited too long for its turn')
+            : new CacheUnavailableError(
+                `Cache "${name}": load did not answer within ${loadTimeoutMs} ms.`,
+              );
+        return tooLate;
+      });
       successes++;
-      return { stamp, values };
+      return batch;
     } catch (error) {
-      metrics.counts.loadFailures++;
       failure = { error };
       throw error;
     } finally {
-      const durationMs = clock.monotonicMs() - startedAt;
-      metrics.ended('load', { keys: flights.length, durationMs, ...failure });
+      if (startedAt !== undefined) {
+        if (failure) metrics.counts.loadFailures++;
+        const durationMs = clock.monotonicMs() - startedAt;
+        metrics.ended('load', { keys: flights.length, durationMs, ...failure });
+      }
+    }
+  };
+
+  async function load(flights: Flight<K, V>[], mode: ReadMode): Promise<Batch<V>> {
+    // Stamp first. Otherwise we could read the old row, apply a write's record, and then stamp
+    // that row as if it were newer. Without the log, the server may be one that was left behind.
+    const stamp = mode === 'fresh' ? validity.cursor : NOWHERE;
+    const result = await definition.load(flights.map(({ key }) => key));
+    return { stamp, values: checkResult(result, flights) };
+  }
+
+  async function loadProven(
+    flights: Flight<K, V>[],
+    mode: ReadMode,
+    log: NonNullable<ChangeLog['proof']>,
+  ): Promise<Batch<V>> {
+    for (let attempt = 1; ; attempt++) {
+      // An answer that says `stale` may come from any server. It is kept if it proves to be good.
+      const needs = mode === 'fresh' ? flights.map(needOf) : [];
+      const proof = new LoadProof(log, validity.cursor, needs);
+      const result = await definition.load(
+        flights.map(({ key }) => key),
+        { proof },
+      );
+      if (proof.accepted) return { stamp: proof.stamp, values: checkResult(result, flights) };
+      if (proof.accepted === undefined)
+        throw wrong('must pass the rows of proof.sql to proof.accepts');
+      if (attempt > 1) {
+        throw new CacheUnavailableError(
+          `Cache "${name}": the server that answered is behind the change log, or has another.`,
+        );
+      }
+      // It may be this instance that is out of date.
+      await protocol.requireCaughtUp();
     }
   }
 
+  /** A new logId stands for every write before it. */
+  function needOf({ minStamp, address }: Flight<K, V>): Stamp {
+    return minStamp.logId === validity.cursor.logId
+      ? minStamp
+      : validity.minStamp(address.dependsOn);
+  }
+
+  function wrong(problem: string): Error {
+    return new CacheUsageError('INVALID_LOADER_RESULT', `Cache "${name}": load ${problem}.`);
+  }
+
   function checkResult(result: unknown, flights: Flight<K, V>[]): Batch<V>['values'] {
-    const wrong = (problem: string): Error =>
-      new CacheUsageError('INVALID_LOADER_RESULT', `Cache "${name}": load ${problem}.`);
     if (!(result instanceof Map)) {
       throw wrong(`must resolve to a Map of key to value, but gave ${describe(result)}`);
     }

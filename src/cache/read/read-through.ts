@@ -1,4 +1,4 @@
-import { Entry } from '../entry.ts';
+import { type Address, Entry } from '../entry.ts';
 import type { Strategies } from '../expiry/strategies.ts';
 import type { BloomFilter } from '../local/bloom-filter.ts';
 import type { LruNamespace } from '../local/lru-namespace.ts';
@@ -7,6 +7,7 @@ import { randomId } from '../names.ts';
 import type { Definition } from '../options.ts';
 import type { Clock, LockOwner } from '../ports.ts';
 import type { Protocol, ReadMode } from '../protocol/protocol.ts';
+import { NOWHERE } from '../protocol/validity.ts';
 import { decodeValue, encodeValue } from './codec.ts';
 import { Flight, Flights, type Refresh, type Result } from './flight.ts';
 import type { Loader } from './loader.ts';
@@ -40,7 +41,8 @@ export function createReadThrough<K, V>(uses: {
 }): ReadThrough<K, V> {
   const { definition, clock, protocol, lru, bloom, shared, locks, loader, strategies, metrics } =
     uses;
-  const inFlight = new Flights<K, V>();
+  /** A fresh read must not join a stale one, whose load may go to any server. */
+  const inFlight = { fresh: new Flights<K, V>(), stale: new Flights<K, V>() };
 
   return async function readThrough(keys, mode, refreshes): Promise<Result<V>[]> {
     // 1. The LRU and the Bloom filter. A miss joins the flight of its key, or starts one.
@@ -58,9 +60,9 @@ export function createReadThrough<K, V>(uses: {
         // batches would each hold what the other is waiting for.
         const { owner, ours, theirs } = await lock(missing, useLocks);
         // 4. The source.
-        const loaded = await load(ours, wait?.waitedMs() ?? 0);
+        const loaded = await load(ours, mode, wait?.waitedMs() ?? 0);
         // 5. Both tiers get the new entries, and the locks are released.
-        await store(loaded, owner, { lru: mode !== 'uncached', shared: texts !== undefined });
+        await store(loaded, owner, texts !== undefined);
 
         missing = theirs;
         if (missing.length === 0) break;
@@ -73,7 +75,7 @@ export function createReadThrough<K, V>(uses: {
     } catch (error) {
       for (const flight of started) flight.reject(error);
     }
-    inFlight.remove(started);
+    if (mode !== 'uncached') inFlight[mode].remove(started);
     for (const each of results) if (each instanceof Flight && !each.isSettled) await each.settled();
     return results;
   };
@@ -92,7 +94,14 @@ export function createReadThrough<K, V>(uses: {
       if (hit) return { entry: hit, from: 'lru' };
       const absent = cached && mode === 'fresh' ? bloom?.ruleOut(key, now) : undefined;
       if (absent) return { entry: absent, from: 'bloom' };
-      const address = definition.addressOf(key);
+      let address: Address;
+      try {
+        address = definition.addressOf(key);
+      } catch (error) {
+        // The keys of a rebuild come from different callers, so each fails alone.
+        if (refreshes) return { from: 'source', failure: { error } };
+        throw error;
+      }
       if (!refreshes) metrics.missed(address.name, 'lru');
       return new Flight(
         key,
@@ -103,7 +112,7 @@ export function createReadThrough<K, V>(uses: {
     });
 
     // Without the log nobody can tell whether another read's flight is recent enough.
-    const flights = mode === 'uncached' ? new Flights<K, V>() : inFlight;
+    const flights = mode === 'uncached' ? new Flights<K, V>() : inFlight[mode];
     const started: Flight<K, V>[] = [];
     const results = found.map((result) => {
       if (!(result instanceof Flight)) return result;
@@ -160,9 +169,13 @@ export function createReadThrough<K, V>(uses: {
   }
 
   /** A failed load rejects all of these flights. A value that cannot be kept rejects its own. */
-  async function load(flights: Flight<K, V>[], waitedMs: number): Promise<Loaded<K, V>[]> {
+  async function load(
+    flights: Flight<K, V>[],
+    mode: ReadMode,
+    waitedMs: number,
+  ): Promise<Loaded<K, V>[]> {
     if (flights.length === 0) return [];
-    const batch = await loader(flights, waitedMs).catch((error: unknown) => {
+    const batch = await loader(flights, mode, waitedMs).catch((error: unknown) => {
       for (const flight of flights) flight.reject(error);
     });
     if (!batch) return [];
@@ -185,14 +198,17 @@ export function createReadThrough<K, V>(uses: {
   async function store(
     loaded: readonly Loaded<K, V>[],
     owner: LockOwner | undefined,
-    tiers: { lru: boolean; shared: boolean },
+    storeIsUp: boolean,
   ): Promise<void> {
     const now = clock.wallMs();
     // A rebuild's entry is stored even if it has expired, because it must displace the old one.
-    const kept = loaded.filter(({ flight, entry }) => entry.expiresAt > now || flight.refresh);
-    if (tiers.lru) for (const { entry } of kept) lru.put(entry, now);
+    const kept = loaded.filter(
+      ({ flight, entry }) =>
+        entry.logId !== NOWHERE.logId && (entry.expiresAt > now || flight.refresh),
+    );
+    for (const { entry } of kept) lru.put(entry, now);
     // Awaited, so that once a reader has its answer no other instance has to load it.
-    if (tiers.shared) await shared.store(kept, owner);
+    if (storeIsUp) await shared.store(kept, owner);
     for (const { flight, entry } of loaded) flight.resolve(entry, 'source');
     const stored = new Set(kept.map(({ entry }) => shared.keyOf(entry.keyString)));
     if (owner) await locks.release(owner, stored);

@@ -17,7 +17,7 @@ interface Stored extends Stamp {
   readonly value: unknown;
 }
 
-type Format<V> = ValueFormat<V> & Pick<Definition<never, V>, 'version' | 'localOnly'>;
+type Format<V> = ValueFormat<V> & Pick<Definition<never, V>, 'version' | 'localOnly' | 'proven'>;
 
 /** One cache's entries in the shared store. A `localOnly` cache has none, and never uses it. */
 export class SharedEntries<V> {
@@ -27,11 +27,13 @@ export class SharedEntries<V> {
   readonly #prefix: string;
 
   constructor(definition: Format<V>, clock: Clock, store: SharedStore) {
-    const { name, version } = definition;
+    const { name, version, proven } = definition;
     this.#definition = definition;
     this.#clock = clock;
     this.#store = store;
-    this.#prefix = `${store.prefix}${version === undefined ? name : `${name}@${version}`}:`;
+    // Proven entries are kept apart from those of a release that could not tell who answered.
+    const suffix = `${version === undefined ? '' : `@${version}`}${proven ? '+' : ''}`;
+    this.#prefix = `${store.prefix}${name}${suffix}:`;
   }
 
   keyOf(keyString: string): string {

@@ -2,7 +2,13 @@ import type { Cache, Changes } from '../api.ts';
 import { checkKeys, describe, invalid } from '../check.ts';
 import { CacheCommitUnknownError } from '../errors.ts';
 import { keyName, tagNames, wholeCacheName } from '../names.ts';
-import type { ChangeLog, LogRecord, SqlTransaction } from '../ports.ts';
+import {
+  bytesOf,
+  type ChangeLog,
+  type LogRecord,
+  RECORD_BYTES,
+  type SqlTransaction,
+} from '../ports.ts';
 import type { Evict } from './evictor.ts';
 
 /** A record is read by every instance, so it is kept small. More keys name their whole cache. */
@@ -43,10 +49,11 @@ export class ChangeSet implements Changes {
 
   tags(tags: readonly string[]): void {
     this.#checkOpen();
-    for (const tag of tagNames('changes.tags', tags)) this.#names.add(tag);
-    if (this.#names.size > MAX_NAMES) {
+    const added = new Set(tagNames('changes.tags', tags).filter((tag) => !this.#names.has(tag)));
+    if (this.#names.size + added.size > MAX_NAMES) {
       throw invalid(`One write can name at most ${MAX_NAMES} tags. Name a whole cache instead.`);
     }
+    for (const tag of added) this.#names.add(tag);
   }
 
   all(cache: Cache<never, unknown>): void {
@@ -75,11 +82,15 @@ export class ChangeSet implements Changes {
   }
 
   names(): string[] {
-    const keyNames = [...this.keysByCache].flatMap(([{ name }, keys]) =>
-      keys.size > MAX_NAMES
-        ? wholeCacheName(name)
-        : [...keys.keys()].map((keyString) => keyName(name, keyString)),
-    );
+    let room = RECORD_BYTES - bytesOf([...this.#names]);
+    const keyNames = [...this.keysByCache].flatMap(([{ name }, keys]) => {
+      if (keys.size > MAX_NAMES) return wholeCacheName(name);
+      const names = [...keys.keys()].map((keyString) => keyName(name, keyString));
+      const bytes = bytesOf(names);
+      if (bytes > room) return wholeCacheName(name);
+      room -= bytes;
+      return names;
+    });
     return [...keyNames, ...this.#names];
   }
 

@@ -28,7 +28,18 @@ export class Writer {
     this.#pendingWrites.throwIfClosed();
     if (typeof fn !== 'function') throw invalid(`write takes a function, but got ${describe(fn)}.`);
     checkOptions('write', options, WRITE_RULES);
+    const written = this.#write(fn, options);
+    void this.#pendingWrites.run('write', Promise.allSettled([written]));
+    return await written;
+  }
 
+  /** Takes no new writes, and resolves once those that have begun have finished. */
+  close(): Promise<void> {
+    this.#pendingWrites.close();
+    return this.#pendingWrites.idle();
+  }
+
+  async #write<T>(fn: (changes: ChangeSet) => Promise<T>, options: WriteOptions): Promise<T> {
     const changes = new ChangeSet(this.#log);
     let result: T;
     try {
@@ -46,16 +57,8 @@ export class Writer {
       throw changes.commitUnknown ?? error;
     }
     changes.close();
-    const finished = this.#finish(changes, options);
-    void this.#pendingWrites.run('write', Promise.allSettled([finished]));
-    await finished;
+    await this.#finish(changes, options);
     return result;
-  }
-
-  /** Takes no new writes, and resolves once those that have committed have finished. */
-  close(): Promise<void> {
-    this.#pendingWrites.close();
-    return this.#pendingWrites.idle();
   }
 
   async #finish(changes: ChangeSet, { wait = true, repeatAfterMs }: WriteOptions): Promise<void> {
@@ -74,9 +77,9 @@ export class Writer {
   async #logAfterwards(changes: ChangeSet): Promise<Position> {
     const names = changes.names();
     try {
-      // A write that changed nothing may be the retry of one that committed but was never
-      // acknowledged. Its caller will take that one as done, so it waits for the whole log.
-      return await (names.length > 0 ? this.#log.append(names) : this.#protocol.head());
+      // A write that changed nothing may repeat one that was never acknowledged, or another writer's.
+      // Its caller will take that one as done, so it waits for all that has been committed.
+      return await (names.length > 0 ? this.#log.append(names) : this.#protocol.latest());
     } catch (error) {
       const cause = Object(error).code === 'COMMIT_UNKNOWN' ? Object(error).cause : error;
       throw new CacheUnavailableError(

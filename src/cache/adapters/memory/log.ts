@@ -1,7 +1,9 @@
 import { randomId } from '../../names.ts';
 import {
+  bytesOf,
   type ChangeLog,
   type Clock,
+  fitPage,
   LEASE_MS,
   type LogPage,
   type LogRecord,
@@ -29,7 +31,8 @@ export class MemoryLog implements ChangeLog {
 
   async read(afterSeq: number): Promise<LogPage> {
     const start = this.records.findLastIndex(({ seq }) => seq <= afterSeq) + 1;
-    return { head: this.position, records: this.records.slice(start, start + PAGE_RECORDS) };
+    const next = this.records.slice(start, start + PAGE_RECORDS);
+    return { head: this.position, records: fitPage(next, ({ names }) => bytesOf(names)) };
   }
 
   async append(names: readonly string[]): Promise<LogRecord> {

@@ -1,21 +1,31 @@
 /** The end of a write transaction: bump the clock, insert the record, commit. */
 import { describe, invalid } from '../../check.ts';
-import { CacheCommitUnknownError } from '../../errors.ts';
+import { CacheBusyError, CacheCommitUnknownError } from '../../errors.ts';
 import { randomId } from '../../names.ts';
-import type { LogRecord, SqlTransaction } from '../../ports.ts';
+import type { LogRecord, SqlTransaction, Stamp } from '../../ports.ts';
+import {
+  driverError,
+  failIf,
+  GUARD_ERROR,
+  IS_READ_ONLY,
+  readOnlyError,
+  sqlText,
+} from './server.ts';
 
 /** A writer that stalls between statements, holding the clock row, is cut off after this long. */
 const STALL_SECONDS = 3;
 
-/** The server refused a statement for a lock: it timed out (1205), or lost a deadlock (1213). */
-const LOCK_ERRORS: readonly unknown[] = [1205, 1213];
+/** A lock wait timed out (1205), a deadlock was lost (1213), the server is read-only (1290, 1836). */
+const REFUSALS: readonly unknown[] = [1205, 1213, 1290, 1836];
+/** Under MariaDB's `innodb_snapshot_isolation`: the clock row is newer than the snapshot. */
+const ROW_CHANGED = 1020;
+const RETRY_AFTER_MS = 10;
+
+/** One text column, which no result option of the caller's pool can reshape. */
+const POSITION = "CONCAT_WS(' ', log_id, seq, previous_nonce)";
+export const POSITION_SQL: string = `SELECT ${POSITION} position FROM cache_clock WHERE id = 1`;
 
 export type RunSql = (sql: string) => Promise<unknown>;
-
-/** A literal that reads the same whatever the session's character set and SQL mode. */
-export function sqlText(text: string): string {
-  return `X'${Buffer.from(text).toString('hex')}'`;
-}
 
 export function runnerOf(transaction: SqlTransaction): RunSql {
   // A Drizzle transaction has a `query` too, which is an object.
@@ -30,56 +40,87 @@ export function runnerOf(transaction: SqlTransaction): RunSql {
   return async (sql) => (await run.call(transaction, sql))[0];
 }
 
-/**
- * In one round trip the server never waits for us while we hold the clock row. That takes
- * `multipleStatements`; without it, a session timeout bounds the wait.
- */
-export async function commitRecord(
-  run: RunSql,
-  names: readonly string[],
-  inOneTrip: boolean,
-): Promise<LogRecord> {
-  const nonce = randomId();
-  const bump = `UPDATE cache_clock SET seq = seq + 1, previous_nonce = nonce, nonce = '${nonce}' WHERE id = 1`;
-  const insert = `INSERT INTO cache_log (seq, log_id, nonce, previous_nonce, names, created_at)
-    SELECT seq, log_id, nonce, previous_nonce, ${sqlText(asciiJson(names))}, UTC_TIMESTAMP(6)
-    FROM cache_clock WHERE id = 1`;
-  // One text column, which no result option of the caller's pool can reshape.
-  const select = `SELECT CONCAT_WS(' ', log_id, seq, previous_nonce) FROM cache_clock WHERE id = 1`;
+/** Reads the rows of `POSITION_SQL`. */
+export function positionIn(rows: unknown): (Stamp & { previousNonce: string }) | undefined {
+  const [text] = Object.values(Object(rows)[0] ?? {});
+  const [, logId, seq, previousNonce = ''] = /^(\S+) (\d+) ?(\S*)$/.exec(String(text)) ?? [];
+  return logId === undefined ? undefined : { logId, seq: Number(seq), previousNonce };
+}
 
-  let rows: unknown;
-  if (inOneTrip) {
-    const results = await committing(run(`${bump}; ${insert}; ${select}; COMMIT`));
-    rows = (results as unknown[])[2];
-  } else {
-    await run(
-      `SET @cache_wait_timeout = @@SESSION.wait_timeout, SESSION wait_timeout = ${STALL_SECONDS}`,
-    );
+/** With no names it skips a `seq`. That gap makes every follower, of any release, forget all. */
+export function recordStatements(
+  nonce: string,
+  names: readonly string[] | undefined,
+): { bump: string; insert: string } {
+  return {
+    bump: `UPDATE cache_clock SET seq = seq + ${names ? 1 : 2}, previous_nonce = nonce, nonce = '${nonce}' WHERE id = 1`,
+    insert: `INSERT INTO cache_log (seq, log_id, nonce, previous_nonce, names, created_at)
+      SELECT seq, log_id, nonce, previous_nonce, ${sqlText(asciiJson(names ?? []))}, UTC_TIMESTAMP(6)
+      FROM cache_clock WHERE id = 1`,
+  };
+}
+
+export class Committer {
+  /** Set once the server has refused the bump for its snapshot, which the clock has no use for. */
+  #bumpPrefix = '';
+
+  /**
+   * In one round trip the server never waits for us while we hold the clock row. That takes
+   * `multipleStatements`; without it, a session timeout bounds the wait.
+   */
+  async commit(run: RunSql, names: readonly string[], inOneTrip: boolean): Promise<LogRecord> {
+    const nonce = randomId();
+    const { bump, insert } = recordStatements(nonce, names);
+    // An account with SUPER could commit on a demoted primary, where nobody would see the write.
+    const select = `SELECT ${POSITION} position FROM cache_clock WHERE id = 1 AND ${failIf(IS_READ_ONLY)}`;
+    const steps = [this.#bumpPrefix + bump, insert, select];
+
+    let rows: unknown;
     try {
-      await run(bump);
-      await run(insert);
-      rows = await run(select);
-      await committing(run('COMMIT'));
-    } finally {
-      // If this fails the connection is gone, and its session with it.
-      await run('SET SESSION wait_timeout = @cache_wait_timeout').catch(() => {});
+      rows = inOneTrip ? await commitAtOnce(run, steps) : await commitInSteps(run, steps);
+    } catch (cause) {
+      const { errno } = driverError(cause);
+      if (errno !== ROW_CHANGED) throw errno === GUARD_ERROR ? readOnlyError() : cause;
+      this.#bumpPrefix = 'SET STATEMENT innodb_snapshot_isolation = OFF FOR ';
+      throw new CacheBusyError(
+        'Another write committed first, so MariaDB rolled this one back. It is safe to retry.',
+        RETRY_AFTER_MS,
+      );
     }
+    // Without a clock row nothing was logged. Whoever reads the log next makes one with a new logId,
+    // and a record with no logId makes the barrier wait a whole lease.
+    return { logId: '', seq: 0, previousNonce: '', ...positionIn(rows), nonce, names };
   }
+}
 
-  // Without a clock row nothing was logged. Whoever reads the log next makes one with a new logId,
-  // and a record with no logId makes the barrier wait a whole lease.
-  const [position = ' 0 '] = Object.values((rows as object[])[0] ?? {});
-  const [logId = '', seq, previousNonce = ''] = String(position).split(' ');
-  return { logId, seq: Number(seq), nonce, previousNonce, names };
+/** Resolves to the last step's rows, as `commitInSteps` does. */
+async function commitAtOnce(run: RunSql, steps: readonly string[]): Promise<unknown> {
+  const results = await committing(run(`${steps.join('; ')}; COMMIT`));
+  return (results as unknown[]).at(-2);
+}
+
+async function commitInSteps(run: RunSql, steps: readonly string[]): Promise<unknown> {
+  await run(
+    `SET @cache_wait_timeout = @@SESSION.wait_timeout, SESSION wait_timeout = ${STALL_SECONDS}`,
+  );
+  try {
+    let rows: unknown;
+    for (const step of steps) rows = await run(step);
+    await committing(run('COMMIT'));
+    return rows;
+  } finally {
+    // If this fails the connection is gone, and its session with it.
+    await run('SET SESSION wait_timeout = @cache_wait_timeout').catch(() => {});
+  }
 }
 
 async function committing(result: Promise<unknown>): Promise<unknown> {
   try {
     return await result;
   } catch (cause) {
-    // Drizzle wraps the driver's error.
-    const { errno, sqlState } = Object(Object(cause).cause ?? cause);
-    const refused = LOCK_ERRORS.includes(errno) || /^(?:22|23|25|42)/.test(sqlState ?? '');
+    const { errno, sqlState = '' } = driverError(cause);
+    const refused =
+      errno === ROW_CHANGED || REFUSALS.includes(errno) || /^(?:22|23|25|42)/.test(sqlState);
     throw refused ? cause : new CacheCommitUnknownError({ cause });
   }
 }

@@ -1,24 +1,45 @@
 import type { Pool } from 'mysql2/promise';
 import { describe, invalid } from '../../check.ts';
-import { closedError } from '../../errors.ts';
 import { randomId } from '../../names.ts';
 import {
   type ChangeLog,
+  fitPage,
   type Lane,
+  LEASE_MS,
   type LogPage,
   type LogRecord,
   MEMBER_TTL_MS,
   type Member,
   PAGE_RECORDS,
+  RECORD_BYTES,
   RETAINED_MS,
   RETAINED_RECORDS,
   type Roster,
   type SqlTransaction,
 } from '../../ports.ts';
-import { commitRecord, runnerOf, sqlText } from './commit.ts';
+import { Committer, POSITION_SQL, positionIn, runnerOf } from './commit.ts';
+import { MysqlInbox } from './inbox.ts';
 import { connectionOptionsOf, MysqlLane } from './lane.ts';
+import {
+  DATABASE_ID,
+  driverError,
+  failIf,
+  IS_READ_ONLY,
+  readOnlyError,
+  sqlText,
+} from './server.ts';
 
 const PRUNE_BATCH = 5_000;
+const NO_SUCH_TABLE = 1146;
+/** Longer names take a second statement, so that the first always fits on a page. */
+const SHORT_NAMES_BYTES = Math.floor(RECORD_BYTES / PAGE_RECORDS);
+/** Stands, for one lease, for the old server's members, whose rows a new server may not have. */
+const FORMER_MEMBERS = 'former';
+
+const IS_FOREIGN = `(LEFT(log_id, 8) <> CAST(${DATABASE_ID} AS BINARY))`;
+const INBOX_HAS_ROWS = 'EXISTS (SELECT 1 FROM cache_inbox)';
+const INBOX_EXISTS = `EXISTS (SELECT 1 FROM information_schema.tables
+  WHERE table_schema = DATABASE() AND table_name = 'cache_inbox')`;
 
 /** The statements that create the tables of `mysqlChangeLog`. They can be run more than once. */
 export const mysqlChangeLogDdl: readonly string[] = Object.freeze([
@@ -60,16 +81,31 @@ export function mysqlChangeLog(pool: Pool): ChangeLog {
   return new MysqlLog(pool);
 }
 
-/** The clock's row has no names. */
-type PageRow = Omit<LogRecord, 'names'> & { names: string | null };
+interface ServerRow {
+  readOnly: number;
+  isForeign: number;
+}
+/** The clock's row has no `bytes`, and only it says anything of the server and the inbox. */
+interface PageRow extends Omit<LogRecord, 'names'>, ServerRow {
+  bytes: number | null;
+  names: string | null;
+  inbox: number;
+}
 type MemberRow = Omit<Member, 'cursor'> & { logId: string; seq: number; leftUs: number };
 
 class MysqlLog implements ChangeLog {
   readonly inSource = true;
+  readonly proof: ChangeLog['proof'] = { sql: POSITION_SQL, positionIn };
 
   readonly #lanes: Record<Lane | 'writer', MysqlLane>;
   readonly #inOneTrip: boolean;
+  readonly #committer = new Committer();
+  readonly #inbox = new MysqlInbox((sql) => this.#lanes.writer.query(sql));
   #clients = 0;
+  /** What the last read found. */
+  #hasInbox = false;
+  #readOnly = false;
+  #logId: string | undefined;
 
   constructor(pool: Pool) {
     this.#inOneTrip = connectionOptionsOf(pool).multipleStatements === true;
@@ -82,120 +118,189 @@ class MysqlLog implements ChangeLog {
 
   open(): void {
     this.#clients++;
+    for (const lane of Object.values(this.#lanes)) lane.start();
   }
 
   close(): void {
     if (--this.#clients > 0) return;
-    for (const lane of Object.values(this.#lanes)) lane.close();
+    for (const lane of Object.values(this.#lanes)) lane.end();
   }
 
   async read(afterSeq: number, lane: Lane): Promise<LogPage> {
-    // One statement, so that the clock and the records come from one snapshot.
-    const rows = await this.#query<PageRow[]>(
-      lane,
-      `(SELECT log_id logId, seq, nonce, previous_nonce previousNonce, NULL names FROM cache_clock WHERE id = 1)
-       UNION ALL
-       (SELECT log_id, seq, nonce, previous_nonce, names FROM cache_log
-        WHERE seq > ${afterSeq} AND log_id = (SELECT log_id FROM cache_clock WHERE id = 1)
-        ORDER BY seq LIMIT ${PAGE_RECORDS})`,
-    );
-    const clock = rows.find((row) => row.names === null);
+    const rows = await this.#readRows(afterSeq, lane);
+    const clock = rows.find((row) => row.bytes === null);
     if (!clock) {
       await this.#startClock();
       return this.read(afterSeq, lane);
     }
-    const records = rows
-      .flatMap((row) => (row.names === null ? [] : { ...row, names: JSON.parse(row.names) }))
-      .sort((a, b) => a.seq - b.seq);
-    return { head: { logId: clock.logId, seq: clock.seq, nonce: clock.nonce }, records };
+    const { logId, seq, nonce, readOnly, isForeign, inbox } = clock;
+    if (isForeign && !readOnly) {
+      await this.#adopt(logId, lane);
+      return this.read(afterSeq, lane);
+    }
+    // Our other connections may be to a server that this one has replaced.
+    if (readOnly || logId !== (this.#logId ?? logId)) this.#reconnect();
+    this.#logId = logId;
+    this.#readOnly = readOnly === 1;
+
+    const page = rows.filter((row) => row !== clock).sort((a, b) => a.seq - b.seq);
+    return {
+      head: { logId, seq, nonce },
+      records: await this.#withNames(
+        fitPage(page, ({ bytes }) => bytes ?? 0),
+        lane,
+      ),
+      ...(inbox === 1 && { inboxWaiting: true }),
+      ...(readOnly === 1 && { readOnly: true }),
+    };
   }
 
   append(names: readonly string[]): Promise<LogRecord> {
-    const run = async (sql: string): Promise<unknown> =>
-      (await this.#query<unknown[]>('writer', `START TRANSACTION; ${sql}`)).slice(1);
-    return commitRecord(run, names, true);
+    const run = (sql: string): Promise<unknown> =>
+      this.#lanes.writer.query(`START TRANSACTION; ${sql}`);
+    return this.#committer.commit(run, names, true);
   }
 
   async commit(transaction: SqlTransaction, names: readonly string[]): Promise<LogRecord> {
-    return commitRecord(runnerOf(transaction), names, this.#inOneTrip);
+    return this.#committer.commit(runnerOf(transaction), names, this.#inOneTrip);
+  }
+
+  drain(logId: string): Promise<void> {
+    return this.#inbox.drain(logId);
   }
 
   async rotateLogId(logId: string): Promise<void> {
-    await this.#query(
-      'writer',
-      `UPDATE cache_clock SET log_id = '${randomId()}' WHERE id = 1 AND log_id = ${sqlText(logId)}`,
+    if (this.#readOnly) throw readOnlyError();
+    // A foreign logId is left to the next read, which has more to do for it.
+    await this.#lanes.writer.query(
+      `${drawLogId()}; UPDATE cache_clock SET log_id = @cache_log_id
+       WHERE id = 1 AND log_id = ${sqlText(logId)} AND LEFT(log_id, 8) = LEFT(@cache_log_id, 8)`,
     );
   }
 
-  async renew({ id, label, cursor }: Member): Promise<void> {
-    await this.#query(
-      'heartbeat',
-      `INSERT INTO cache_members (id, label, log_id, cursor_seq, expires_at)
-       VALUES ('${id}', ${sqlText(label)}, ${sqlText(cursor.logId)}, ${cursor.seq},
-         UTC_TIMESTAMP(6) + INTERVAL ${MEMBER_TTL_MS * 1_000} MICROSECOND)
-       ON DUPLICATE KEY UPDATE
-         log_id = VALUES(log_id), cursor_seq = VALUES(cursor_seq), expires_at = VALUES(expires_at)`,
-    );
+  async renew(member: Member): Promise<void> {
+    if (this.#readOnly) throw readOnlyError();
+    await this.#lanes.heartbeat.query(upsertMember(member, MEMBER_TTL_MS));
   }
 
   async leave(memberId: string): Promise<void> {
-    await this.#query('heartbeat', `DELETE FROM cache_members WHERE id = '${memberId}'`);
+    if (this.#readOnly) return;
+    await this.#lanes.heartbeat.query(`DELETE FROM cache_members WHERE id = '${memberId}'`);
   }
 
   async roster(): Promise<Roster> {
-    const rows = await this.#query<MemberRow[]>(
-      'reader',
-      `SELECT id, label, log_id logId, cursor_seq seq,
+    const rows = await this.#lanes.reader.select<(MemberRow & ServerRow)[]>(
+      `SELECT ${IS_READ_ONLY} readOnly, (SELECT ${IS_FOREIGN} FROM cache_clock WHERE id = 1) isForeign,
+         id, label, log_id logId, cursor_seq seq,
          TIMESTAMPDIFF(MICROSECOND, UTC_TIMESTAMP(6), expires_at) leftUs
-       FROM cache_members WHERE expires_at > UTC_TIMESTAMP(6)`,
+       FROM (SELECT 1) server LEFT JOIN cache_members ON expires_at > UTC_TIMESTAMP(6)`,
     );
-    const members = rows.map(({ id, label, logId, seq, leftUs }) => ({
-      id,
-      label,
-      cursor: { logId, seq },
-      expiresInMs: Math.round(leftUs / 1_000),
-    }));
-    return { members, complete: true };
+    const members = rows
+      .filter(({ id }) => id !== null && id !== FORMER_MEMBERS)
+      .map(({ id, label, logId, seq, leftUs }) => ({
+        id,
+        label,
+        cursor: { logId, seq },
+        expiresInMs: Math.round(leftUs / 1_000),
+      }));
+    const moved = rows.some((row) => row.readOnly || row.isForeign || row.id === FORMER_MEMBERS);
+    return { members, complete: !moved };
   }
 
   async prune(): Promise<void> {
-    const [log] = await this.#query<{ oldest: number; recent: number | null; newest: number }[]>(
-      'writer',
-      `SELECT MIN(seq) oldest, MAX(seq) newest,
+    const [log] = await this.#lanes.writer.query<
+      { oldest: number; recent: number | null; newest: number }[]
+    >(`SELECT MIN(seq) oldest, MAX(seq) newest,
          (SELECT seq FROM cache_log
           WHERE created_at > UTC_TIMESTAMP(6) - INTERVAL ${RETAINED_MS / 1_000} SECOND
           ORDER BY seq LIMIT 1) recent
-       FROM cache_log`,
-    );
+       FROM cache_log`);
     if (log?.newest) {
       const keepFrom = Math.max(log.recent ?? log.newest, log.newest - RETAINED_RECORDS + 1);
       // From the oldest up, so that what is left never has a hole.
       for (let from = log.oldest; from < keepFrom; from += PRUNE_BATCH) {
         const below = Math.min(from + PRUNE_BATCH, keepFrom);
-        await this.#query('writer', `DELETE FROM cache_log WHERE seq < ${below}`);
+        await this.#lanes.writer.query(`DELETE FROM cache_log WHERE seq < ${below}`);
       }
     }
-    await this.#query('writer', 'DELETE FROM cache_members WHERE expires_at < UTC_TIMESTAMP(6)');
+    await this.#lanes.writer.query('DELETE FROM cache_members WHERE expires_at < UTC_TIMESTAMP(6)');
   }
 
   async countRecords(): Promise<number> {
-    const [log] = await this.#query<{ records: number | string | null }[]>(
-      'reader',
+    const [log] = await this.#lanes.reader.select<{ records: number | string | null }[]>(
       'SELECT MAX(seq) - MIN(seq) + 1 records FROM cache_log',
     );
     return Number(log?.records ?? 0);
   }
 
+  /** One statement, so that the clock, the records and the inbox come from one snapshot. */
+  async #readRows(afterSeq: number, lane: Lane): Promise<PageRow[]> {
+    const hadInbox = this.#hasInbox;
+    try {
+      const rows = await this.#lanes[lane].select<PageRow[]>(
+        `(SELECT log_id logId, seq, nonce, previous_nonce previousNonce, NULL bytes, NULL names,
+            ${IS_READ_ONLY} readOnly, ${IS_FOREIGN} isForeign,
+            ${hadInbox ? INBOX_HAS_ROWS : INBOX_EXISTS} inbox
+          FROM cache_clock WHERE id = 1)
+         UNION ALL
+         (SELECT log_id, seq, nonce, previous_nonce, LENGTH(names),
+            IF(LENGTH(names) <= ${SHORT_NAMES_BYTES}, names, NULL), 0, 0, 0
+          FROM cache_log
+          WHERE seq > ${afterSeq} AND log_id = (SELECT log_id FROM cache_clock WHERE id = 1)
+          ORDER BY seq LIMIT ${PAGE_RECORDS})`,
+      );
+      if (hadInbox || !rows.some((row) => row.inbox)) return rows;
+    } catch (error) {
+      if (!hadInbox || driverError(error).errno !== NO_SUCH_TABLE) throw error;
+    }
+    // The inbox is optional, and has just come or gone.
+    this.#hasInbox = !hadInbox;
+    return this.#readRows(afterSeq, lane);
+  }
+
+  /** A record that is pruned meanwhile is left out, and so reads as a gap. */
+  async #withNames(rows: readonly PageRow[], lane: Lane): Promise<LogRecord[]> {
+    const long = rows.filter(({ names }) => names === null).map(({ seq }) => seq);
+    const sql = `SELECT nonce, names FROM cache_log WHERE seq IN (${long})`;
+    const fetched = long.length > 0 ? await this.#lanes[lane].select<PageRow[]>(sql) : [];
+    return rows.flatMap(({ logId, seq, nonce, previousNonce, names }) => {
+      const text = names ?? fetched.find((row) => row.nonce === nonce)?.names;
+      return text ? { logId, seq, nonce, previousNonce, names: JSON.parse(text) } : [];
+    });
+  }
+
   async #startClock(): Promise<void> {
-    await this.#query(
-      'writer',
-      `INSERT IGNORE INTO cache_clock (id, log_id, seq, nonce, previous_nonce)
-       SELECT 1, '${randomId()}', COALESCE(MAX(seq), 0), '${randomId()}', '' FROM cache_log`,
+    await this.#lanes.writer.query(
+      `${drawLogId()}; INSERT IGNORE INTO cache_clock (id, log_id, seq, nonce, previous_nonce)
+       SELECT 1, @cache_log_id, COALESCE(MAX(seq), 0), '${randomId()}', '' FROM cache_log`,
     );
   }
 
-  async #query<Result>(lane: Lane | 'writer', sql: string): Promise<Result> {
-    if (this.#clients <= 0) throw closedError();
-    return this.#lanes[lane].query(sql);
+  /** Replaces the logId that a promoted replica, a restore or a clone brought with it. */
+  async #adopt(logId: string, lane: Lane): Promise<void> {
+    const former = { id: FORMER_MEMBERS, label: 'former server', cursor: { logId: '', seq: 0 } };
+    await this.#lanes[lane].query(
+      `${drawLogId()}; START TRANSACTION; ${upsertMember(former, LEASE_MS)};
+       UPDATE cache_clock SET log_id = @cache_log_id WHERE id = 1 AND log_id = ${sqlText(logId)};
+       COMMIT`,
+    );
   }
+
+  #reconnect(): void {
+    for (const lane of Object.values(this.#lanes)) lane.replace();
+  }
+}
+
+/** Into a variable, which replicas are sent by value. It fails on a read-only server. */
+function drawLogId(): string {
+  return `SET @cache_log_id = CAST(CONCAT(${DATABASE_ID}, '${randomId().slice(8)}') AS BINARY),
+    @cache_writable = ${failIf(IS_READ_ONLY)}`;
+}
+
+function upsertMember({ id, label, cursor }: Member, ttlMs: number): string {
+  return `INSERT INTO cache_members (id, label, log_id, cursor_seq, expires_at)
+    VALUES ('${id}', ${sqlText(label)}, ${sqlText(cursor.logId)}, ${cursor.seq},
+      UTC_TIMESTAMP(6) + INTERVAL ${ttlMs * 1_000} MICROSECOND)
+    ON DUPLICATE KEY UPDATE
+      log_id = VALUES(log_id), cursor_seq = VALUES(cursor_seq), expires_at = VALUES(expires_at)`;
 }

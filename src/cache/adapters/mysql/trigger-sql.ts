@@ -8,7 +8,7 @@
  */
 import { createHash } from 'node:crypto';
 import type { RowName, Table } from '../trigger-tables.ts';
-import { sqlText } from './commit.ts';
+import { sqlText } from './server.ts';
 
 export interface Trigger {
   /** Ends in a digest of the definition, so the name alone says whether a trigger is current. */

@@ -6,7 +6,13 @@
  *     ARGV[1]  a fresh logId, in case the log needs a new one
  */
 
-import { LEASE_MS, MEMBER_TTL_MS, RETAINED_MS, RETAINED_RECORDS } from '../../ports.ts';
+import {
+  LEASE_MS,
+  MEMBER_TTL_MS,
+  RECORD_BYTES,
+  RETAINED_MS,
+  RETAINED_RECORDS,
+} from '../../ports.ts';
 import { script } from './script.ts';
 
 const PRELUDE = `
@@ -49,7 +55,19 @@ export const readLog = script<
 -- ARGV[3]  the most records to return
 -- Returns  logId, seq, nonce, and the stream's entries
 ${PRELUDE}
-return { logId, seq, nonce, redis.call('XRANGE', KEYS[2], ARGV[2] .. '-1', '+', 'COUNT', ARGV[3]) }`,
+local page, bytes, after = {}, 0, ARGV[2]
+for _ = 1, tonumber(ARGV[3]) do
+  local entry = redis.call('XRANGE', KEYS[2], after .. '-1', '+', 'COUNT', 1)[1]
+  if not entry then break end
+  after = string.match(entry[1], '%d+')
+  local size = #entry[2][4]
+  if size <= ${RECORD_BYTES} then
+    bytes = bytes + size
+    if bytes > ${RECORD_BYTES} then break end
+    page[#page + 1] = entry
+  end
+end
+return { logId, seq, nonce, page }`,
 );
 
 export const appendRecord = script<
