@@ -44,6 +44,6 @@ const database = openDatabase(settings.database);
 const catalog = openCatalog({ database, cache: noCache });
 const services = { database, cache: noCache, catalog, close: () => database.close() };
 const logger = createLogger({ level: settings.logLevel });
-const redis = await connectSharedRedis(settings, noCache);
+const redis = await connectSharedRedis(settings, noCache, () => {});
 const { server } = await createApp(settings, services, redis, logger);
 server.listen(settings.port, settings.host);

@@ -53,7 +53,7 @@ export class CacheClient {
     const id = randomId();
     const connection =
       typeof redis === 'string' ? createRedis(redis, redisTls) : sameAddress(redis);
-    this.#link = new RedisLink(connection, redisTimeoutMs, this.#events);
+    this.#link = new RedisLink(connection, redisTimeoutMs, this.#events, prefix);
     this.#log = options.log ?? new RedisLog(this.#link, prefix);
     this.#instance = new Instance({
       clock: systemClock,

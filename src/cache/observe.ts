@@ -81,6 +81,10 @@ export interface ClientStats {
     readonly breaker: 'open' | 'closed';
     readonly commands: number;
     readonly failures: number;
+    /** Whether Redis answers but takes no new entries, as when it is full and cannot evict. */
+    readonly refusesWrites: boolean;
+    /** What is wrong with Redis's set-up now. Each is also emitted once, as a `warning`. */
+    readonly warnings: readonly CacheEvents['warning'][];
   };
   readonly log: {
     readonly logId: string;

@@ -11,6 +11,9 @@ export async function withServices<T>(use: (services: Services) => Promise<T>): 
   try {
     return await use(services);
   } finally {
+    for (const { message } of services.cache.stats().redis.warnings) {
+      console.error(`warning: ${message}`);
+    }
     await services.close();
   }
 }

@@ -1,12 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Cluster, Redis } from 'ioredis';
 import { type CacheClient, createRedis } from '../cache/index.ts';
+import type { RepeatLog } from './logging/index.ts';
 import { redisTls } from './services.ts';
 import type { Settings } from './settings/settings.ts';
 
 const COMMAND_TIMEOUT_MS = 250;
 /** How long the server waits for Redis at start, before it goes on without. */
 const CONNECT_WAIT_MS = 1_000;
+
+const DENIED = /^NOPERM |user executing the script|ACL failure in script/;
+const DENIED_WARNING =
+  'Redis denies a command: instances do not share the rate limit or persisted queries';
 
 /** Redis for the rate limit and persisted queries. Both work without it, so nothing here throws. */
 export interface SharedRedis {
@@ -19,6 +24,7 @@ export interface SharedRedis {
 export async function connectSharedRedis(
   settings: Settings,
   cache: CacheClient,
+  warn: RepeatLog,
 ): Promise<SharedRedis> {
   const redis = createRedis(settings.redis.url, redisTls(settings));
   // The client reconnects by itself, and the cache logs the outage.
@@ -40,7 +46,10 @@ export async function connectSharedRedis(
       return new Promise((resolve) => {
         const timer = setTimeout(resolve, COMMAND_TIMEOUT_MS, undefined);
         command(redis)
-          .then(resolve, () => resolve(undefined))
+          .then(resolve, (error: Error) => {
+            if (DENIED.test(error.message)) warn({ reason: error.message }, DENIED_WARNING);
+            resolve(undefined);
+          })
           .finally(() => clearTimeout(timer));
       });
     },

@@ -36,7 +36,7 @@ export async function startServer(
     const services = await openServices(settings, { member: true });
     closers.push(services.close, logCacheEvents(services.cache, logger));
     for (const warning of await setupWarnings(services.database)) logger.warn(warning);
-    const redis = await connectSharedRedis(settings, services.cache);
+    const redis = await connectSharedRedis(settings, services.cache, createRepeatLog(logger));
     closers.push(redis.close);
 
     const { server, close } = await createApp(settings, services, redis, logger);

@@ -6,7 +6,7 @@ import { redisUrl } from '../support/servers.ts';
 
 /** A link to the shared Redis, closed when the test ends. */
 export async function linkToRedis() {
-  const link = new RedisLink(createRedis(redisUrl()), 10_000, new Events());
+  const link = new RedisLink(createRedis(redisUrl()), 10_000, new Events(), 'contract:');
   onTestFinished(() => link.close());
   await link.connect();
   return link;

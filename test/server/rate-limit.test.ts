@@ -59,7 +59,7 @@ describe('the rate limit', () => {
     const proxy = await forTest(startFaultProxy(redisUrl()));
     const { cache } = (await forTest(server.another({ REDIS_URL: proxy.url }))).services;
     // Its own connection stays healthy, so only the breaker can stop it.
-    const shared = await connectSharedRedis(readSettings(server.env), cache);
+    const shared = await connectSharedRedis(readSettings(server.env), cache, () => {});
     onTestFinished(shared.close);
     const ping = () => shared.attempt((redis) => redis.ping());
 

@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import type { CacheClient } from '../../cache/index.ts';
 import { counted } from '../format.ts';
 import { withProgress } from '../progress.ts';
 import { withServices } from '../services.ts';
@@ -27,18 +28,35 @@ export function warmCommand(): Command {
       const ids = await parseShopIds(texts);
       const signal = stopSignal();
       const warmed = await withServices(async ({ cache, catalog }) => {
-        await requireRedis(cache);
-        const found = await withProgress('Warming', (onProgress) =>
-          ids.length > 0
-            ? catalog.warmShops(ids)
-            : catalog.warm(options.all ? 'all' : 'featured', { onProgress, signal }),
-        );
-        // Without Redis the cache would warm only this process's LRU, which is lost when it exits.
-        await requireRedis(cache);
+        const before = await requireRedis(cache);
+        const found = await withProgress('Warming', (showProgress) => {
+          if (ids.length > 0) return catalog.warmShops(ids);
+          const onProgress = (done: number, total: number): void => {
+            requireStoring(cache);
+            showProgress(done, total);
+          };
+          return catalog.warm(options.all ? 'all' : 'featured', { onProgress, signal });
+        });
+        requireStoring(cache);
+        const evicted = (await requireRedis(cache)).evictedKeys - before.evictedKeys;
+        if (evicted > 0) {
+          console.error(
+            `warning: Redis is full, and evicted ${counted(evicted, 'key')} meanwhile. ` +
+              'Some of them may be warmed shops.',
+          );
+        }
         return found;
       });
       const missing = Math.max(0, ids.length - warmed);
       const note = missing === 0 ? '' : ` No shop has ${missing} of the ids.`;
       report(options, { warmed, missing }, () => `Warmed ${counted(warmed, 'shop')}.${note}`);
     });
+}
+
+/** The cache would go on, and warm only this process's LRU, which is lost when it exits. */
+function requireStoring(cache: CacheClient): void {
+  const { breaker, failures, warnings } = cache.stats().redis;
+  if (breaker === 'open' || (failures > 0 && warnings.length > 0)) {
+    throw new Error('Redis did not store every shop, so the warming stopped.');
+  }
 }

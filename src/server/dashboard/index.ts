@@ -38,6 +38,7 @@ export async function takeSnapshot(cache: CacheClient, metrics: Metrics): Promis
     health: {
       mysql: stats.log.reachable,
       redis: stats.redis.breaker === 'closed',
+      redisRefusesWrites: stats.redis.refusesWrites,
       lease: stats.log.sure,
     },
     hotKeys: stats.hotKeys.slice(0, HOT_KEYS_SHOWN),

@@ -9,7 +9,7 @@ export interface Snapshot {
   requests: Record<'memo' | 'lru' | 'redis' | 'mysql' | 'none', number[]>;
   queries: { read: number; write: number };
   lru: { bytes: number; maxBytes: number; entries: number };
-  health: { mysql: boolean; redis: boolean; lease: boolean };
+  health: { mysql: boolean; redis: boolean; redisRefusesWrites: boolean; lease: boolean };
   hotKeys: readonly { key: string; reads: number }[];
   /** Null when the change log does not answer. */
   members: readonly { id: string; label: string; cursor: number; lag: number }[] | null;

@@ -55,6 +55,7 @@ function logHealth(cache: CacheClient, logger: Logger): Unsubscribe[] {
 
   // An outage may have begun while the client connected, before anyone could listen.
   if (cache.stats().redis.breaker === 'open') redis(true);
+  for (const { code, message } of cache.stats().redis.warnings) warn({ code }, message);
 
   return [
     cache.on('breaker', ({ state, error }) => redis(state === 'open', error)),
@@ -69,6 +70,7 @@ function logHealth(cache: CacheClient, logger: Logger): Unsubscribe[] {
     cache.on('rebuild', ({ cache, error }) => {
       if (error) warn({ cache, err: error }, 'A rebuild failed: the old value is still served');
     }),
+    cache.on('warning', ({ code, message }) => warn({ code }, message)),
     cache.on('backgroundError', ({ task, error }) =>
       warn({ err: error }, `Background work failed: ${task}`),
     ),

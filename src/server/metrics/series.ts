@@ -122,6 +122,11 @@ export const SERIES: readonly Series[] = [
     '1 while the breaker is open, and Redis is not asked.',
     ({ cache }) => cache.redis.breaker === 'open',
   ),
+  gauge(
+    'redis_refuses_writes',
+    '1 while Redis answers but takes no new entries.',
+    ({ cache }) => cache.redis.refusesWrites,
+  ),
   counter('redis_commands', 'Commands sent to Redis.', ({ cache }) => cache.redis.commands),
   counter('redis_failures', 'Redis commands that failed.', ({ cache }) => cache.redis.failures),
 

@@ -64,7 +64,8 @@ export class RedisBus implements Bus {
     const subscriber = this.#link.newConnection();
     this.#subscriber = subscriber;
     this.#unheardEchoes = 0;
-    const lost = (): void => {
+    const lost = (error?: unknown): void => {
+      this.#link.refusals.note(error);
       if (this.#subscriber === subscriber) this.#unheardEchoes = MISSED_ECHOES;
     };
     subscriber.on('error', () => {});

@@ -2,6 +2,7 @@
 import type { ConnectionOptions } from 'node:tls';
 import { Cluster, type ClusterOptions, Redis, type RedisOptions } from 'ioredis';
 import { invalid } from '../../check.ts';
+import { withServerNames } from './server-name.ts';
 import { parseRedisUrl } from './url.ts';
 
 export type RedisClient = Redis | Cluster;
@@ -50,6 +51,10 @@ const CLUSTER_OPTIONS = {
  * Redis is down, and it reconnects by itself. It is not connected yet: call `connect()`.
  */
 export function createRedis(url: string, tlsOptions?: ConnectionOptions): Redis | Cluster {
+  return withServerNames(clientFor(url, tlsOptions));
+}
+
+function clientFor(url: string, tlsOptions: ConnectionOptions | undefined): RedisClient {
   const address = parseRedisUrl(url);
   const { nodes, username, password, db, family } = address;
   const tls = tlsOptions ?? (address.tls ? {} : undefined);
@@ -88,17 +93,28 @@ export function sameAddress(client: RedisClient): RedisClient {
   if (client.options.keyPrefix) {
     throw invalid('connect: the Redis client has a keyPrefix. Use the option prefix instead.');
   }
-  if (!client.isCluster) return withReconnectFixes((client as Redis).duplicate(SINGLE_OPTIONS));
+  if (!client.isCluster) {
+    return withServerNames(withReconnectFixes((client as Redis).duplicate(SINGLE_OPTIONS)));
+  }
   const cluster = client as Cluster;
   const redisOptions = { ...cluster.options.redisOptions, ...NODE_OPTIONS };
-  return cluster.duplicate([], { ...CLUSTER_OPTIONS, redisOptions });
+  return withServerNames(cluster.duplicate([], { ...CLUSTER_OPTIONS, redisOptions }));
+}
+
+export function isFailedSelect(error: unknown): error is Error {
+  const { name, command } = Object(error);
+  return name === 'ReplyError' && command?.name === 'select';
 }
 
 /**
- * Works around two faults in how ioredis reconnects. No other code uses its private fields, and
- * `test/faults/reconnect.test.ts` fails if these move.
+ * Works around three faults in how ioredis connects. `test/faults/reconnect.test.ts` fails if the
+ * private fields that this uses move.
  */
 function withReconnectFixes(redis: Redis): Redis {
+  // When SELECT fails it goes on in database 0, which may be another deployment's.
+  redis.on('error', (error) => {
+    if (isFailedSelect(error)) redis.disconnect(true);
+  });
   // It leaves the socket timeout of a lost connection running, which then cuts the next one.
   redis.on('close', () => {
     clearTimeout(Reflect.get(redis, 'socketTimeoutTimer'));

@@ -4,9 +4,12 @@ import type { Events } from '../../events.ts';
 import type { ClientStats } from '../../observe.ts';
 import { repeat, within } from '../../timers.ts';
 import { systemClock } from '../system-clock.ts';
-import { type RedisClient, sameAddress } from './connect.ts';
+import { isFailedSelect, type RedisClient, sameAddress } from './connect.ts';
+import { Refusals } from './refusals.ts';
 
 const PING_EVERY_MS = 200;
+/** Redis is probed on each new connection, and again this often while it refuses something. */
+const PROBE_EVERY_MS = 2_000;
 const CONNECT_WAIT_MS = 2_000;
 /** Nothing can stand in for the log, so its commands get more time than a lookup does. */
 const REQUIRED_TIMEOUT_MS = 2_000;
@@ -20,6 +23,7 @@ const STREAK = 2;
 export class RedisLink {
   /** Redis's clock minus ours. Times in entries are Redis's, so instances need not agree. */
   clockOffsetMs = 0;
+  readonly refusals: Refusals;
 
   readonly #redis: RedisClient;
   readonly #timeoutMs: number;
@@ -29,17 +33,25 @@ export class RedisLink {
   #commands = 0;
   #failures = 0;
   #connectionError: unknown;
+  #selectError: Error | undefined;
+  #isProbed = false;
+  #stopProbes: (() => void) | undefined;
   #stopPings: (() => void) | undefined;
 
-  constructor(redis: RedisClient, timeoutMs: number, events: Events) {
+  constructor(redis: RedisClient, timeoutMs: number, events: Events, prefix: string) {
     this.#redis = redis;
     this.#timeoutMs = timeoutMs;
     this.#events = events;
+    this.refusals = new Refusals(prefix, events);
     redis.on('error', (error: unknown) => {
+      if (isFailedSelect(error)) this.#selectError = error;
       this.#connectionError = error;
+      this.refusals.note(error);
     });
     redis.on('ready', () => {
       this.#connectionError = undefined;
+      this.#selectError = undefined;
+      this.#isProbed = false;
     });
   }
 
@@ -47,18 +59,29 @@ export class RedisLink {
     return !this.#open && this.#redis.status === 'ready';
   }
 
-  /** Redis may be down, since that can pass. A refused password will not, and is an error. */
+  /** Redis may be down, since that can pass. A refused password or database is an error. */
   async connect(): Promise<void> {
     await this.#withTimeout(CONNECT_WAIT_MS, connectToMasters).catch(() => {});
     const cause = Object(this.#connectionError).lastNodeError ?? this.#connectionError;
     if (cause instanceof Error && /^(?:WRONGPASS|NOAUTH)/.test(cause.message)) {
       throw invalid(`Redis refused the user name or password: ${cause.message}`);
     }
-    if (this.isUp) await this.#ping();
+    if (this.#selectError && !/^(?:BUSY|ERR max number)/.test(this.#selectError.message)) {
+      throw invalid(`Redis refused the database number: ${this.#selectError.message}`);
+    }
+    if (!this.isUp) return;
+    await this.#ping();
+    await this.#probe();
   }
 
   watch(): void {
-    this.#stopPings = repeat(systemClock, PING_EVERY_MS, () => this.#ping());
+    this.#stopPings = repeat(systemClock, PING_EVERY_MS, () => {
+      this.refusals.tell();
+      return this.#ping();
+    });
+    this.#stopProbes = repeat(systemClock, PROBE_EVERY_MS, async () => {
+      if (!this.#isProbed || this.refusals.warnings.length > 0) await this.#probe();
+    });
   }
 
   /** For optional work. Resolves to undefined if Redis is down, slow or refuses. */
@@ -74,6 +97,7 @@ export class RedisLink {
       return result;
     } catch (error) {
       this.#failures++;
+      this.refusals.note(error);
       // A refusal, such as for lack of memory, is quick and may concern writes alone.
       if (!this.#open && Object(error).name !== 'ReplyError') this.#observe(false, error);
       return undefined;
@@ -87,7 +111,8 @@ export class RedisLink {
       return await this.#withTimeout(Math.max(REQUIRED_TIMEOUT_MS, this.#timeoutMs), send);
     } catch (error) {
       this.#failures++;
-      const cause = this.#connectionError ?? error;
+      this.refusals.note(error);
+      const cause = this.#cause(error);
       throw new Error(`Redis is down or refusing (${Object(cause).message})`, { cause });
     }
   }
@@ -98,13 +123,21 @@ export class RedisLink {
 
   stats(): ClientStats['redis'] {
     const breaker = this.#open ? 'open' : 'closed';
-    return { breaker, commands: this.#commands, failures: this.#failures };
+    const { refusesWrites, warnings } = this.refusals;
+    return { breaker, commands: this.#commands, failures: this.#failures, refusesWrites, warnings };
   }
 
   close(): void {
     this.#stopPings?.();
+    this.#stopProbes?.();
     this.#open = true;
     this.#redis.disconnect();
+  }
+
+  async #probe(): Promise<void> {
+    if (this.#redis.status !== 'ready') return;
+    this.#isProbed = true;
+    await this.#withTimeout(CONNECT_WAIT_MS, (redis) => this.refusals.probe(redis)).catch(() => {});
   }
 
   async #ping(): Promise<void> {
@@ -118,6 +151,7 @@ export class RedisLink {
       }
       this.#observe(true);
     } catch (error) {
+      this.refusals.note(error);
       this.#observe(false, error);
     }
   }
@@ -129,8 +163,13 @@ export class RedisLink {
     this.#streak = 0;
     this.#open = !this.#open;
     this.#events.emit.breaker?.(
-      this.#open ? { state: 'open', error: this.#connectionError ?? error } : { state: 'closed' },
+      this.#open ? { state: 'open', error: this.#cause(error) } : { state: 'closed' },
     );
+  }
+
+  /** A command that fails for lack of a connection does not say why there is none. */
+  #cause(error: unknown): unknown {
+    return this.#selectError ?? this.#connectionError ?? error;
   }
 
   #withTimeout<T>(limitMs: number, send: (redis: RedisClient) => Promise<T>): Promise<T> {

@@ -28,7 +28,11 @@ export function showState({ instance, health, lru, hotKeys, members }: Snapshot)
   byId('instance').textContent = instance;
   byId('health').replaceChildren(
     healthItem(health.mysql, 'MySQL up', 'MySQL down'),
-    healthItem(health.redis, 'Redis up', 'Redis down'),
+    healthItem(
+      health.redis && !health.redisRefusesWrites,
+      'Redis up',
+      health.redis ? 'Redis refuses writes' : 'Redis down',
+    ),
     healthItem(health.lease, 'Lease held', 'Lease lapsed'),
   );
   byId('lru').textContent =
