@@ -28,7 +28,7 @@ export function createStore({ database, cache, settings = {} }: CatalogOptions):
   const define = cacheDefiner(cache, database, defaults);
   const caches = {
     ...defineShopCaches(define, defaults.strategy),
-    ...defineShopTypeCaches(define),
+    ...defineShopTypeCaches(define, defaults.strategy),
     ...defineVoucherCaches(define),
     ...defineListCaches(define),
   };

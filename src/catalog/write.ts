@@ -20,9 +20,10 @@ export interface Write {
 /**
  * A short transaction, which resolves once every instance has applied its record.
  *
- * If `work` does not commit, it is rolled back, but the call still waits until every instance has
- * caught up with what `work` may have read. For example, a delete commits, its process dies, and the
- * client's retry is told "no such shop". That client must not find the shop in a cache afterwards.
+ * `work` should commit and name its row even if it finds that row missing, or with nothing to change.
+ * Somebody may have made the change in SQL, and a client that is told "no such shop" must not find
+ * the shop in a cache afterwards. If `work` does not commit, it is rolled back, and the call waits
+ * until every instance has caught up with the log.
  */
 export function write<T>(store: Store, work: (write: Write) => Promise<T>, row?: Row): Promise<T> {
   return store.cache.write((changes) =>

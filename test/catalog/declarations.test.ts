@@ -98,5 +98,5 @@ it('logs the names that the first release logged for the same writes', async () 
     'shops:type:6:name',
     'shops:type:6:score',
   ]);
-  expect(created).toEqual(['shop-external-id:A-1', 'shop:6', 'shops']);
+  expect(created).toEqual(['shop-external-id:A-1', 'shop:6', 'shops', 'shops:derived']);
 });

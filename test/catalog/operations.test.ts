@@ -126,7 +126,7 @@ describe('warming', () => {
 });
 
 describe('cacheEntry', () => {
-  it('shows each strategy: the setting, logical for featured shops, pinned for types', async () => {
+  it('shows each strategy: the setting, and logical for featured shops and types', async () => {
     const a = await fleet.start({ settings: { strategy: 'pass-through' } });
     expect(await entry(a, 'shop:001')).toEqual({
       key: 'shop:1',
@@ -144,10 +144,7 @@ describe('cacheEntry', () => {
       redis: copy,
     });
     expect(await entry(a, 'shop:100')).toMatchObject(LOGICAL);
-    expect(await entry(a, 'shop-types:all')).toMatchObject({
-      strategy: 'PINNED',
-      redis: { expiresAt: null },
-    });
+    expect(await entry(a, 'shop-types:all')).toMatchObject(LOGICAL);
     expect(await entry(a, 'voucher:99999')).toMatchObject({ redis: { isNull: true } });
   });
 

@@ -1,5 +1,4 @@
 /** What is derived from a shop, and from which of its fields. */
-import { isDeepStrictEqual } from 'node:util';
 import type { MySqlColumn, MySqlTable } from 'drizzle-orm/mysql-core';
 import type { SqlValue } from 'mysql2/promise';
 import { searchTerms } from '../../db/index.ts';
@@ -47,9 +46,9 @@ export const TABLE_DERIVERS: readonly TableDeriver[] = [{ table: searchTerms, ro
 export const COLUMN_DERIVERS: readonly ColumnDeriver[] = [];
 
 /** Spares most writes, such as that of a sale, from asking MySQL whether the shop is now stale. */
-export function changesSource(before: Shop, after: Shop): boolean {
+export function changesSource(before: Shop, after: Shop, given: readonly ShopField[]): boolean {
   return (
-    SOURCE_FIELDS.some((field) => !isDeepStrictEqual(before[field], after[field])) ||
+    SOURCE_FIELDS.some((field) => given.includes(field)) ||
     popularityLevel(before) !== popularityLevel(after)
   );
 }

@@ -5,7 +5,7 @@
  * is cut from that entry. Every other list is a search. There is no limit to the number of distinct
  * searches, so they get small LRUs of their own, where they can evict only each other.
  */
-import type { Cache } from '../../cache/index.ts';
+import type { Cache, Changes } from '../../cache/index.ts';
 import { type Db, shops } from '../../db/index.ts';
 import { versionOf } from '../cache-options.ts';
 import type { CatalogCacheOptions, DefineCache } from '../define-cache.ts';
@@ -91,4 +91,10 @@ async function selectSearches(db: Db, searches: (Search | TextSearch)[]): Promis
     rankings.push('query' in search ? await findShops(db, search) : (ofLists.shift() as Ranking));
   }
   return rankings;
+}
+
+/** For a change to a shop that may have been in any list. */
+export function invalidateEveryList(changes: Changes, caches: ListCaches): void {
+  const { lists, counts, searches, searchCounts } = caches;
+  for (const cache of [lists, counts, searches, searchCounts]) changes.all(cache);
 }

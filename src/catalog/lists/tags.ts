@@ -50,12 +50,19 @@ function groupsOf(shop: Shop | undefined): string[] {
   return shop.typeId === null ? [groupOf(undefined)] : [groupOf(undefined), groupOf(shop.typeId)];
 }
 
-/** The tags that a write invalidates: a group's own if the shop joins or leaves, else its fields'. */
-export function tagsAffectedBy(before: Shop | undefined, after: Shop | undefined): string[] {
+/**
+ * The tags that a write invalidates: a group's own if the shop joins or leaves, else those of the
+ * fields that changed, or that the write was `given`.
+ */
+export function tagsAffectedBy(
+  before: Shop | undefined,
+  after: Shop | undefined,
+  given: readonly ShopField[] = [],
+): string[] {
   const was = groupsOf(before);
   const is = groupsOf(after);
   const changed = LISTED_FIELDS.filter(
-    (field) => !isDeepStrictEqual(before?.[field], after?.[field]),
+    (field) => given.includes(field) || !isDeepStrictEqual(before?.[field], after?.[field]),
   );
   return [...new Set([...was, ...is])].flatMap((group) =>
     was.includes(group) && is.includes(group)

@@ -52,10 +52,14 @@ export async function updateShopType(
 
   return writeRow(store, shopTypes, id, async ({ db, commit }) => {
     const before = await lockShopType(db, id);
-    if (!before) return { userErrors: [NO_SUCH_TYPE] };
-    if (!differs(before, values)) return { shopType: before, userErrors: [] };
+    if (!before) {
+      await commit((changes) => invalidateShopTypes(changes, store.caches));
+      return { userErrors: [NO_SUCH_TYPE] };
+    }
     try {
-      await db.update(shopTypes).set(values).where(eq(shopTypes.id, id));
+      if (differs(before, values)) {
+        await db.update(shopTypes).set(values).where(eq(shopTypes.id, id));
+      }
     } catch (error) {
       return { userErrors: [brokenConstraint(error)] };
     }
@@ -70,7 +74,10 @@ export async function deleteShopType(store: Store, id: number | undefined): Prom
 
   return writeRow(store, shopTypes, id, async ({ db, commit }) => {
     const before = await lockShopType(db, id);
-    if (!before) return { userErrors: [NO_SUCH_TYPE] };
+    if (!before) {
+      await commit((changes) => invalidateShopTypes(changes, store.caches));
+      return { userErrors: [NO_SUCH_TYPE] };
+    }
     try {
       await db.delete(shopTypes).where(eq(shopTypes.id, id));
     } catch (error) {

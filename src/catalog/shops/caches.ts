@@ -4,9 +4,11 @@ import type { Cache, Changes, Strategy } from '../../cache/index.ts';
 import { type Db, type Read, shops } from '../../db/index.ts';
 import { versionOf } from '../cache-options.ts';
 import type { DefineCache } from '../define-cache.ts';
+import { invalidateEveryList, type ListCaches } from '../lists/caches.ts';
 import { type Criteria, matching } from '../lists/filters.ts';
 import { selectCounts } from '../lists/statements.ts';
 import { tagsAffectedBy } from '../lists/tags.ts';
+import type { ShopField } from './fields.ts';
 import { SHOP_SHAPE, type Shop, selectShops } from './model.ts';
 
 export interface ShopCaches {
@@ -53,23 +55,31 @@ export function defineShopCaches(define: DefineCache, strategy: Strategy): ShopC
 /**
  * `before` is undefined for a new shop, and `after` for a deleted one. Both are rows read under the
  * write's lock, never its input: MySQL may store a value differently from how it was given.
+ *
+ * The fields that the write was `given` count even if they did not change. Somebody may have set the
+ * same values in SQL, and the caches would then still hold the ones from before that.
  */
 export function invalidateShop(
   changes: Changes,
-  caches: ShopCaches,
+  caches: ShopCaches & ListCaches,
   before: Shop | undefined,
   after: Shop | undefined,
+  given: readonly ShopField[] = [],
 ): void {
   const shop = before ?? after;
   if (shop) changes.keys(caches.shops, [shop.id]);
-  if (before?.externalId !== after?.externalId) {
+  if (given.includes('externalId') || before?.externalId !== after?.externalId) {
     const externalIds = [before?.externalId, after?.externalId];
     changes.keys(
       caches.externalIds,
       externalIds.filter((externalId) => typeof externalId === 'string'),
     );
   }
-  changes.tags(tagsAffectedBy(before, after));
+  changes.tags(tagsAffectedBy(before, after, given));
+  // If it was moved in SQL, nothing says which type's lists it has left.
+  if (given.includes('typeId') && before?.typeId === after?.typeId) {
+    invalidateEveryList(changes, caches);
+  }
 }
 
 export async function countShops(db: Db, criteria: Criteria = {}): Promise<number> {

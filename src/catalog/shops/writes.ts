@@ -8,15 +8,17 @@ import type {
   UserError,
 } from '../generated/graphql.ts';
 import { differs, notFound, userError } from '../input.ts';
+import { invalidateUnknownShops } from '../operations/invalidate.ts';
 import type { Store } from '../store.ts';
 import { invalidateVoucher } from '../vouchers/caches.ts';
 import { write, writeRow, written } from '../write.ts';
 import { invalidateShop } from './caches.ts';
+import { SHOP_FIELDS } from './fields.ts';
 import { checkShopInput, NO_SUCH_TYPE, toShopValues } from './input.ts';
 import { type Shop, selectShops, toColumns } from './model.ts';
 
 export interface ShopResult {
-  readonly shop?: Shop;
+  readonly shop?: Shop | undefined;
   readonly userErrors: readonly UserError[];
 }
 
@@ -53,13 +55,20 @@ export async function updateShop(
   const userErrors = checkShopInput(input, 'update');
   if (userErrors.length > 0) return { userErrors };
   const values = toShopValues(input);
+  const given = SHOP_FIELDS.filter((field) => values[field] !== undefined);
 
   const result = await writeRow<ShopResult>(store, shops, id, async ({ db, derive, commit }) => {
     const before = await lockShop(db, id);
-    if (!before) return { userErrors: [NO_SUCH_SHOP] };
-    const conflict = versionConflict(before, expectedVersion);
-    if (conflict) return { shop: before, userErrors: [conflict] };
-    if (!differs(before, values)) return { shop: before, userErrors: [] };
+    const conflict = before && versionConflict(before, expectedVersion);
+    if (!before || conflict) {
+      await commit((changes) => changes.keys(store.caches.shops, [id]));
+      return { shop: before, userErrors: [conflict ?? NO_SUCH_SHOP] };
+    }
+    if (!differs(before, values)) {
+      await derive([id]);
+      await commit((changes) => invalidateShop(changes, store.caches, before, before, given));
+      return { shop: before, userErrors: [] };
+    }
     try {
       await db
         .update(shops)
@@ -73,8 +82,8 @@ export async function updateShop(
       return { userErrors: [brokenConstraint(error)] };
     }
     const after = written(await lockShop(db, id));
-    if (changesSource(before, after)) await derive([id]);
-    await commit((changes) => invalidateShop(changes, store.caches, before, after));
+    if (changesSource(before, after, given)) await derive([id]);
+    await commit((changes) => invalidateShop(changes, store.caches, before, after, given));
     return { shop: after, userErrors: [] };
   });
   await warmIfFeatured(store, input, result);
@@ -90,9 +99,15 @@ export async function deleteShop(
 
   return writeRow(store, shops, id, async ({ db, commit }) => {
     const before = await lockShop(db, id);
-    if (!before) return { userErrors: [NO_SUCH_SHOP] };
+    if (!before) {
+      await commit((changes) => invalidateUnknownShops(changes, store.caches, [id]));
+      return { userErrors: [NO_SUCH_SHOP] };
+    }
     const conflict = versionConflict(before, expectedVersion);
-    if (conflict) return { userErrors: [conflict] };
+    if (conflict) {
+      await commit((changes) => changes.keys(store.caches.shops, [id]));
+      return { userErrors: [conflict] };
+    }
     // The foreign key deletes these. None can be added meanwhile: that needs the shop's lock.
     const itsVouchers = await db
       .select({ id: vouchers.id, shopId: vouchers.shopId })

@@ -54,3 +54,13 @@ export function invalidateVoucher(
   changes.keys(caches.vouchers, [id]);
   changes.keys(caches.shopVouchers, [shopId]);
 }
+
+/** For a voucher that is not in MySQL, and so may have been any shop's. */
+export function invalidateMissingVoucher(
+  changes: Changes,
+  caches: VoucherCaches,
+  id: number,
+): void {
+  changes.keys(caches.vouchers, [id]);
+  changes.all(caches.shopVouchers);
+}

@@ -11,7 +11,7 @@ import { checkInput, convert, differs, notFound, userError } from '../input.ts';
 import { toMoney } from '../money.ts';
 import type { Store } from '../store.ts';
 import { writeRow, written } from '../write.ts';
-import { invalidateVoucher } from './caches.ts';
+import { invalidateMissingVoucher, invalidateVoucher } from './caches.ts';
 import { MAX_VOUCHERS_PER_SHOP, type Voucher, voucherRules } from './model.ts';
 
 export interface VoucherResult {
@@ -79,9 +79,11 @@ export async function updateVoucher(
 
   return writeRow(store, vouchers, id, async ({ db, commit }) => {
     const before = await lockVoucher(db, id);
-    if (!before) return { userErrors: [NO_SUCH_VOUCHER] };
-    if (!differs(before, values)) return { voucher: before, userErrors: [] };
-    await db.update(vouchers).set(values).where(eq(vouchers.id, id));
+    if (!before) {
+      await commit((changes) => invalidateMissingVoucher(changes, store.caches, id));
+      return { userErrors: [NO_SUCH_VOUCHER] };
+    }
+    if (differs(before, values)) await db.update(vouchers).set(values).where(eq(vouchers.id, id));
     const voucher = written(await lockVoucher(db, id));
     await commit((changes) => invalidateVoucher(changes, store.caches, voucher));
     return { voucher, userErrors: [] };
@@ -93,7 +95,10 @@ export async function deleteVoucher(store: Store, id: number | undefined): Promi
 
   return writeRow(store, vouchers, id, async ({ db, commit }) => {
     const before = await lockVoucher(db, id);
-    if (!before) return { userErrors: [NO_SUCH_VOUCHER] };
+    if (!before) {
+      await commit((changes) => invalidateMissingVoucher(changes, store.caches, id));
+      return { userErrors: [NO_SUCH_VOUCHER] };
+    }
     await db.delete(vouchers).where(eq(vouchers.id, id));
     await commit((changes) => invalidateVoucher(changes, store.caches, before));
     return { deletedId: before.id, userErrors: [] };
