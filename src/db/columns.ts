@@ -34,6 +34,10 @@ export const longStrictText = customType<{ data: string }>({
   dataType: () => 'mediumtext character set utf8mb4 collate utf8mb4_bin',
 });
 
+export const unboundedText = customType<{ data: string }>({
+  dataType: () => 'longtext character set utf8mb4',
+});
+
 /** The `length` that one of these columns was declared with: the most characters that it holds. */
 export function maxLengthOf(column: Column): number {
   const [, type, length] = /^(varchar|varbinary)\((\d+)\)/.exec(column.getSQLType()) ?? [];

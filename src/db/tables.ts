@@ -18,7 +18,7 @@ import {
   uniqueIndex,
   varbinary,
 } from 'drizzle-orm/mysql-core';
-import { exactText, longStrictText, looseText, strictText } from './columns.ts';
+import { exactText, longStrictText, looseText, strictText, unboundedText } from './columns.ts';
 
 /** Each band of latitude is about 2.2 km from south to north. */
 export const BANDS_PER_DEGREE = 50;
@@ -234,4 +234,10 @@ export const cacheMembers = mysqlTable('cache_members', {
   logId: char('log_id', { length: 16 }).notNull(),
   cursorSeq: bigint('cursor_seq', UNSIGNED).notNull(),
   expiresAt: datetime('expires_at', { fsp: 6 }).notNull(),
+});
+
+/** What triggers have reported, until an instance moves it to the log. */
+export const cacheInbox = mysqlTable('cache_inbox', {
+  id: bigint('id', UNSIGNED).autoincrement().primaryKey(),
+  changes: unboundedText('changes').notNull(),
 });

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { generateMySQLDrizzleJson, generateMySQLMigration } from 'drizzle-kit/api';
 import { expect, it, onTestFinished } from 'vitest';
-import { mysqlChangeLogDdl } from '../../src/cache/index.ts';
+import { mysqlChangeLogDdl, mysqlTriggers } from '../../src/cache/index.ts';
 import { migrate, openDatabase, pendingMigrations } from '../../src/db/index.ts';
 import * as tables from '../../src/db/tables.ts';
 import { packagePath } from '../../src/package-root.ts';
@@ -82,7 +82,9 @@ it('has a migration for every change to the tables', async () => {
 
 it("makes the change log's tables as the library describes them", async () => {
   const described = await createDatabase();
-  for (const statement of mysqlChangeLogDdl) await sql(described, statement);
+  for (const statement of [...mysqlChangeLogDdl, ...mysqlTriggers({}).statements]) {
+    await sql(described, statement);
+  }
   const columns = `SELECT table_name, column_name, column_type, is_nullable, column_key
     FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name LIKE 'cache%'
     ORDER BY table_name, ordinal_position`;
