@@ -22,6 +22,12 @@ tests:
         values: 0+5x25
       - series: shopgraph_request_errors_total{job="shopgraph", instance="a", code="BAD_USER_INPUT"}
         values: 0+500x25
+      - series: shopgraph_request_errors_total{job="shopgraph", instance="a", code="RATE_LIMITED"}
+        values: 0+400x25
+      - series: shopgraph_log_read_only{job="shopgraph", instance="a"}
+        values: 0x4 1 0x20
+      - series: shopgraph_redis_refuses_writes{job="shopgraph", instance="a"}
+        values: 0x4 1 0x20
     promql_expr_test:
       - expr: max_over_time(ALERTS{alertstate="firing"}[25m])
         eval_time: 25m
@@ -44,6 +50,8 @@ tests:
         values: 0+1000x20
       - series: shopgraph_request_errors_total{job="shopgraph", instance="a", code="BUSY"}
         values: 0+20x20
+      - series: shopgraph_redis_refuses_writes{job="shopgraph", instance="a"}
+        values: 1x20
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
         eval_time: 20m
@@ -51,6 +59,27 @@ tests:
           - { labels: '{alertname="ShopgraphInstanceDown"}', value: 1 }
           - { labels: '{alertname="ShopgraphMysqlUnreachable"}', value: 1 }
           - { labels: '{alertname="ShopgraphRedisUnreachable"}', value: 1 }
+          - { labels: '{alertname="ShopgraphRedisRefusesWrites"}', value: 1 }
           - { labels: '{alertname="ShopgraphRequestsFailing"}', value: 1 }
           - { labels: '{alertname="ShopgraphWritesWaitingOutLeases"}', value: 1 }
           - { labels: '{alertname="ShopgraphLeaseLapsing"}', value: 1 }
+
+  - name: a read-only primary is told from an unreachable one, and a flood hides no failures
+    interval: 1m
+    input_series:
+      - series: shopgraph_log_reachable{job="shopgraph", instance="a"}
+        values: 0x20
+      - series: shopgraph_log_read_only{job="shopgraph", instance="a"}
+        values: 1x20
+      - series: shopgraph_request_duration_seconds_count{job="shopgraph", instance="a", tier="none"}
+        values: 0+100000x20
+      - series: shopgraph_request_errors_total{job="shopgraph", instance="a", code="RATE_LIMITED"}
+        values: 0+99000x20
+      - series: shopgraph_request_errors_total{job="shopgraph", instance="a", code="UNAVAILABLE"}
+        values: 0+20x20
+    promql_expr_test:
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 20m
+        exp_samples:
+          - { labels: '{alertname="ShopgraphMysqlReadOnly"}', value: 1 }
+          - { labels: '{alertname="ShopgraphRequestsFailing"}', value: 1 }

@@ -13,13 +13,22 @@ groups:
           description: It is down, or refuses the scraper's token. No other alert can fire for it.
 
       - alert: ShopgraphMysqlUnreachable
-        expr: shopgraph_log_reachable == 0
+        expr: shopgraph_log_reachable == 0 unless shopgraph_log_read_only == 1
         for: 1m
         labels:
           severity: critical
         annotations:
           summary: "{{ $labels.instance }} cannot reach MySQL"
           description: Cached answers are marked stale. Misses and writes fail.
+
+      - alert: ShopgraphMysqlReadOnly
+        expr: shopgraph_log_read_only == 1
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $labels.instance }} is connected to a read-only MySQL"
+          description: Writes fail, and reads bypass the cache. DATABASE_URL must lead to the primary.
 
       - alert: ShopgraphRedisUnreachable
         expr: shopgraph_redis_breaker_open == 1
@@ -30,10 +39,24 @@ groups:
           summary: "{{ $labels.instance }} cannot reach Redis"
           description: Answers are still correct, but MySQL takes every LRU miss and writes are slower.
 
+      - alert: ShopgraphRedisRefusesWrites
+        expr: avg_over_time(shopgraph_redis_refuses_writes[10m]) > 0.5
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: Redis takes no new entries from {{ $labels.instance }}
+          description: Usually it is full and cannot evict. The instance's log names the cause.
+
       - alert: ShopgraphRequestsFailing
+        # Throttled requests count on neither side, so a flood neither raises this nor hides it.
         expr: |
           sum by (job) (rate(shopgraph_request_errors_total{code=~"BUSY|UNAVAILABLE|INTERNAL_SERVER_ERROR"}[5m]))
-            > 0.01 * sum by (job) (rate(shopgraph_request_duration_seconds_count[5m]))
+            > 0.01 * (
+              sum by (job) (rate(shopgraph_request_duration_seconds_count[5m]))
+                - sum by (job) (rate(shopgraph_request_errors_total{code="RATE_LIMITED"}[5m]))
+              or sum by (job) (rate(shopgraph_request_duration_seconds_count[5m]))
+            )
         for: 5m
         labels:
           severity: critical

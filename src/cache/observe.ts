@@ -92,6 +92,8 @@ export interface ClientStats {
     /** Whether this instance holds a lease. */
     readonly sure: boolean;
     readonly reachable: boolean;
+    /** Whether `reachable` is false only because the log's server is read-only. */
+    readonly readOnly: boolean;
     /** Time since the start of the last log read that caught up. */
     readonly lagMs: number;
     readonly lapsedLeases: number;

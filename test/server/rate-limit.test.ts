@@ -29,6 +29,11 @@ describe('the rate limit', () => {
     expect(Number(refused.headers.get('retry-after'))).toBeGreaterThan(3_000);
     expect(refused.headers.get('access-control-allow-origin')).toBe('*');
     expect((await from(server, '192.0.2.2')).status).toBe(200);
+
+    const headers = { authorization: `Bearer ${server.token}` };
+    const metrics = await (await fetch(`${server.url}/metrics`, { headers })).text();
+    expect(metrics).toContain('errors_total{code="BUSY"} 0');
+    expect(metrics).toContain('errors_total{code="RATE_LIMITED"} 1');
   });
 
   it('counts what the fast path leaves, and not the probes', async () => {

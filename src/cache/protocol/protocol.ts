@@ -177,6 +177,7 @@ export class Protocol {
       cursor: this.validity.cursor.seq,
       sure: this.lease.isHeld(clock.wallMs()),
       reachable: !this.#logCheck.outage,
+      readOnly: this.#logCheck.readOnly,
       lagMs: clock.monotonicMs() - this.#logCheck.caughtUpAt,
       lapsedLeases: this.lease.lapses,
       barriers: this.barrier.passed,

@@ -72,7 +72,7 @@ export function createResponder(
 
     const durationMs = performance.now() - request.startedAtMs;
     metrics.observeRequest(tier, durationMs);
-    for (const { extensions } of request.errors ?? []) metrics.observeError(extensions?.code);
+    for (const { extensions } of request.errors ?? []) metrics.observeError(extensions);
     const by = request.usedApollo ? 'apollo' : 'fast-path';
     logger.debug({ reqId: id, by, tier, durationMs }, 'Answered');
   }

@@ -8,11 +8,13 @@ export interface MetricsSources {
   mysql(): Readings['mysql'];
 }
 
+type ErrorExtensions = Readonly<Record<string, unknown>>;
+
 export interface Metrics {
   /** Call it once for each GraphQL request, on every path. It allocates nothing. */
   observeRequest(tier: RequestTier, durationMs: number): void;
-  /** Call it for each top-level error of a response, with its `extensions.code`. */
-  observeError(code: unknown): void;
+  /** Call it for each top-level error of a response, with its `extensions`. */
+  observeError(extensions: ErrorExtensions | undefined): void;
   read(): Readings;
   /** Every series, in Prometheus's text format. */
   render(): Promise<string>;
@@ -26,6 +28,12 @@ const ERROR_CODES: readonly unknown[] = [
   'UNAVAILABLE',
   'INTERNAL_SERVER_ERROR',
 ];
+
+/** A throttled client is told `BUSY` too, but that says nothing about the server's health. */
+function labelOf({ code, limit }: ErrorExtensions = {}): string {
+  if (Object(limit).name === 'RATE_LIMIT') return 'RATE_LIMITED';
+  return ERROR_CODES.includes(code) ? String(code) : 'OTHER';
+}
 
 const WAIT_BOUNDS_SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5];
 
@@ -67,12 +75,12 @@ export function createMetrics({ cache, mysql }: MetricsSources): Metrics {
     registers: [observed],
   });
   // A series that first appears with its first error would hide that error from `rate`.
-  for (const code of [...ERROR_CODES, 'OTHER']) errors.inc({ code: String(code) }, 0);
+  for (const code of [...ERROR_CODES, 'RATE_LIMITED', 'OTHER'])
+    errors.inc({ code: String(code) }, 0);
 
   return {
     observeRequest: (tier, durationMs) => requests[tier].observe(durationMs),
-    observeError: (code) =>
-      errors.inc({ code: ERROR_CODES.includes(code) ? String(code) : 'OTHER' }),
+    observeError: (extensions) => errors.inc({ code: labelOf(extensions) }),
     read,
     render(): Promise<string> {
       const readings = read();

@@ -131,6 +131,7 @@ export const SERIES: readonly Series[] = [
   counter('redis_failures', 'Redis commands that failed.', ({ cache }) => cache.redis.failures),
 
   gauge('log_reachable', '1 while the change log can be read.', ({ cache }) => cache.log.reachable),
+  gauge('log_read_only', '1 while MySQL is read-only.', ({ cache }) => cache.log.readOnly),
   gauge('log_cursor', 'The last record applied.', ({ cache }) => cache.log.cursor),
   gauge(
     'log_lag_seconds',
