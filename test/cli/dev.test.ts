@@ -8,8 +8,9 @@ import { ask } from '../support/server.ts';
 import { scratchDirectory } from '../support/servers.ts';
 
 /** In a process group of its own, as a shell would start it. */
-async function startDev(cwd: string, ...args: string[]) {
-  const { child } = await spawnCli(['dev', ...args], { cwd, env: { PORT: '0' }, detached: true });
+async function startDev(cwd: string, args: string[] = [], more = {}) {
+  const env = { PORT: '0', ...more };
+  const { child } = await spawnCli(['dev', ...args], { cwd, env, detached: true });
   onTestFinished(() => void child.kill('SIGKILL'));
   const [text] = await printed(child, /shopgraph is ready.* serve\n/s);
   const find = (pattern: RegExp) =>
@@ -38,7 +39,7 @@ const rename = (name: string) =>
 
 it('serves, keeps its data through Ctrl-C and kill -9, and leaves nothing running', async () => {
   const cwd = await scratchDirectory();
-  const first = await startDev(cwd, '--shops', '30');
+  const first = await startDev(cwd, ['--shops', '30']);
 
   // All that it prints works.
   const { query } = JSON.parse(first.query);
@@ -72,7 +73,8 @@ it('serves, keeps its data through Ctrl-C and kill -9, and leaves nothing runnin
   afterStop.child.kill('SIGKILL');
   await expect.poll(() => Promise.all(afterStop.ports.map(isListening))).toEqual([false, false]);
 
-  const afterKill = await startDev(cwd);
+  const afterKill = await startDev(cwd, [], { ADMIN_TOKEN: 'a-token-of-my-own' });
+  expect(afterKill.text).not.toContain('a-token-of-my-own');
   expect((await ask(afterKill.origin, catalog)).data.shop.name).toBe('Before kill -9');
   afterKill.child.kill('SIGTERM');
   expect((await afterKill.child).exitCode).toBe(0);

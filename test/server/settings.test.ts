@@ -27,6 +27,7 @@ describe('settings', () => {
     ['TRUST_PROXY', '10.0.0.0/33', 'CIDR ranges'],
     ['REDIS_CA_FILE', '/no/such/file', 'a readable PEM certificate'],
     ['REQUEST_TIMEOUT_MS', '99999999999', 'a whole number from 1 to'],
+    ['CACHE_LRU_MAX_BYTES', '1023', '1024'],
   ])('refuses %s=%s, and says what was expected', (name, value, expected) => {
     const attempt = () => read({ [name]: value });
     expect(attempt).toThrow(SettingsError);

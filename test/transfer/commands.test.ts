@@ -48,6 +48,16 @@ it('imports a file with options, and exports to standard output', { timeout: 90_
   );
 });
 
+it.each(['export - --format csv', '--help'])(
+  '%s ends quietly when its reader leaves',
+  { timeout: 90_000 },
+  async (args) => {
+    const { child } = await spawnCli(args.split(' '), (await setUp()).options);
+    child.stdout.destroy();
+    expect(await child).toMatchObject({ exitCode: 0, stderr: '' });
+  },
+);
+
 it('leaves the catalog unchanged after Ctrl-C', { timeout: 90_000 }, async () => {
   const { catalog, options } = await setUp();
   const { child } = await spawnCli(['import', '-'], options);

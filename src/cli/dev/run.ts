@@ -59,8 +59,9 @@ export async function runDev(sampleShops: number, signal: AbortSignal): Promise<
     signal.throwIfAborted();
 
     const server = await startServer(settings);
-    const token = settings.auth.adminTokens[0] ?? state.token;
-    console.log(await welcome(server.url, { ...state, token }));
+    // A token that the user supplied may be good elsewhere too, and output ends up in logs.
+    const token = process.env.ADMIN_TOKEN ? undefined : state.token;
+    console.log(await welcome(server.url, state, token));
     await aborted(signal);
     await server.close();
   } finally {

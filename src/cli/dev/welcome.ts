@@ -7,16 +7,20 @@ const usualSecondPort = 4001;
 const query = '{ shop(id: 1) { name score type { name } } }';
 
 /** What `dev` prints once it serves. Each command in it can be pasted into a shell. */
-export async function welcome(origin: string, state: DevState): Promise<string> {
-  const { databaseUrl, redisUrl, token } = state;
+export async function welcome(
+  origin: string,
+  state: DevState,
+  token: string | undefined,
+): Promise<string> {
+  const { databaseUrl, redisUrl } = state;
   const cli = shellWord(relative('.', process.argv[1] ?? ''));
   const secondPort = await freePort(usualSecondPort);
   return `
 shopgraph is ready. Ctrl-C stops it; the data stays in .data/.
 
   GraphQL    ${origin}/graphql
-  Dashboard  ${dashboardLink(origin, token)}
-  Token      ${token}
+  Dashboard  ${token ? dashboardLink(origin, token) : `${origin}/dashboard`}
+  Token      ${token ?? 'yours, from ADMIN_TOKEN'}
 
 Try a query:
 
@@ -24,7 +28,7 @@ Try a query:
 
 Start a second instance:
 
-  DATABASE_URL=${databaseUrl} REDIS_URL=${redisUrl} ADMIN_TOKEN=${shellWord(token)} PORT=${secondPort} node ${cli} serve
+  DATABASE_URL=${databaseUrl} REDIS_URL=${redisUrl} ADMIN_TOKEN=${token ? shellWord(token) : '"$ADMIN_TOKEN"'} PORT=${secondPort} node ${cli} serve
 `;
 }
 
