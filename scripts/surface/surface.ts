@@ -9,9 +9,16 @@ import { packagePath } from '../../src/package-root.ts';
 import { settingNames } from '../../src/server/index.ts';
 import { commandFacts } from './commands.ts';
 import { declarationFacts } from './declarations.ts';
+import { currentDefaults } from './defaults.ts';
 import { brokenFacts, type Facts } from './facts.ts';
 
-const files = ['schema.graphql', 'cache.d.ts', 'commands.json', 'settings.txt'] as const;
+const files = [
+  'schema.graphql',
+  'cache.d.ts',
+  'commands.json',
+  'settings.txt',
+  'defaults.txt',
+] as const;
 
 /** The text of each file of a snapshot. */
 export type Surface = Record<(typeof files)[number], string>;
@@ -24,6 +31,7 @@ export async function currentSurface(): Promise<Surface> {
     'cache.d.ts': await buildDeclarations(),
     'commands.json': `${JSON.stringify(commandFacts(createProgram()), null, 2)}\n`,
     'settings.txt': settingNames.map((name) => `${name}\n`).join(''),
+    'defaults.txt': `${currentDefaults(createProgram()).join('\n')}\n`,
   };
 }
 
@@ -50,8 +58,13 @@ export function breakingChanges(before: Surface, after: Surface): string[] {
     ).map(({ description }) => description),
     ...compare('cache.d.ts', declarationFacts),
     ...compare('commands.json', JSON.parse),
-    ...compare('settings.txt', (text) => ({ offers: text.trim().split('\n'), demands: {} })),
+    ...compare('settings.txt', lineFacts),
+    ...compare('defaults.txt', lineFacts),
   ];
+}
+
+function lineFacts(text: string): Facts {
+  return { offers: text.trim().split('\n'), demands: {} };
 }
 
 async function buildDeclarations(): Promise<string> {

@@ -85,7 +85,7 @@ export const GET_OR_SET_RULES: Record<keyof GetOrSetOptions, Rule> = {
   scope: anObject,
 };
 
-const CACHE_RULES: Record<keyof ProvenCacheOptions<unknown, unknown>, Rule> = {
+export const CACHE_RULES: Record<keyof ProvenCacheOptions<unknown, unknown>, Rule> = {
   name: { ...cacheName, required: true },
   load: { ...aFunction, required: true },
   proven: aBoolean,

@@ -24,6 +24,7 @@ describe('the check', () => {
       export { Client, type Stats };`,
     'commands.json': '{ "offers": [], "demands": {} }',
     'settings.txt': 'HOST\nPORT\n',
+    'defaults.txt': 'PORT = 4000\n',
   };
   type Edit = [file: keyof Surface, from: string, to: string];
   function changesOf(...[file, from, to]: Edit) {
@@ -57,6 +58,7 @@ describe('the check', () => {
     ['cache.d.ts', 'Promise<string>', 'string', 'Client.get result: Promise<string> was removed'],
     ['cache.d.ts', ', type Stats', '', 'export Stats was removed'],
     ['settings.txt', 'PORT', 'HTTP_PORT', 'PORT was removed'],
+    ['defaults.txt', '4000', '8080', 'PORT = 4000 was removed or changed'],
   ])('reports a break: %s, %j to %j', (file, from, to, expected) => {
     expect(changesOf(file, from, to).join('\n')).toContain(expected);
   });

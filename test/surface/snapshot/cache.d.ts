@@ -17,8 +17,12 @@ interface LogRecord extends Position {
 /** The log's last position and some of its records, read at one moment. */
 interface LogPage {
   readonly head: Position;
-  /** The next records of the head's `logId` that are still kept, at most `PAGE_RECORDS`. */
+  /** The next records of the head's `logId`. A `seq` that is missing, a gap, names everything. */
   readonly records: readonly LogRecord[];
+  /** Set if other writers' changes were waiting in the inbox, so the head does not cover them. */
+  readonly inboxWaiting?: true;
+  /** Set if the server was read-only. It may have been replaced, so the page vouches for nothing. */
+  readonly readOnly?: true;
 }
 interface Member {
   readonly id: string;
@@ -50,10 +54,18 @@ interface ChangeLog {
   readonly inSource: boolean;
   open?(): void;
   close?(): void;
+  /** A log that finds itself on another writable server takes a new `logId` first. */
   read(afterSeq: number, lane: Lane): Promise<LogPage>;
   append(names: readonly string[]): Promise<LogRecord>;
   /** Appends within the caller's transaction, and commits it. Only a log `inSource` can. */
   commit?(transaction: SqlTransaction, names: readonly string[]): Promise<LogRecord>;
+  /** Logs every change that was in the inbox at the call, if the log still has this `logId`. */
+  drain?(logId: string): Promise<void>;
+  /** How a loader reads the log's position along with its rows. Only a log `inSource` has one. */
+  readonly proof?: {
+    readonly sql: string;
+    positionIn(rows: unknown): Stamp | undefined;
+  };
   /** Gives the log a new `logId`, unless somebody has already replaced this one. */
   rotateLogId(logId: string): Promise<void>;
   /** Writes the member's row, to expire `MEMBER_TTL_MS` from now by the log's own clock. */
@@ -201,6 +213,28 @@ interface BloomOptions<K> {
   /** Every key that exists, a page at a time, read from the primary. */
   keys(): AsyncIterable<readonly K[]>;
 }
+/** Shows which server answered a load, and how far it had got. */
+interface Proof {
+  /** One SELECT. Run it before your own, on the same connection. */
+  readonly sql: string;
+  /** Takes its rows. If false, throw yours away, and ask the primary on a new connection. */
+  accepts(rows: unknown): boolean;
+}
+interface LoadContext {
+  readonly proof: Proof;
+}
+/**
+ * A cache whose `load` and `bloom.keys` use their `proof`. The promise then holds through a
+ * failover, and they may read a replica. It needs a SQL log.
+ */
+interface ProvenCacheOptions<K, V> extends Omit<CacheOptions<K, V>, 'load' | 'bloom'> {
+  proven: true;
+  load(keys: K[], context: LoadContext): ReturnType<CacheOptions<K, V>['load']>;
+  bloom?: {
+    count(): Promise<number>;
+    keys(context: LoadContext): AsyncIterable<readonly K[]>;
+  } | undefined;
+}
 interface CacheOptions<K, V> {
   /** Letters, digits, `_`, `.` and `-`. The key 7 of the cache `shop` is named `shop:7`. */
   name: string;
@@ -242,7 +276,10 @@ interface CacheOptions<K, V> {
   lockTtlMs?: number | undefined;
   /** How long a reader waits for another instance's load before `BUSY`. Default 5 s. */
   lockWaitMs?: number | undefined;
-  /** How many calls of `load` run at once. Default 10. */
+  /**
+   * How many calls of `load` run at once. One that has timed out counts until it ends, or has taken
+   * ten times `loadTimeoutMs`. Default 10.
+   */
   loadConcurrency?: number | undefined;
   /** How many more may wait before callers get `BUSY`. Default 1,000. */
   loadQueueLimit?: number | undefined;
@@ -281,6 +318,11 @@ interface Cache<K, V> {
   get(key: K, scope?: ReadScope): Promise<V | null>;
   /** The values in the order asked, repeats kept. All misses go to `load` in one call. */
   getMany(keys: readonly K[], scope?: ReadScope): Promise<(V | null)[]>;
+  /**
+   * `getMany`, for keys that the source has just listed. It trusts neither the Bloom filter nor a
+   * cached null, in case whoever created a key did not invalidate it.
+   */
+  getExisting(keys: readonly K[], scope?: ReadScope): Promise<(V | null)[]>;
   /** The answer if this process has it, without I/O or a promise. Otherwise undefined. */
   peek(key: K, scope?: ReadScope): V | null | undefined;
   /** Loads with logical expiry those keys that lack it. Resolves to how many of the keys exist. */
@@ -308,7 +350,7 @@ type Tier = 'lru' | 'redis' | 'source';
 interface ReadScope {
   /** The farthest that any read had to go. Undefined until something is read. */
   readonly tier: Tier | undefined;
-  /** Whether any answer was given while the log could not be read. */
+  /** Whether any answer was given while a SQL log could not be read, or was read-only. */
   readonly stale: boolean;
   /** When the shortest-lived answer is due to expire or be rebuilt, in epoch ms. */
   readonly expiresAt: number;
@@ -470,13 +512,16 @@ interface ClientStats {
   readonly redis: {
     readonly breaker: 'open' | 'closed';
     readonly commands: number;
-    readonly failures: number;
+    readonly failures: number; /** Whether Redis answers but takes no new entries, as when it is full and cannot evict. */
+    readonly refusesWrites: boolean; /** What is wrong with Redis's set-up now. Each is also emitted once, as a `warning`. */
+    readonly warnings: readonly CacheEvents['warning'][];
   };
   readonly log: {
     readonly logId: string;
     readonly cursor: number; /** Whether this instance holds a lease. */
     readonly sure: boolean;
-    readonly reachable: boolean; /** Time since the start of the last log read that caught up. */
+    readonly reachable: boolean; /** Whether `reachable` is false only because the log's server is read-only. */
+    readonly readOnly: boolean; /** Time since the start of the last log read that caught up. */
     readonly lagMs: number;
     readonly lapsedLeases: number;
     readonly barriers: number;
@@ -524,6 +569,7 @@ declare class CacheClient {
   private constructor();
   /** Redis may be down, and is picked up when it comes. A SQL log must be readable. */
   static connect(options: ConnectOptions): Promise<CacheClient>;
+  define<K, V>(options: ProvenCacheOptions<K, V>): Cache<K, V>;
   define<K, V>(options: CacheOptions<K, V>): Cache<K, V>;
   /** Caches one computation under a key. A result of undefined comes back as null. */
   getOrSet<V>(key: string, compute: () => V | Promise<V>, options?: GetOrSetOptions): Promise<undefined extends V ? NonNullable<V> | null : V>;
@@ -534,6 +580,11 @@ declare class CacheClient {
    * with `changes.commit`. Resolves to `fn`'s result once every instance has applied it.
    */
   write<T>(fn: (changes: Changes) => Promise<T>, options?: WriteOptions): Promise<T>;
+  /**
+   * Resolves once all that was committed before the call shows on every instance, the changes that
+   * triggers noted included. Without it, those show within a second.
+   */
+  sync(): Promise<void>;
   /** A scope to pass to the reads of one request. */
   scope(options?: {
     trace?: boolean | undefined;
@@ -582,4 +633,4 @@ declare class CacheUsageError extends CacheError {
   constructor(code: UsageErrorCode, message: string, options?: ErrorOptions);
 }
 //#endregion
-export { type BloomOptions, type Cache, CacheBusyError, CacheClient, CacheCommitUnknownError, CacheError, type CacheErrorCode, type CacheEvents, type CacheOptions, type CacheStats, type CacheStatus, CacheUnavailableError, CacheUsageError, type ChangeLog, type Changes, type ClientStats, type Codec, type ConnectOptions, type GetOrSetOptions, type InspectedCopy, type Inspection, type InvalidateTarget, type MysqlTriggers, type PlainKey, type ReadScope, type Receipt, type SqlTransaction, type Strategy, type Tier, type TracedRead, type TriggerOptions, type TriggerStatus, type TriggerTable, type TriggerTables, type WriteOptions, createRedis, mysqlChangeLog, mysqlChangeLogDdl, mysqlTriggers };
+export { type BloomOptions, type Cache, CacheBusyError, CacheClient, CacheCommitUnknownError, CacheError, type CacheErrorCode, type CacheEvents, type CacheOptions, type CacheStats, type CacheStatus, CacheUnavailableError, CacheUsageError, type ChangeLog, type Changes, type ClientStats, type Codec, type ConnectOptions, type GetOrSetOptions, type InspectedCopy, type Inspection, type InvalidateTarget, type LoadContext, type MysqlTriggers, type PlainKey, type Proof, type ProvenCacheOptions, type ReadScope, type Receipt, type SqlTransaction, type Strategy, type Tier, type TracedRead, type TriggerOptions, type TriggerStatus, type TriggerTable, type TriggerTables, type WriteOptions, createRedis, mysqlChangeLog, mysqlChangeLogDdl, mysqlTriggers };
