@@ -1,6 +1,7 @@
 // Runs before `npm start` and `npm test`, when nothing may be installed yet: so plain JavaScript.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
+import './check-node.js';
 
 const { dependencies, devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
