@@ -4,7 +4,12 @@ import { MemoryLog } from '../../src/cache/adapters/memory/log.ts';
 import { RedisLog } from '../../src/cache/adapters/redis/log.ts';
 import { systemClock } from '../../src/cache/adapters/system-clock.ts';
 import { mysqlChangeLog, mysqlChangeLogDdl } from '../../src/cache/index.ts';
-import { type ChangeLog, MEMBER_TTL_MS, PAGE_RECORDS } from '../../src/cache/ports.ts';
+import {
+  type ChangeLog,
+  MEMBER_TTL_MS,
+  PAGE_RECORDS,
+  RECORD_BYTES,
+} from '../../src/cache/ports.ts';
 import { createDatabase, uniquePrefix } from '../support/servers.ts';
 import { linkToRedis } from './redis.ts';
 
@@ -68,6 +73,15 @@ describe.each(Object.entries(ADAPTERS))('the %s log', (_, create) => {
     expect([...page.records, ...rest.records].map(({ seq }) => seq)).toEqual(
       Array.from({ length: count }, (_, i) => i + 1),
     );
+  });
+
+  it('bounds a page in bytes, and leaves out a record that no page could hold', async () => {
+    const { log } = await start();
+    const half = [`a`.repeat(RECORD_BYTES / 2 - 100)];
+    for (const names of [half, ['b'.repeat(RECORD_BYTES)], half, half]) await log.append(names);
+    const seqsAfter = async (seq: number) =>
+      (await log.read(seq, 'reader')).records.map((record) => record.seq);
+    expect([await seqsAfter(0), await seqsAfter(3)]).toEqual([[1, 3], [4]]);
   });
 
   it('rotates only the present logId, and then hides the records of the old one', async () => {
