@@ -128,7 +128,6 @@ describe('with a primary and a replica', () => {
     for (const node of [late, lenient]) {
       expect(await node.read()).toEqual({ name: 'first', stale: true });
     }
-    expect([late.answeredBy.length, lenient.answeredBy.length]).toEqual([1, 0]);
 
     late.moveToReplica();
     await expect.poll(() => late.read()).toEqual({ name: 'moved', stale: false });

@@ -23,6 +23,14 @@ const write = record({
   names: fc.constantFrom('key', 'key', 'key', 'whole cache'),
   diesAfterCommit: fc.constantFrom(false, false, false, false, false, true),
 });
+const outsideWrite = record({
+  do: kind('write in SQL'),
+  id,
+  deletes: sometimes,
+  commitsAfterMs: fc.constantFrom(0, 0, 50, 700),
+  names: fc.constantFrom('key', 'key', 'key', 'everything'),
+  syncs: fc.option(node, { freq: 2 }),
+});
 const fault = fc.oneof(
   record({ do: kind('pause'), node, ms, suspended: sometimes }),
   record({ do: kind('cut'), node, ms, from: fc.constantFrom('redis', 'mysql', 'both') }),
@@ -31,6 +39,12 @@ const fault = fc.oneof(
   record({ do: fc.constantFrom('prune', 'reset') }),
   record({ do: fc.constantFrom('snapshot Redis', 'roll Redis back', 'flush Redis') }),
   record({ do: kind('lose commits'), count: fc.integer({ min: 1, max: 3 }) }),
+  record({ do: kind('let the replica catch up') }),
+  record({
+    do: kind('switch over'),
+    loses: fc.constantFrom(0, 0, 2),
+    addressesMoveAfterMs: fc.tuple(...NODES.map(() => fc.constantFrom(0, 0, 300, 2_500))),
+  }),
 );
 
 const step = record({
@@ -38,6 +52,7 @@ const step = record({
   action: fc.oneof(
     { arbitrary: read, weight: 4 },
     { arbitrary: write, weight: 3 },
+    { arbitrary: outsideWrite, weight: 1 },
     { arbitrary: fault, weight: 3 },
   ),
 });
@@ -52,6 +67,8 @@ export const schedule = record({
   strategy: fc.constantFrom('mutex', 'pass-through', 'logical', 'pinned', 'auto'),
   ttlMs: fc.constantFrom(60_000, 700),
   bloom: fc.boolean(),
+  /** With a SQL log. Only proven loads are safe through a switchover. */
+  loads: fc.constantFrom('unproven', 'proven', 'proven, from a replica'),
   steps: fc.array(step, { maxLength: 30, size: 'max' }),
   fates: fc.array(fate, { maxLength: 60, size: 'max' }),
 });

@@ -2,8 +2,7 @@
 import { memoryBus } from '../../src/cache/adapters/memory/bus.ts';
 import { MemoryLog } from '../../src/cache/adapters/memory/log.ts';
 import { MemoryStore } from '../../src/cache/adapters/memory/store.ts';
-import { CacheCommitUnknownError } from '../../src/cache/index.ts';
-import type { Bus, BusListener, ChangeLog, LogRecord, SharedStore } from '../../src/cache/ports.ts';
+import type { Bus, BusListener, ChangeLog, SharedStore } from '../../src/cache/ports.ts';
 import type { Network, Server } from './network.ts';
 import type { Process, Timeline } from './timeline.ts';
 
@@ -61,9 +60,6 @@ export class FaultyStore extends MemoryStore {
   }
 }
 
-/** The simulation's SQL transaction: what it does to the rows, given the record that it got. */
-export type Transaction = (record: LogRecord) => void;
-
 /** Each method of the result sends its call through `send`. */
 function remote<T extends object>(
   target: T,
@@ -76,20 +72,18 @@ function remote<T extends object>(
       if (name in own || typeof member !== 'function') return member;
       return (...args: unknown[]) => send(() => member.apply(target, args));
     },
+    set: (_, name, value) => Reflect.set(own, name, value),
   });
 }
 
-export function logFor(process: Process, network: Network, log: FaultyLog): ChangeLog {
-  const send = <T>(call: () => T) => network.call(process, log.server, 1_500, call);
-  return remote<ChangeLog>(log, send, {
-    inSource: log.server === 'mysql',
-    commit: (transaction, names) =>
-      send(async () => {
-        const record = await log.append(names);
-        (transaction as unknown as Transaction)(record);
-        return record;
-      }).catch((cause) => Promise.reject(new CacheCommitUnknownError({ cause }))),
-  });
+/** What is in `own` stays on this side of the network, and can be replaced for one process. */
+export function logFor(
+  process: Process,
+  network: Network,
+  log: FaultyLog,
+  own: Partial<ChangeLog> = {},
+): ChangeLog {
+  return remote<ChangeLog>(log, (call) => network.call(process, log.server, 1_500, call), own);
 }
 
 export function storeFor(process: Process, network: Network, store: FaultyStore, time: Timeline) {

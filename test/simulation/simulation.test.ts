@@ -24,6 +24,24 @@ const SABOTAGE: Record<string, Sabotage> = {
   },
 };
 
+const SQL_SABOTAGE: Record<string, Sabotage> = {
+  inbox: ({ protocol: { log } }) => {
+    log.drain = async () => {};
+  },
+  'proof of a load': ({ protocol: { log, validity } }) => {
+    Object(log).proof = { sql: '', positionIn: () => validity.cursor };
+  },
+  'check for a read-only server': ({ protocol: { log } }) => {
+    const { read, renew } = log;
+    log.read = async (...args) => ({ ...(await read(...args)), readOnly: undefined });
+    log.renew = (member) => renew(member).catch(() => {});
+  },
+  "wait for the old server's members": ({ protocol: { log } }) => {
+    const { roster } = log;
+    log.roster = async () => ({ ...(await roster()), complete: true });
+  },
+};
+
 describe.each(['mysql', 'redis'] as const)('with the %s log', { timeout: numRuns * 200 }, (log) => {
   it('no schedule of faults breaks the promise, and every instance recovers', async () => {
     let checkedReads = 0;
@@ -34,9 +52,10 @@ describe.each(['mysql', 'redis'] as const)('with the %s log', { timeout: numRuns
     expect(checkedReads).toBeGreaterThan(numRuns * 5);
   });
 
-  it.each(Object.keys(SABOTAGE))('some schedule breaks it without the %s', async (defence) => {
+  const sabotages = { ...SABOTAGE, ...(log === 'mysql' && SQL_SABOTAGE) };
+  it.each(Object.keys(sabotages))('some schedule breaks it without the %s', async (defence) => {
     const holds = fc.asyncProperty(schedule, async (each) => {
-      await simulate(each, log, SABOTAGE[defence]);
+      await simulate(each, log, sabotages[defence]);
     });
     const { errorInstance } = await fc.check(holds, { seed, numRuns, endOnFailure: true });
     expect(errorInstance).toBeInstanceOf(BrokenPromise);

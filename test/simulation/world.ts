@@ -1,13 +1,14 @@
 /** Three instances of the real cache, the memory adapters between them, and a check of every read. */
 import { Events } from '../../src/cache/events.ts';
-import { CacheError, type Receipt } from '../../src/cache/index.ts';
+import { CacheError, type LoadContext, type Receipt } from '../../src/cache/index.ts';
 import { Instance } from '../../src/cache/instance.ts';
 import { toDefinition } from '../../src/cache/options.ts';
 import { LEASE_MS } from '../../src/cache/ports.ts';
 import { History, type Write } from './history.ts';
+import { Mysql, type Snapshot, type Transaction } from './mysql.ts';
 import { Network, type Server, Unreachable } from './network.ts';
 import { type Action, IDS, NODES, type Schedule } from './schedule.ts';
-import { busFor, FaultyLog, FaultyStore, logFor, storeFor, type Transaction } from './servers.ts';
+import { busFor, FaultyLog, FaultyStore, logFor, storeFor } from './servers.ts';
 import { Process, Timeline } from './timeline.ts';
 
 export class BrokenPromise extends Error {}
@@ -29,19 +30,22 @@ class World {
   #sabotage: Sabotage | undefined;
   #history = new History();
   #log: FaultyLog;
+  /** The same as `#log`, if that is a SQL log. */
+  #mysql: Mysql | undefined;
   #store = new FaultyStore(this.timeline);
   #listeners = new Map();
   #booted = 0;
   #versions = 0;
   /** Who had applied a commit that MySQL then lost, and so can tell. */
-  #losses: { at: number; witnesses: Node[] }[] = [];
+  #losses: { at: number; witnesses: Node[] | 'all' }[] = [];
 
   constructor(schedule: Schedule, logServer: Server, sabotage?: Sabotage) {
     this.#schedule = schedule;
     this.#sabotage = sabotage;
-    this.#log = new FaultyLog(this.timeline, logServer);
     this.network = new Network(this.timeline, schedule.fates);
     this.#history.writes.push({ id: 1, version: 0, dueAt: 0 }, { id: 2, version: 0, dueAt: 0 });
+    this.#mysql = logServer === 'mysql' ? new Mysql(this.timeline, this.#history) : undefined;
+    this.#log = this.#mysql ?? new FaultyLog(this.timeline, 'redis');
     this.nodes = NODES.map(() => this.boot());
   }
 
@@ -53,7 +57,7 @@ class World {
     events.on('backgroundError', ({ error }) => this.#expected(error));
     const instance = new Instance({
       clock: process,
-      log: logFor(process, network, this.#log),
+      log: this.#mysql?.connect(process, network) ?? logFor(process, network, this.#log),
       bus: busFor(process, network, this.#listeners, id),
       store: storeFor(process, network, this.#store, timeline),
       nameSlots: 16, // Small, so that names collide.
@@ -65,19 +69,22 @@ class World {
     this.#sabotage?.(instance);
 
     const { strategy, ttlMs, bloom } = this.#schedule;
-    const select = <T>(query: () => T) => network.call(process, 'mysql', 1_500, query);
-    const current = (each: number) => this.#history.current(each);
-    const common = { strategy, ttlMs, hotReads: 3, allowStale: true };
+    const select = (context?: LoadContext) => this.#select(process, context);
+    const common = { strategy, ttlMs, hotReads: 3, allowStale: true, proven: this.#proves as true };
     const items = instance.define(
       toDefinition<number, number>({
         ...common,
         name: 'item',
-        load: (ids) => select(() => new Map(ids.map((each) => [each, current(each)]))),
+        async load(ids, context) {
+          const rows = await select(context);
+          return new Map(ids.map((each) => [each, rows.get(each)]));
+        },
         bloom: bloom
           ? {
               count: async () => IDS.length,
-              async *keys() {
-                yield await select(() => IDS.filter((each) => current(each) !== null));
+              async *keys(context) {
+                const rows = await select(context);
+                yield IDS.filter((each) => rows.get(each) !== null);
               },
             }
           : undefined,
@@ -88,7 +95,7 @@ class World {
         ...common,
         name: 'list',
         tags: () => ['items'],
-        load: () => select(() => new Map([['all', IDS.map(current)]])),
+        load: async (_, context) => new Map([['all', [...(await select(context)).values()]]]),
       }),
     );
     const memo = undefined as { answer: Answer; receipt: Receipt } | undefined;
@@ -99,6 +106,25 @@ class World {
       }, start);
     void start();
     return node;
+  }
+
+  get #proves() {
+    return this.#mysql !== undefined && this.#schedule.loads !== 'unproven';
+  }
+
+  /** The rows, from the first server whose proof is accepted. */
+  async #select(process: Process, context?: LoadContext): Promise<Snapshot['rows']> {
+    const mysql = this.#mysql;
+    const ask = <T>(query: () => T) => this.network.call(process, 'mysql', 1_500, query);
+    if (!mysql || !context) {
+      return ask(() => new Map(IDS.map((id) => [id, this.#history.current(id)])));
+    }
+    const usesReplica = this.#schedule.loads === 'proven, from a replica';
+    const first = await ask(() => (usesReplica ? mysql.replica : mysql.throughPool(process)));
+    if (context.proof.accepts(first.position)) return first.rows;
+    const second = await ask(() => mysql.throughAddress(process));
+    context.proof.accepts(second.position);
+    return second.rows;
   }
 
   perform(action: Action) {
@@ -141,7 +167,16 @@ class World {
         this.#store.restart(action.do === 'roll Redis back');
         return this.#log.server === 'redis' && this.#log.wipe();
       case 'lose commits':
-        return this.#log.server === 'mysql' && this.#loseCommits(action.count);
+        return this.#mysql && this.#loseCommits(action.count);
+      case 'write in SQL':
+        return (
+          this.#mysql && this.timeline.after(action.commitsAfterMs, () => this.#writeInSql(action))
+        );
+      case 'let the replica catch up':
+        if (this.#mysql) this.#mysql.replica = this.#mysql.snapshot();
+        return;
+      case 'switch over':
+        return this.#proves && this.#switchOver(action);
     }
   }
 
@@ -192,10 +227,37 @@ class World {
       { wait: action.wait },
     );
     write.dueAt = Math.min(write.dueAt, timeline.now + (action.wait ? 0 : LEASE_MS));
-    // The worst moment for a read is the first at which the promise binds it.
-    timeline.after(Math.max(write.dueAt - timeline.now, 0), () => {
+    this.#readWhenDue(write);
+  }
+
+  #writeInSql({ id, deletes, names, syncs }: Extract<Action, { do: 'write in SQL' }>) {
+    const version = deletes ? null : ++this.#versions;
+    const write: Write = { id, version, dueAt: this.timeline.now + LEASE_MS };
+    this.#history.writes.push(write);
+    this.#mysql?.noteInInbox(names === 'key' ? { keys: { item: [id] }, tags: ['items'] } : []);
+    this.#readWhenDue(write);
+    if (syncs === null) return;
+    this.on(this.nodes[syncs] as Node, async ({ instance }) => {
+      await instance.writer.write(async () => {});
+      write.dueAt = Math.min(write.dueAt, this.timeline.now);
+      this.#readWhenDue(write);
+    });
+  }
+
+  /** The worst moment for a read is the first at which the promise binds it. */
+  #readWhenDue({ dueAt }: Write) {
+    this.timeline.after(Math.max(dueAt - this.timeline.now, 0), () => {
       for (const each of this.nodes) this.on(each, (on) => this.read(on, 'memo'));
     });
+  }
+
+  #switchOver({ loses, addressesMoveAfterMs }: Extract<Action, { do: 'switch over' }>) {
+    const old = this.#mysql?.snapshot();
+    this.#loseCommits(loses, 'all');
+    const moves = this.nodes.map(
+      ({ process }, i) => [process, this.timeline.now + addressesMoveAfterMs[i]] as const,
+    );
+    return this.#mysql?.switchOver(new Map(moves), old);
   }
 
   #restart(node: Node, cleanly: boolean) {
@@ -205,26 +267,28 @@ class World {
     this.nodes[this.nodes.indexOf(node)] = this.boot();
   }
 
-  #loseCommits(count: number) {
+  #loseCommits(count: number, noticedBy?: 'all') {
     const lost = Array.from({ length: count }, () => this.#log.loseLast()?.nonce).filter(Boolean);
     if (lost.length === 0) return;
     for (const write of this.#history.writes) write.lost ||= lost.includes(write.nonce);
     const witnesses = this.nodes.filter(({ instance }) =>
       lost.includes(instance.protocol.validity.cursor.nonce),
     );
-    this.#losses.push({ at: this.timeline.now, witnesses });
+    this.#losses.push({ at: this.timeline.now, witnesses: noticedBy ?? witnesses });
   }
 
   /**
    * After MySQL has lost commits, an instance that had applied one must agree with it within a
-   * lease. Any other must within a lease of the new logId, which a witness or `reset` causes.
+   * lease. Any other must within a lease of the new logId, which a witness or `reset` causes. After
+   * a switchover all can tell.
    */
   #mustAgree(node: Node) {
     const since = this.timeline.now - LEASE_MS;
     const { rotatedAt } = this.#log;
     return this.#losses.every(
       ({ at, witnesses }) =>
-        (witnesses.includes(node) && at <= since) || (at < rotatedAt && rotatedAt <= since),
+        ((witnesses === 'all' || witnesses.includes(node)) && at <= since) ||
+        (at < rotatedAt && rotatedAt <= since),
     );
   }
 
