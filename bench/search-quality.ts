@@ -46,6 +46,7 @@ async function openCatalogOf(file: string, name: string): Promise<Services> {
   await migrate(database).finally(() => database.close());
   const services = await openServices(settings, { member: true });
   await importFile(services, file, { skipInvalid: true });
+  console.log(`${file}: ${await services.catalog.countShops()} shops`);
   return services;
 }
 

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { counted } from './format.ts';
-import { withProgress } from './progress.ts';
+import { withLoggedProgress } from './progress.ts';
 import { commandEnvironment } from './services.ts';
 import { examples } from './usage.ts';
 
@@ -23,7 +23,7 @@ export function migrateCommand(): Command {
             ? 'The tables are up to date.'
             : `Applied ${counted(applied, 'migration')}.`,
         );
-        const indexed = await withProgress('Indexing shops', (onProgress) =>
+        const indexed = await withLoggedProgress('Indexing shops', (onProgress) =>
           deriveAfterMigration(database, { onProgress }),
         );
         if (indexed > 0) console.log(`Indexed ${counted(indexed, 'shop')}.`);

@@ -30,3 +30,17 @@ export async function withProgress<T>(
     bar?.stop();
   }
 }
+
+/** The same for work that deploys run: without a terminal, it prints a line for each tenth. */
+export function withLoggedProgress<T>(
+  label: string,
+  work: (onProgress: (done: number, total: number) => void) => Promise<T>,
+): Promise<T> {
+  if (process.stderr.isTTY) return withProgress(label, work);
+  let printed = 0;
+  return work((done, total) => {
+    const tenths = Math.floor((10 * done) / total);
+    if (tenths > printed) console.error(`${label}: ${10 * tenths}%`);
+    printed = tenths;
+  });
+}

@@ -27,8 +27,8 @@ const SOURCE_COLUMNS = (
   .map((key) => `${shops[key].name} AS ${key}`)
   .join();
 
-/** Keeps a transaction short, and a statement well within `max_allowed_packet`. */
-const BATCH_SIZE = 500;
+/** Keeps a transaction short, and a statement within `max_allowed_packet` for the wordiest shops. */
+const BATCH_SIZE = 250;
 
 export type WhenLocked = 'wait' | 'skip';
 

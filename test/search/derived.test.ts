@@ -1,0 +1,181 @@
+/** However a shop is written, searches come to show it. */
+import { createConnection } from 'mysql2/promise';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { deriveAfterMigration } from '../../src/catalog/index.ts';
+import { importFile } from '../../src/transfer/index.ts';
+import {
+  createFleet,
+  createShop,
+  type Fleet,
+  type Instance,
+  range,
+  updateShop,
+} from '../support/catalog.ts';
+import { streamOf } from '../transfer/reading.ts';
+import { find, search } from './helpers.ts';
+
+let fleet: Fleet;
+let writer: Instance;
+let reader: Instance;
+
+beforeAll(async () => {
+  fleet = await createFleet();
+  [writer, reader] = await Promise.all([fleet.start(), fleet.start()]);
+});
+afterAll(() => fleet.close());
+
+const add = async (input: object): Promise<string> => (await createShop(writer, input)).shop.id;
+const countStale = async () =>
+  (await fleet.sql('SELECT COUNT(*) AS n FROM shops WHERE derive_state <> 0'))[0].n;
+
+/** A transaction of someone else's, which holds a shop's lock. */
+async function lock(id: string) {
+  const connection = await createConnection(fleet.url);
+  onTestFinished(() => connection.end());
+  await connection.query('BEGIN');
+  await connection.query('SELECT id FROM shops WHERE id = ? FOR UPDATE', [id]);
+  return connection;
+}
+
+it('shows each mutation at once, on an instance that has cached the search', async () => {
+  expect(await find(reader, 'anchovy')).toEqual([]);
+  const id = await add({ name: 'Anchovy' });
+  expect(await find(reader, 'anchovy')).toEqual(['Anchovy']);
+
+  await updateShop(writer, id, { name: 'Plain' });
+  expect(await find(reader, 'anchovy')).toEqual([]);
+  for (const field of ['area', 'city', 'tags']) {
+    await updateShop(writer, id, { [field]: 'Anchovy' });
+    expect(await find(reader, 'anchovy')).toEqual(['Plain']);
+    await updateShop(writer, id, { [field]: field === 'tags' ? [] : null });
+    expect(await find(reader, 'anchovy')).toEqual([]);
+  }
+
+  expect((await search(reader, 'plain')).totalCount).toBe(1);
+  await writer.data(`mutation { deleteShop(id: ${id}) { userErrors { code } } }`);
+  expect((await search(reader, 'plain')).totalCount).toBe(0);
+});
+
+it('ranks anew when sales, comments, the score or the location change', async () => {
+  const near = { latitude: 0, longitude: 1 };
+  const one = await add({ name: 'Beet One', sold: 101, location: { latitude: 1, longitude: 1 } });
+  const two = await add({ name: 'Beet Two', sold: 100, location: { latitude: 2, longitude: 1 } });
+  const first = async (more?: object) => (await find(reader, 'beet', more))[0];
+  expect([await first(), await first({ near })]).toEqual(['Beet One', 'Beet One']);
+
+  await updateShop(writer, two, { location: near });
+  expect(await first({ near })).toBe('Beet Two');
+  await updateShop(writer, two, { sold: 102 });
+  expect(await first()).toBe('Beet Two');
+  await updateShop(writer, one, { commentCount: 1 });
+  expect(await first()).toBe('Beet One');
+  await updateShop(writer, two, { score: 4 });
+  expect(await first()).toBe('Beet Two');
+});
+
+it('leaves no shop stale, on either side of a level of popularity', async () => {
+  const id = await add({ name: 'Level' });
+  for (const sold of [3, 4, 15, 16, 2 ** 31 - 1, 0]) {
+    await updateShop(writer, id, { sold });
+    expect(await countStale()).toBe(0);
+  }
+});
+
+it('finds shops by the new name of their type', async () => {
+  const { createShopType } = await writer.data(
+    'mutation { createShopType(input: { name: "Cobbler" }) { shopType { id } } }',
+  );
+  const typeId = createShopType.shopType.id;
+  await add({ name: 'Heels', typeId });
+  expect(await find(reader, 'shoemaker')).toEqual([]);
+
+  await writer.data(
+    `mutation { updateShopType(id: ${typeId}, input: { name: "Shoemaker" }) { shopType { id } } }`,
+  );
+  expect(await find(reader, 'shoemaker')).toEqual(['Heels']);
+  expect(await find(reader, 'cobbler')).toEqual([]);
+});
+
+it('shows what an import adds and changes at once', async () => {
+  expect(await find(reader, 'damson')).toEqual([]);
+  await importFile(writer, streamOf('id,name\nd1,Damson Old\n'));
+  expect(await find(reader, 'damson')).toEqual(['Damson Old']);
+  await importFile(writer, streamOf('id,name\nd1,Quince\nd2,Damson New\n'));
+  expect(await find(reader, 'damson')).toEqual(['Damson New']);
+  expect(await find(reader, 'quinse')).toEqual(['Quince']);
+});
+
+it('catches up with SQL, and leaves the version and the time of change alone', async () => {
+  const id = await add({ name: 'Elder' });
+  expect(await find(reader, 'elder')).toEqual(['Elder']);
+  // Only its case tells the new name from the old one.
+  await fleet.sql("UPDATE shops SET name = 'ELDER' WHERE id = ?", [id]);
+  await fleet.sql("INSERT INTO shops (name) VALUES ('Elder Flower')");
+  const stamps = () => fleet.sql('SELECT version, updated_at FROM shops ORDER BY id');
+  const before = await stamps();
+
+  await writer.catalog.deriveStale();
+  expect(await find(reader, 'elder')).toEqual(['ELDER', 'Elder Flower']);
+  expect(await stamps()).toEqual(before);
+});
+
+it('takes whatever SQL can store, from a client with any character set', async () => {
+  const connection = await createConnection({ uri: fleet.url, charset: 'latin1' });
+  onTestFinished(() => connection.end());
+  await connection.query(`INSERT INTO shops (name, tags, sold, time_zone, open_hours) VALUES
+    ('Fig Café', '{"a": 1}', -5, 'Nowhere', '24/7'), ('Fig', '[1, null, "Odd"]', 0, '', ''),
+    ('', 'null', 0, NULL, NULL)`);
+  await writer.catalog.deriveStale();
+  await connection.query("UPDATE shops SET address = 'Here' WHERE name LIKE 'Fig%'");
+
+  expect(await countStale()).toBe(0);
+  expect((await search(reader, 'fig cafe')).totalCount).toBe(1);
+  expect((await search(reader, 'fig odd')).totalCount).toBe(1);
+});
+
+it('goes past a shop that is locked, and comes back to it', async () => {
+  const [locked, free] = [await add({ name: 'A' }), await add({ name: 'B' })];
+  await fleet.sql("UPDATE shops SET area = 'Gooseberry' WHERE id IN (?)", [[locked, free]]);
+  const other = await lock(locked);
+  const errors: unknown[] = [];
+  onTestFinished(writer.catalog.keepDerived((error) => errors.push(error)));
+
+  const found = () => expect.poll(() => find(reader, 'gooseberry'), { timeout: 20_000 });
+  await found().toEqual(['B']);
+  await other.query('COMMIT');
+  await found().toEqual(['A', 'B']);
+  expect(errors).toEqual([]);
+});
+
+it('waits for a locked shop when asked to catch up, and derives what it has become', async () => {
+  const id = await add({ name: 'C' });
+  await fleet.sql("UPDATE shops SET name = 'Hazel' WHERE id = ?", [id]);
+  const other = await lock(id);
+  fleet.mysql.reset();
+  const catchingUp = writer.catalog.deriveStale();
+  await expect.poll(() => fleet.mysql.all.join(), { interval: 5 }).toMatch(/JSON_TABLE/);
+  await other.query("UPDATE shops SET name = 'Juniper' WHERE id = ?", [id]);
+  await other.query('COMMIT');
+  await catchingUp;
+
+  expect(await find(reader, 'juniper')).toEqual(['Juniper']);
+  expect(await find(reader, 'hazel')).toEqual([]);
+});
+
+it('resumes a migration that was cut off, and tells running instances', async () => {
+  await fleet.sql('INSERT INTO shops (name) VALUES ?', [range(1, 600).map(() => ['Kumquat'])]);
+  const count = async () => (await search(reader, 'kumquat')).totalCount;
+  expect(await count()).toBe(0);
+
+  const stop = new AbortController();
+  await expect(
+    deriveAfterMigration(writer.database, { signal: stop.signal, onProgress: () => stop.abort() }),
+  ).rejects.toThrow();
+  expect(await countStale()).toBe(350);
+
+  const progress: string[] = [];
+  const onProgress = (done: number, total: number) => progress.push(`${done}/${total}`);
+  expect(await deriveAfterMigration(writer.database, { onProgress })).toBe(350);
+  expect(progress).toEqual(['250/350', '350/350']);
+  await expect.poll(count, { timeout: 20_000 }).toBe(600);
+});
