@@ -32,6 +32,7 @@ const config: CodegenConfig = {
           Shop: '../shops/model.ts#Shop as ShopModel',
           ShopType: '../shop-types/model.ts#ShopType as ShopTypeModel',
           Voucher: '../vouchers/model.ts#Voucher as VoucherModel',
+          OpeningPeriod: '../hours/week.ts#Period',
           ShopConnection: '../lists/connection.ts#Connection',
           NearbyShopConnection: '../lists/connection.ts#Connection',
           ShopEdge: '../lists/connection.ts#Edge',

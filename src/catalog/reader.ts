@@ -1,6 +1,7 @@
 import DataLoader from 'dataloader';
 import type { Cache, ReadScope } from '../cache/index.ts';
 import { rethrowForClient } from './errors.ts';
+import { MINUTE_MS } from './hours/week.ts';
 
 /** A promise only where there is something to wait for: each one slows a warm request down. */
 export type Awaitable<T> = T | Promise<T>;
@@ -16,6 +17,7 @@ const MAX_BATCH = 1_000;
 export class Reader {
   readonly scope: ReadScope;
   #loaders: Map<object, DataLoader<unknown, unknown>> | undefined;
+  #minute: number | undefined;
 
   constructor(scope: ReadScope) {
     this.scope = scope;
@@ -31,6 +33,15 @@ export class Reader {
     return values.some((value) => value instanceof Promise)
       ? Promise.all(values)
       : (values as (V | null)[]);
+  }
+
+  /** Minutes since 1970, the same for the whole request. Its answer then expires with the minute. */
+  currentMinute(): number {
+    if (this.#minute === undefined) {
+      this.#minute = Math.floor(Date.now() / MINUTE_MS);
+      this.scope.expireBy((this.#minute + 1) * MINUTE_MS);
+    }
+    return this.#minute;
   }
 
   #loaderOf<K, V>(cache: Cache<K, V>): DataLoader<K, V | null> {

@@ -24,4 +24,17 @@ export const Decimal = new GraphQLScalarType({
     ),
 });
 
-export const DateTime = new GraphQLScalarType({ name: 'DateTime' });
+const INSTANT = /^(\d{4}-\d\d-\d\d)T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$/;
+
+/** A time without an offset is refused, since it would be read in the server's zone. */
+function parseDateTime(value: unknown): string {
+  const [text = '', day = ''] = (typeof value === 'string' && INSTANT.exec(value)) || [];
+  // `Date` takes February 30 for a day in March.
+  if (!Number.isNaN(Date.parse(text)) && new Date(day).toISOString().startsWith(day)) return text;
+  throw new GraphQLError(
+    'A DateTime is a date, a time and an offset, such as "2026-03-01T09:30:00Z" or "2026-03-01T10:30+01:00".',
+    { extensions: { code: 'BAD_USER_INPUT' } },
+  );
+}
+
+export const DateTime = new GraphQLScalarType({ name: 'DateTime', parseValue: parseDateTime });

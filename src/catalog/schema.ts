@@ -3,6 +3,7 @@ import { packagePath } from '../package-root.ts';
 import type { CatalogContext } from './context.ts';
 import { rethrowForClient } from './errors.ts';
 import type { MutationResolvers, QueryResolvers, Resolvers } from './generated/resolvers.ts';
+import { OpeningPeriod } from './hours/resolvers.ts';
 import * as lists from './lists/resolvers.ts';
 import * as operations from './operations/resolvers.ts';
 import { DateTime, Decimal } from './scalars.ts';
@@ -53,6 +54,7 @@ export const resolvers: Resolvers = {
     Object.entries(mutations).map(([name, resolve]) => [name, guarded(resolve as Resolve)]),
   ),
   Shop: shops.Shop,
+  OpeningPeriod,
   ShopType: shopTypes.ShopType,
   Voucher: vouchers.Voucher,
   ShopConnection: lists.ShopConnection,

@@ -40,6 +40,18 @@ describe('a read scope', () => {
 });
 
 describe('a receipt', () => {
+  it('ends at the earliest time that the request gave', async () => {
+    const node = await (await startFleet('mysql')).join();
+    await node.untilLease();
+    const scope = node.client.scope();
+    const now = Date.now();
+    scope.expireBy(now + 60_000);
+    expect(scope.receipt()?.holds()).toBe(true);
+    scope.expireBy(now);
+    scope.expireBy(now + 30_000);
+    expect([scope.expiresAt, scope.receipt()?.holds()]).toEqual([now, false]);
+  });
+
   it('holds until a write names something that was read', async () => {
     const fleet = await startFleet('mysql');
     const [a, b] = [await fleet.join({ tags: (id) => [`tag ${id}`] }), await fleet.join()];

@@ -31,6 +31,7 @@ export class Scope implements ReadScope {
   readonly #stamp: Stamp;
   readonly #reads: (Read & { readonly entry: Entry })[] = [];
   #bypassed = false;
+  #expiresBy = Number.POSITIVE_INFINITY;
 
   constructor(clock: Clock, protocol: Protocol, trace: boolean) {
     this.#clock = clock;
@@ -42,7 +43,7 @@ export class Scope implements ReadScope {
   get expiresAt(): number {
     return this.#reads.reduce(
       (earliest, { entry }) => Math.min(earliest, entry.refreshAt, entry.expiresAt),
-      Number.POSITIVE_INFINITY,
+      this.#expiresBy,
     );
   }
 
@@ -58,6 +59,10 @@ export class Scope implements ReadScope {
   bypassed(): void {
     this.#bypassed = true;
     this.#reached('source');
+  }
+
+  expireBy(time: number): void {
+    this.#expiresBy = Math.min(this.#expiresBy, time);
   }
 
   receipt(): Receipt | undefined {

@@ -182,6 +182,12 @@ export type NearbyShopEdge = {
   readonly node: Shop;
 };
 
+export type OpeningPeriod = {
+  readonly closes: Scalars['String']['output'];
+  readonly day: Weekday;
+  readonly opens: Scalars['String']['output'];
+};
+
 export type PageInfo = {
   readonly endCursor?: Maybe<Scalars['String']['output']>;
   readonly hasNextPage: Scalars['Boolean']['output'];
@@ -281,8 +287,10 @@ export type Shop = {
   readonly distanceMeters?: Maybe<Scalars['Float']['output']>;
   readonly externalId?: Maybe<Scalars['String']['output']>;
   readonly featured: Scalars['Boolean']['output'];
+  readonly hours?: Maybe<ReadonlyArray<OpeningPeriod>>;
   readonly id: Scalars['ID']['output'];
   readonly images: ReadonlyArray<Scalars['String']['output']>;
+  readonly isOpen?: Maybe<Scalars['Boolean']['output']>;
   readonly location?: Maybe<Point>;
   readonly name: Scalars['String']['output'];
   readonly openHours?: Maybe<Scalars['String']['output']>;
@@ -301,6 +309,11 @@ export type Shop = {
 
 export type ShopDistanceMetersArgs = {
   from: PointInput;
+};
+
+
+export type ShopIsOpenArgs = {
+  at?: InputMaybe<Scalars['DateTime']['input']>;
 };
 
 
@@ -428,3 +441,12 @@ export type VoucherPayload = {
   readonly userErrors: ReadonlyArray<UserError>;
   readonly voucher?: Maybe<Voucher>;
 };
+
+export type Weekday =
+  | 'FRIDAY'
+  | 'MONDAY'
+  | 'SATURDAY'
+  | 'SUNDAY'
+  | 'THURSDAY'
+  | 'TUESDAY'
+  | 'WEDNESDAY';

@@ -3,6 +3,7 @@ import type { GraphQLResolveInfo, GraphQLScalarType, GraphQLScalarTypeConfig } f
 import type { Shop as ShopModel } from '../shops/model.ts';
 import type { ShopType as ShopTypeModel } from '../shop-types/model.ts';
 import type { Voucher as VoucherModel } from '../vouchers/model.ts';
+import type { Period } from '../hours/week.ts';
 import type { Connection, Edge, Page } from '../lists/connection.ts';
 import type { CatalogContext } from '../context.ts';
 export type Omit<T, K extends keyof T> = Pick<T, Exclude<keyof T, K>>;
@@ -99,6 +100,7 @@ export type ResolversTypes = {
   Mutation: ResolverTypeWrapper<Record<PropertyKey, never>>;
   NearbyShopConnection: ResolverTypeWrapper<Connection>;
   NearbyShopEdge: ResolverTypeWrapper<Edge>;
+  OpeningPeriod: ResolverTypeWrapper<Period>;
   PageInfo: ResolverTypeWrapper<Page>;
   Point: ResolverTypeWrapper<Schema.Point>;
   PointInput: Schema.PointInput;
@@ -119,6 +121,7 @@ export type ResolversTypes = {
   UserErrorCode: Schema.UserErrorCode;
   Voucher: ResolverTypeWrapper<VoucherModel>;
   VoucherPayload: ResolverTypeWrapper<Omit<Schema.VoucherPayload, 'voucher'> & { voucher?: Schema.Maybe<ResolversTypes['Voucher']> }>;
+  Weekday: Schema.Weekday;
 };
 
 /** Mapping between all available schema types and the resolvers parents */
@@ -141,6 +144,7 @@ export type ResolversParentTypes = {
   Mutation: Record<PropertyKey, never>;
   NearbyShopConnection: Connection;
   NearbyShopEdge: Edge;
+  OpeningPeriod: Period;
   PageInfo: Page;
   Point: Schema.Point;
   PointInput: Schema.PointInput;
@@ -221,6 +225,12 @@ export type NearbyShopEdgeResolvers<ContextType = CatalogContext, ParentType ext
   node?: Resolver<ResolversTypes['Shop'], ParentType, ContextType>;
 };
 
+export type OpeningPeriodResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['OpeningPeriod'] = ResolversParentTypes['OpeningPeriod']> = {
+  closes?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  day?: Resolver<ResolversTypes['Weekday'], ParentType, ContextType>;
+  opens?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+};
+
 export type PageInfoResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['PageInfo'] = ResolversParentTypes['PageInfo']> = {
   endCursor?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   hasNextPage?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
@@ -257,8 +267,10 @@ export type ShopResolvers<ContextType = CatalogContext, ParentType extends Resol
   distanceMeters?: Resolver<Schema.Maybe<ResolversTypes['Float']>, ParentType, ContextType, RequireFields<Schema.ShopDistanceMetersArgs, 'from'>>;
   externalId?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   featured?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  hours?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['OpeningPeriod']>>, ParentType, ContextType>;
   id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
   images?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+  isOpen?: Resolver<Schema.Maybe<ResolversTypes['Boolean']>, ParentType, ContextType, Partial<Schema.ShopIsOpenArgs>>;
   location?: Resolver<Schema.Maybe<ResolversTypes['Point']>, ParentType, ContextType>;
   name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   openHours?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
@@ -336,6 +348,7 @@ export type Resolvers<ContextType = CatalogContext> = {
   Mutation?: MutationResolvers<ContextType>;
   NearbyShopConnection?: NearbyShopConnectionResolvers<ContextType>;
   NearbyShopEdge?: NearbyShopEdgeResolvers<ContextType>;
+  OpeningPeriod?: OpeningPeriodResolvers<ContextType>;
   PageInfo?: PageInfoResolvers<ContextType>;
   Point?: PointResolvers<ContextType>;
   Query?: QueryResolvers<ContextType>;

@@ -33,8 +33,8 @@ const parsed = new LRUCache<string, { readonly periods: readonly Period[] | null
 });
 
 /** The periods in order of day and time, none if always closed, or null if it is not understood. */
-export function parseHours(text: string): readonly Period[] | null {
-  return parsed.memo(text).periods;
+export function parseHours(text: string | null): readonly Period[] | null {
+  return text === null ? null : parsed.memo(text).periods;
 }
 
 function applyRules(rules: readonly Rule[]): Period[] | undefined {

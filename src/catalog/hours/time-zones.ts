@@ -3,9 +3,7 @@ import zoneOfPoint from '@photostructure/tz-lookup';
 import { LRUCache } from 'lru-cache';
 import type { Point } from '../geography.ts';
 import type { Rule } from '../rules.ts';
-import { DAY_MINUTES } from './week.ts';
-
-export const MINUTE_MS = 60_000;
+import { DAY_MINUTES, MINUTE_MS } from './week.ts';
 
 /** Newer versions of Node would also take an offset such as "+01:00", which follows no rules. */
 const ZONE_NAME = /^[A-Za-z][\w+/-]{1,63}$/;
@@ -67,16 +65,29 @@ export const timeZoneRule: Rule<string> = (name) =>
     ? undefined
     : 'must be the IANA name of a time zone, such as Europe/Madrid';
 
-/** The zone that was set, or else that of the location. */
-export function timeZoneNameOf(shop: {
+interface Placed {
   readonly timeZone: string | null;
   readonly location: Point | null;
-}): string | null {
+}
+
+/** The zone that was set, or else that of the location. */
+export function timeZoneNameOf(shop: Placed): string | null {
   if (shop.timeZone !== null || shop.location === null) return shop.timeZone;
   const { latitude, longitude } = shop.location;
   // Plain SQL can store a point that is not on Earth.
   const isOnEarth = Math.abs(latitude) <= 90 && Math.abs(longitude) <= 180;
   return isOnEarth ? zoneOfPoint(latitude, longitude) : null;
+}
+
+/** Undefined if the shop has none, or if a writer in SQL gave it a name that a mutation would refuse. */
+export function timeZoneOf(shop: Placed): TimeZone | undefined {
+  const name = timeZoneNameOf(shop);
+  return name === null || timeZoneRule(name) ? undefined : findTimeZone(name);
+}
+
+/** The minute, counted from 1970, in which a `DateTime` lies. */
+export function epochMinuteOf(dateTime: string): number {
+  return Math.floor(Date.parse(dateTime) / MINUTE_MS);
 }
 
 /** Every `TimeZone.id`. Node's list leaves out UTC and the zones at sea. */

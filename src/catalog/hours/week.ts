@@ -1,5 +1,6 @@
 /** A week of opening periods, by the clock on the shop's wall. */
 
+export const MINUTE_MS = 60_000;
 export const DAY_MINUTES = 24 * 60;
 export const WEEK_MINUTES = 7 * DAY_MINUTES;
 

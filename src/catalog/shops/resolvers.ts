@@ -1,7 +1,7 @@
 import type { CatalogContext } from '../context.ts';
 import type { MutationResolvers, QueryResolvers, ShopResolvers } from '../generated/resolvers.ts';
 import { distanceMeters } from '../geography.ts';
-import { timeZoneNameOf } from '../hours/time-zones.ts';
+import { hoursFields } from '../hours/resolvers.ts';
 import { checkIdCount, parseId } from '../ids.ts';
 import { readPoint } from '../lists/arguments.ts';
 import { type Awaitable, andThen } from '../reader.ts';
@@ -47,7 +47,7 @@ export const mutations = {
 
 /** Fails to compile if the schema gives `Shop` a field that is neither cached nor resolved here. */
 export const Shop: ShopResolvers & Required<Omit<ShopResolvers, keyof ShopModel | '__isTypeOf'>> = {
-  timeZone: timeZoneNameOf,
+  ...hoursFields,
 
   type: ({ typeId }, _, context) => (typeId === null ? null : readShopType(context, typeId)),
 

@@ -43,6 +43,7 @@ const SCHEMA_TEXT = 2_000;
 export const ASSUMED_LENGTHS: Readonly<Record<string, number>> = {
   'Query.shopTypes': 20,
   'Shop.vouchers': 5,
+  'Shop.hours': 14,
   '__Schema.types': 30,
   '__Type.fields': 4,
 };

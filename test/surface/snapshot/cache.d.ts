@@ -360,6 +360,8 @@ interface ReadScope {
   readonly trace: readonly TracedRead[] | undefined;
   /** Says that the request also read the source directly, so it can have no receipt. */
   bypassed(): void;
+  /** Says that the request used the current time, so `expiresAt` is this (epoch ms) at the latest. */
+  expireBy(time: number): void;
   /** Undefined if anything was stale or bypassed the cache. */
   receipt(): Receipt | undefined;
 }

@@ -14,7 +14,10 @@ export type Scalars = {
   Boolean: { input: boolean; output: boolean; }
   Int: { input: number; output: number; }
   Float: { input: number; output: number; }
-  /** An instant in ISO 8601, in UTC and with milliseconds, such as `2026-03-01T09:30:00.000Z`. */
+  /**
+   * An instant in ISO 8601. Responses give it in UTC and with milliseconds, such as
+   * `2026-03-01T09:30:00.000Z`. Requests may give any offset, as in `2026-03-01T10:30+01:00`.
+   */
   DateTime: { input: string; output: string; }
   /**
    * An amount of money, from 0 to 9999999999.99. Responses give a string with two decimal places, such
@@ -330,6 +333,17 @@ export type NearbyShopEdge = {
   node: Shop;
 };
 
+/** A time in each week during which a shop is open. */
+export type OpeningPeriod = {
+  __typename?: 'OpeningPeriod';
+  /** The local time at which it ends, such as `02:00`: on the next day, unless later than `opens`. */
+  closes: Scalars['String']['output'];
+  /** The day on which it begins. */
+  day: Weekday;
+  /** The local time at which it begins, such as `18:00`. */
+  opens: Scalars['String']['output'];
+};
+
 /** Where a page lies in its list. */
 export type PageInfo = {
   __typename?: 'PageInfo';
@@ -367,6 +381,11 @@ export type Query = {
   cacheEntry: CacheEntry;
   /** A page of the shops around a point. */
   nearbyShops?: Maybe<NearbyShopConnection>;
+  /**
+   * A page of the shops whose name, type, tags, area or city have the words of a text, or if no shop
+   * has them all, the most of them. `totalCount` counts every match.
+   */
+  searchShops?: Maybe<ShopConnection>;
   /** One shop, or null if no shop has this id. */
   shop?: Maybe<Shop>;
   /** One shop by the id that another system knows it by, or null if none has it. */
@@ -398,6 +417,17 @@ export type QueryNearbyShopsArgs = {
   first?: Scalars['Int']['input'];
   orderBy?: InputMaybe<ShopOrder>;
   radiusMeters?: Scalars['Int']['input'];
+};
+
+
+/** Everything that can be read. Only what says so needs a token. */
+export type QuerySearchShopsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<ShopFilter>;
+  first?: Scalars['Int']['input'];
+  near?: InputMaybe<PointInput>;
+  orderBy?: InputMaybe<ShopOrder>;
+  text: Scalars['String']['input'];
 };
 
 
@@ -462,10 +492,14 @@ export type Shop = {
   externalId?: Maybe<Scalars['String']['output']>;
   /** Whether it is promoted. The cache loads featured shops ahead of their readers. */
   featured: Scalars['Boolean']['output'];
+  /** What `openHours` says, in local time, by day and time. Null if it is not understood. */
+  hours?: Maybe<Array<OpeningPeriod>>;
   /** A whole number, as a string. A type or a voucher may have the same one. */
   id: Scalars['ID']['output'];
   /** The addresses of its pictures, in the order to show them. */
   images: Array<Scalars['String']['output']>;
+  /** Whether it is open, by the clocks of its time zone. Null if `hours` or the zone is unknown. */
+  isOpen?: Maybe<Scalars['Boolean']['output']>;
   /** Where it is, if that is known. */
   location?: Maybe<Point>;
   /** What the shop is called. */
@@ -498,6 +532,12 @@ export type Shop = {
 /** A restaurant, store or other place of business. */
 export type ShopDistanceMetersArgs = {
   from: PointInput;
+};
+
+
+/** A restaurant, store or other place of business. */
+export type ShopIsOpenArgs = {
+  at?: InputMaybe<Scalars['DateTime']['input']>;
 };
 
 
@@ -723,6 +763,23 @@ export type VoucherPayload = {
   /** The voucher as saved, or null if there are errors. */
   voucher?: Maybe<Voucher>;
 };
+
+/** A day of the week. */
+export type Weekday =
+  /** Friday. */
+  | 'FRIDAY'
+  /** Monday. */
+  | 'MONDAY'
+  /** Saturday. */
+  | 'SATURDAY'
+  /** Sunday. */
+  | 'SUNDAY'
+  /** Thursday. */
+  | 'THURSDAY'
+  /** Tuesday. */
+  | 'TUESDAY'
+  /** Wednesday. */
+  | 'WEDNESDAY';
 
 export type CategoriesQueryVariables = Exact<{ [key: string]: never; }>;
 
