@@ -37,6 +37,8 @@ const config: CodegenConfig = {
           NearbyShopConnection: '../lists/connection.ts#Connection',
           ShopEdge: '../lists/connection.ts#Edge',
           NearbyShopEdge: '../lists/connection.ts#Edge',
+          ShopFacets: '../lists/connection.ts#Connection',
+          ShopCluster: '../lists/clusters.ts#Cluster',
           PageInfo: '../lists/connection.ts#Page',
         },
       },

@@ -19,6 +19,7 @@ const scope: ReadScope = {
   names: [],
   trace: undefined,
   bypassed: ignore,
+  expireBy: () => {},
   receipt: () => undefined,
 };
 

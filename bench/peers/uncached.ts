@@ -23,7 +23,7 @@ type ShopsArguments = RequireFields<QueryShopsArgs, 'first' | 'orderBy'>;
  */
 function shops(_: unknown, args: ShopsArguments, context: CatalogContext): Connection {
   const { first, orderBy: order } = args;
-  const criteria = readFilter(args.filter);
+  const criteria = readFilter(args.filter, context.reader);
   const after = typeof args.after === 'string' ? decodeCursor(order, args.after) : undefined;
   const search = { criteria, order, after, limit: first + 1 };
   const page = context.store.caches.searches.getMany([search]).then(

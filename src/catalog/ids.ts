@@ -15,14 +15,14 @@ export function parseId(text: string): number | undefined {
   return id >= 1 && id <= Number.MAX_SAFE_INTEGER ? id : undefined;
 }
 
-export function checkIdCount(ids: readonly string[]): void {
+export function checkIdCount(ids: readonly string[], argument = 'ids'): void {
   if (ids.length > MAX_IDS) {
-    throw badInput(`ids may hold at most ${MAX_IDS} ids, but holds ${ids.length}.`);
+    throw badInput(`${argument} may hold at most ${MAX_IDS} ids, but holds ${ids.length}.`);
   }
 }
 
 /** Parses an argument's ids, and drops repeats and those that nothing can have. */
-export function distinctIds(ids: readonly string[]): number[] {
-  checkIdCount(ids);
+export function distinctIds(ids: readonly string[], argument?: string): number[] {
+  checkIdCount(ids, argument);
   return [...new Set(ids.map(parseId))].filter((id) => id !== undefined);
 }

@@ -62,4 +62,6 @@ export const resolvers: Resolvers = {
   ShopEdge: lists.ShopEdge,
   NearbyShopEdge: lists.ShopEdge,
   PageInfo: lists.PageInfo,
+  ShopFacets: lists.ShopFacets,
+  ShopCluster: lists.ShopCluster,
 };

@@ -10,7 +10,15 @@ import {
   SHOP_FIELDS,
   updateShop,
 } from '../support/catalog.ts';
-import { expectedWalk, type ListArguments, ORDERS, shopRows, walk } from './oracle.ts';
+import {
+  expectedFacets,
+  expectedWalk,
+  facetsOf,
+  type ListArguments,
+  ORDERS,
+  shopRows,
+  walk,
+} from './oracle.ts';
 
 let fleet: Fleet;
 let instances: [Instance, Instance];
@@ -27,6 +35,7 @@ afterAll(() => fleet.close());
 // Few values, so that ties, clashes and writes that change nothing are all common.
 const of = fc.constantFrom;
 const EXTERNAL_IDS = ['A1', 'A1 ', 'a1'];
+const TAGS = ['Thai', 'thai', 'Thai '];
 const IDS = range(1, 12);
 const id = fc.integer({ min: 1, max: 8 });
 const typeId = of(1, 2, 3);
@@ -51,7 +60,9 @@ const shopFields = {
   sold: fc.nat(2),
   commentCount: fc.nat(2),
   score: of(null, 0, 3.5, 4.1),
-  openHours: of(null, '9-5'),
+  openHours: of(null, '9-5', '24/7', '24/7', 'Closed'),
+  city: fc.option(area),
+  tags: fc.subarray(TAGS),
   featured: fc.boolean(),
 };
 const shop = fc.record(shopFields);
@@ -78,6 +89,11 @@ const mutation = fc.oneof(
 
 const filter = some({
   typeId,
+  typeIds: fc.subarray([1, 2, 3]),
+  city: area,
+  tag: of(...TAGS),
+  openAt: of('2026-03-01T09:30Z'),
+  hasVouchers: fc.boolean(),
   area,
   name: of('noodle', '%'),
   minScore: of(0, 4.1),
@@ -185,6 +201,10 @@ it('shows every acknowledged mutation on every instance, as MySQL alone would an
             ),
           ),
         ]);
+        for (const args of [{}, lists[0] as ListArguments]) {
+          const facets = await facetsOf(instances[0], args);
+          expect(facets, JSON.stringify(args)).toEqual(expectedFacets(rows, args));
+        }
         await Promise.all(checks);
       }
 

@@ -9,6 +9,8 @@ import { tagsOf } from '../../src/catalog/lists/tags.ts';
 import { looseText } from '../../src/db/columns.ts';
 import { createFleet, createShop, updateShop } from '../support/catalog.ts';
 
+const clock = { currentMinute: () => 0 };
+
 it('takes a list with a filter that its key does not hold for a search', () => {
   expect(isCommon({ typeId: 3, featured: false, name: undefined })).toBe(true);
   expect(isCommon({ typeId: 3, addedLater: 'x' } as object)).toBe(false);
@@ -16,7 +18,7 @@ it('takes a list with a filter that its key does not hold for a search', () => {
 });
 
 it('gives the same filters the same cache key, in whatever order they come', () => {
-  const key = (filter: object) => JSON.stringify(readFilter(filter));
+  const key = (filter: object) => JSON.stringify(readFilter(filter, clock));
   expect(key({ area: 'Soho', name: '', minScore: 4, featured: null })).toBe(
     key({ minScore: 3.95, area: 'Soho' }),
   );
@@ -24,15 +26,18 @@ it('gives the same filters the same cache key, in whatever order they come', () 
 
 it('spells tags as the first release does, which reads the same log', () => {
   const point = { latitude: 0, longitude: 0 };
-  const criteria = readFilter({
-    typeId: '3',
-    featured: true,
-    name: 'a',
-    area: 'b',
-    minScore: 1,
-    maxAvgPrice: '2',
-    within: { southWest: point, northEast: point },
-  });
+  const criteria = readFilter(
+    {
+      typeId: '3',
+      featured: true,
+      name: 'a',
+      area: 'b',
+      minScore: 1,
+      maxAvgPrice: '2',
+      within: { southWest: point, northEast: point },
+    },
+    clock,
+  );
   const fields = ['featured', 'name', 'area', 'score', 'avgPrice', 'location', 'commentCount'];
   expect(tagsOf(criteria, 'COMMENTS_DESC')).toEqual([
     'shops:type:3',

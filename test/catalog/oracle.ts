@@ -9,6 +9,11 @@ export interface Point {
 export interface ListArguments {
   filter?: {
     typeId?: number;
+    typeIds?: number[];
+    city?: string;
+    tag?: string;
+    openAt?: string;
+    hasVouchers?: boolean;
     name?: string;
     area?: string;
     minScore?: number;
@@ -24,7 +29,8 @@ export interface ListArguments {
 export const ORDERS = ['ID', 'NEWEST', 'SCORE_DESC', 'SOLD_DESC', 'COMMENTS_DESC', 'PRICE_ASC'];
 
 export function shopRows(fleet: Fleet): Promise<Data[]> {
-  return fleet.sql('SELECT * FROM shops ORDER BY id');
+  return fleet.sql(`SELECT *, (SELECT COUNT(*) FROM vouchers WHERE shop_id = shops.id AND active) AS on_sale
+    FROM shops ORDER BY id`);
 }
 
 /** By the chord between two unit vectors, which is not how the catalog does it. */
@@ -48,6 +54,7 @@ function isWithin(row: Data, { southWest, northEast }: { southWest: Point; north
 function expectedIds(rows: Data[], args: ListArguments): number[] {
   const { filter = {}, center, radiusMeters = 5000, orderBy = center ? 'NEAREST' : 'ID' } = args;
   const { typeId, name, area, minScore, maxAvgPrice, featured, within } = filter;
+  const { typeIds, city, tag, openAt, hasVouchers } = filter;
   const sortValue = (row: Data): number =>
     ({
       ID: () => 0,
@@ -63,6 +70,11 @@ function expectedIds(rows: Data[], args: ListArguments): number[] {
     .filter(
       (row) =>
         (typeId === undefined || row.type_id === typeId) &&
+        (!typeIds || typeIds.includes(row.type_id)) &&
+        (city === undefined || row.city === city) &&
+        (tag === undefined || row.tags.includes(tag)) &&
+        (!openAt || (row.open_hours === '24/7' && row.latitude !== null)) &&
+        (hasVouchers === undefined || row.on_sale > 0 === hasVouchers) &&
         (name === undefined || row.name.toLowerCase().includes(name.toLowerCase())) &&
         (area === undefined || row.area === area) &&
         (minScore === undefined || (row.score !== null && Number(row.score) >= minScore)) &&
@@ -76,12 +88,15 @@ function expectedIds(rows: Data[], args: ListArguments): number[] {
     .map((row) => row.id);
 }
 
-const PAGE = 'totalCount nodes { id } pageInfo { hasNextPage endCursor }';
-const SHOPS = `query ($filter: ShopFilter, $orderBy: ShopOrder, $first: Int, $after: String) {
+const PAGE = `totalCount nodes { id } pageInfo { hasNextPage endCursor } facets @include(if: $facets) {
+  types { type { id } count } tags { value count } cities { value count } areas { value count }
+}`;
+const SHOPS = `query ($filter: ShopFilter, $orderBy: ShopOrder, $first: Int, $after: String,
+    $facets: Boolean = false) {
   list: shops(filter: $filter, orderBy: $orderBy, first: $first, after: $after) { ${PAGE} }
 }`;
 const NEARBY = `query ($center: PointInput!, $radiusMeters: Int, $filter: ShopFilter,
-    $orderBy: ShopOrder, $first: Int, $after: String) {
+    $orderBy: ShopOrder, $first: Int, $after: String, $facets: Boolean = false) {
   list: nearbyShops(center: $center, radiusMeters: $radiusMeters, filter: $filter,
     orderBy: $orderBy, first: $first, after: $after) { ${PAGE} }
 }`;
@@ -99,6 +114,27 @@ export async function walk(instance: Instance, args: ListArguments, first: numbe
     }
     variables.after = list.pageInfo.endCursor;
   }
+}
+
+export async function facetsOf(instance: Instance, args: ListArguments) {
+  const variables = JSON.parse(JSON.stringify({ ...args, first: 0, facets: true }));
+  return (await instance.data(args.center ? NEARBY : SHOPS, variables)).list.facets;
+}
+
+export function expectedFacets(rows: Data[], args: ListArguments) {
+  const ids = new Set(expectedIds(rows, args));
+  const tally = (column: string) => {
+    const values = rows.filter(({ id }) => ids.has(id)).flatMap((row) => row[column] ?? []);
+    return [...new Set(values)]
+      .map((value) => ({ value, count: values.filter((other) => other === value).length }))
+      .sort((a, b) => b.count - a.count || (a.value < b.value ? -1 : 1));
+  };
+  return {
+    types: tally('type_id').map(({ value, count }) => ({ type: { id: `${value}` }, count })),
+    tags: tally('tags'),
+    cities: tally('city'),
+    areas: tally('area'),
+  };
 }
 
 export function expectedWalk(rows: Data[], args: ListArguments) {

@@ -4,7 +4,7 @@ const { performance } = globalThis;
 
 export const systemClock: Clock = {
   monotonicMs: () => performance.now(),
-  wallMs: Date.now,
+  wallMs: () => Date.now(),
   random: Math.random,
   after(delayMs, call): () => void {
     // After a stall of our own event loop, timers run before sockets are read. Going through

@@ -1,7 +1,9 @@
 /** What is derived from a shop, and from which of its fields. */
 import type { MySqlColumn, MySqlTable } from 'drizzle-orm/mysql-core';
 import type { SqlValue } from 'mysql2/promise';
-import { searchTerms } from '../../db/index.ts';
+import { maxLengthOf, searchTerms, shopTags } from '../../db/index.ts';
+import { HOURS_COLUMNS, hoursValues } from '../hours/columns.ts';
+import { nonBlankText } from '../rules.ts';
 import { popularityLevel, termRows } from '../search/terms.ts';
 import type { ShopField, ShopRow } from '../shops/fields.ts';
 import type { Shop } from '../shops/model.ts';
@@ -41,9 +43,34 @@ interface ColumnDeriver {
   values(shop: Source): readonly SqlValue[];
 }
 
-export const TABLE_DERIVERS: readonly TableDeriver[] = [{ table: searchTerms, rows: termRows }];
+export const TABLE_DERIVERS: readonly TableDeriver[] = [
+  { table: searchTerms, rows: termRows },
+  { table: shopTags, rows: tagRows },
+];
 
-export const COLUMN_DERIVERS: readonly ColumnDeriver[] = [];
+export const COLUMN_DERIVERS: readonly ColumnDeriver[] = [
+  {
+    columns: HOURS_COLUMNS,
+    values: ({ openHours, timeZone, latitude, longitude }) =>
+      hoursValues({
+        openHours,
+        timeZone,
+        location: latitude === null || longitude === null ? null : { latitude, longitude },
+      }),
+  },
+];
+
+const tagRule = nonBlankText(maxLengthOf(shopTags.tag));
+/** Bounds the size of a statement. Only a writer in SQL can give a shop this many. */
+const MAX_TAG_ROWS = 100;
+
+/** Leaves out what a mutation would refuse. */
+function tagRows({ id, tags }: Source): (typeof shopTags.$inferInsert)[] {
+  return [...new Set<unknown>(Array.isArray(tags) ? tags : [])]
+    .filter((tag): tag is string => typeof tag === 'string' && !tagRule(tag))
+    .slice(0, MAX_TAG_ROWS)
+    .map((tag) => ({ shopId: id, tag }));
+}
 
 /** Spares most writes, such as that of a sale, from asking MySQL whether the shop is now stale. */
 export function changesSource(before: Shop, after: Shop, given: readonly ShopField[]): boolean {

@@ -171,6 +171,7 @@ export type MutationWarmShopsArgs = {
 
 export type NearbyShopConnection = {
   readonly edges: ReadonlyArray<NearbyShopEdge>;
+  readonly facets: ShopFacets;
   readonly nodes: ReadonlyArray<Shop>;
   readonly pageInfo: PageInfo;
   readonly totalCount: Scalars['Int']['output'];
@@ -211,6 +212,7 @@ export type Query = {
   readonly searchShops?: Maybe<ShopConnection>;
   readonly shop?: Maybe<Shop>;
   readonly shopByExternalId?: Maybe<Shop>;
+  readonly shopClusters?: Maybe<ReadonlyArray<ShopCluster>>;
   readonly shopType?: Maybe<ShopType>;
   readonly shopTypes: ReadonlyArray<ShopType>;
   readonly shops?: Maybe<ShopConnection>;
@@ -251,6 +253,13 @@ export type QueryShopArgs = {
 
 export type QueryShopByExternalIdArgs = {
   externalId: Scalars['String']['input'];
+};
+
+
+export type QueryShopClustersArgs = {
+  filter?: InputMaybe<ShopFilter>;
+  text?: InputMaybe<Scalars['String']['input']>;
+  within: BoundsInput;
 };
 
 
@@ -321,8 +330,15 @@ export type ShopVouchersArgs = {
   includeInactive?: Scalars['Boolean']['input'];
 };
 
+export type ShopCluster = {
+  readonly center: Point;
+  readonly count: Scalars['Int']['output'];
+  readonly shop?: Maybe<Shop>;
+};
+
 export type ShopConnection = {
   readonly edges: ReadonlyArray<ShopEdge>;
+  readonly facets: ShopFacets;
   readonly nodes: ReadonlyArray<Shop>;
   readonly pageInfo: PageInfo;
   readonly totalCount: Scalars['Int']['output'];
@@ -333,13 +349,26 @@ export type ShopEdge = {
   readonly node: Shop;
 };
 
+export type ShopFacets = {
+  readonly areas: ReadonlyArray<ValueCount>;
+  readonly cities: ReadonlyArray<ValueCount>;
+  readonly tags: ReadonlyArray<ValueCount>;
+  readonly types: ReadonlyArray<TypeCount>;
+};
+
 export type ShopFilter = {
   readonly area?: InputMaybe<Scalars['String']['input']>;
+  readonly city?: InputMaybe<Scalars['String']['input']>;
   readonly featured?: InputMaybe<Scalars['Boolean']['input']>;
+  readonly hasVouchers?: InputMaybe<Scalars['Boolean']['input']>;
   readonly maxAvgPrice?: InputMaybe<Scalars['Decimal']['input']>;
   readonly minScore?: InputMaybe<Scalars['Float']['input']>;
   readonly name?: InputMaybe<Scalars['String']['input']>;
+  readonly openAt?: InputMaybe<Scalars['DateTime']['input']>;
+  readonly openNow?: InputMaybe<Scalars['Boolean']['input']>;
+  readonly tag?: InputMaybe<Scalars['String']['input']>;
   readonly typeId?: InputMaybe<Scalars['ID']['input']>;
+  readonly typeIds?: InputMaybe<ReadonlyArray<Scalars['ID']['input']>>;
   readonly within?: InputMaybe<BoundsInput>;
 };
 
@@ -374,6 +403,11 @@ export type ShopTypeShopsArgs = {
 export type ShopTypePayload = {
   readonly shopType?: Maybe<ShopType>;
   readonly userErrors: ReadonlyArray<UserError>;
+};
+
+export type TypeCount = {
+  readonly count: Scalars['Int']['output'];
+  readonly type: ShopType;
 };
 
 export type UpdateShopInput = {
@@ -425,6 +459,11 @@ export type UserErrorCode =
   | 'NOT_FOUND'
   | 'TAKEN'
   | 'VERSION_CONFLICT';
+
+export type ValueCount = {
+  readonly count: Scalars['Int']['output'];
+  readonly value: Scalars['String']['output'];
+};
 
 export type Voucher = {
   readonly active: Scalars['Boolean']['output'];

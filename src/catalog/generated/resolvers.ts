@@ -5,6 +5,7 @@ import type { ShopType as ShopTypeModel } from '../shop-types/model.ts';
 import type { Voucher as VoucherModel } from '../vouchers/model.ts';
 import type { Period } from '../hours/week.ts';
 import type { Connection, Edge, Page } from '../lists/connection.ts';
+import type { Cluster } from '../lists/clusters.ts';
 import type { CatalogContext } from '../context.ts';
 export type Omit<T, K extends keyof T> = Pick<T, Exclude<keyof T, K>>;
 export type RequireFields<T, K extends keyof T> = Omit<T, K> & { [P in K]-?: NonNullable<T[P]> };
@@ -106,19 +107,23 @@ export type ResolversTypes = {
   PointInput: Schema.PointInput;
   Query: ResolverTypeWrapper<Record<PropertyKey, never>>;
   Shop: ResolverTypeWrapper<ShopModel>;
+  ShopCluster: ResolverTypeWrapper<Cluster>;
   ShopConnection: ResolverTypeWrapper<Connection>;
   ShopEdge: ResolverTypeWrapper<Edge>;
+  ShopFacets: ResolverTypeWrapper<Connection>;
   ShopFilter: Schema.ShopFilter;
   ShopOrder: Schema.ShopOrder;
   ShopPayload: ResolverTypeWrapper<Omit<Schema.ShopPayload, 'shop'> & { shop?: Schema.Maybe<ResolversTypes['Shop']> }>;
   ShopType: ResolverTypeWrapper<ShopTypeModel>;
   ShopTypePayload: ResolverTypeWrapper<Omit<Schema.ShopTypePayload, 'shopType'> & { shopType?: Schema.Maybe<ResolversTypes['ShopType']> }>;
   String: ResolverTypeWrapper<Schema.Scalars['String']['output']>;
+  TypeCount: ResolverTypeWrapper<Omit<Schema.TypeCount, 'type'> & { type: ResolversTypes['ShopType'] }>;
   UpdateShopInput: Schema.UpdateShopInput;
   UpdateShopTypeInput: Schema.UpdateShopTypeInput;
   UpdateVoucherInput: Schema.UpdateVoucherInput;
   UserError: ResolverTypeWrapper<Schema.UserError>;
   UserErrorCode: Schema.UserErrorCode;
+  ValueCount: ResolverTypeWrapper<Schema.ValueCount>;
   Voucher: ResolverTypeWrapper<VoucherModel>;
   VoucherPayload: ResolverTypeWrapper<Omit<Schema.VoucherPayload, 'voucher'> & { voucher?: Schema.Maybe<ResolversTypes['Voucher']> }>;
   Weekday: Schema.Weekday;
@@ -150,17 +155,21 @@ export type ResolversParentTypes = {
   PointInput: Schema.PointInput;
   Query: Record<PropertyKey, never>;
   Shop: ShopModel;
+  ShopCluster: Cluster;
   ShopConnection: Connection;
   ShopEdge: Edge;
+  ShopFacets: Connection;
   ShopFilter: Schema.ShopFilter;
   ShopPayload: Omit<Schema.ShopPayload, 'shop'> & { shop?: Schema.Maybe<ResolversParentTypes['Shop']> };
   ShopType: ShopTypeModel;
   ShopTypePayload: Omit<Schema.ShopTypePayload, 'shopType'> & { shopType?: Schema.Maybe<ResolversParentTypes['ShopType']> };
   String: Schema.Scalars['String']['output'];
+  TypeCount: Omit<Schema.TypeCount, 'type'> & { type: ResolversParentTypes['ShopType'] };
   UpdateShopInput: Schema.UpdateShopInput;
   UpdateShopTypeInput: Schema.UpdateShopTypeInput;
   UpdateVoucherInput: Schema.UpdateVoucherInput;
   UserError: Schema.UserError;
+  ValueCount: Schema.ValueCount;
   Voucher: VoucherModel;
   VoucherPayload: Omit<Schema.VoucherPayload, 'voucher'> & { voucher?: Schema.Maybe<ResolversParentTypes['Voucher']> };
 };
@@ -214,6 +223,7 @@ export type MutationResolvers<ContextType = CatalogContext, ParentType extends R
 
 export type NearbyShopConnectionResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['NearbyShopConnection'] = ResolversParentTypes['NearbyShopConnection']> = {
   edges?: Resolver<ReadonlyArray<ResolversTypes['NearbyShopEdge']>, ParentType, ContextType>;
+  facets?: Resolver<ResolversTypes['ShopFacets'], ParentType, ContextType>;
   nodes?: Resolver<ReadonlyArray<ResolversTypes['Shop']>, ParentType, ContextType>;
   pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
   totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
@@ -249,6 +259,7 @@ export type QueryResolvers<ContextType = CatalogContext, ParentType extends Reso
   searchShops?: Resolver<Schema.Maybe<ResolversTypes['ShopConnection']>, ParentType, ContextType, RequireFields<Schema.QuerySearchShopsArgs, 'first' | 'text'>>;
   shop?: Resolver<Schema.Maybe<ResolversTypes['Shop']>, ParentType, ContextType, RequireFields<Schema.QueryShopArgs, 'id'>>;
   shopByExternalId?: Resolver<Schema.Maybe<ResolversTypes['Shop']>, ParentType, ContextType, RequireFields<Schema.QueryShopByExternalIdArgs, 'externalId'>>;
+  shopClusters?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['ShopCluster']>>, ParentType, ContextType, RequireFields<Schema.QueryShopClustersArgs, 'within'>>;
   shopType?: Resolver<Schema.Maybe<ResolversTypes['ShopType']>, ParentType, ContextType, RequireFields<Schema.QueryShopTypeArgs, 'id'>>;
   shopTypes?: Resolver<ReadonlyArray<ResolversTypes['ShopType']>, ParentType, ContextType>;
   shops?: Resolver<Schema.Maybe<ResolversTypes['ShopConnection']>, ParentType, ContextType, RequireFields<Schema.QueryShopsArgs, 'first' | 'orderBy'>>;
@@ -286,8 +297,15 @@ export type ShopResolvers<ContextType = CatalogContext, ParentType extends Resol
   website?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
 };
 
+export type ShopClusterResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['ShopCluster'] = ResolversParentTypes['ShopCluster']> = {
+  center?: Resolver<ResolversTypes['Point'], ParentType, ContextType>;
+  count?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  shop?: Resolver<Schema.Maybe<ResolversTypes['Shop']>, ParentType, ContextType>;
+};
+
 export type ShopConnectionResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['ShopConnection'] = ResolversParentTypes['ShopConnection']> = {
   edges?: Resolver<ReadonlyArray<ResolversTypes['ShopEdge']>, ParentType, ContextType>;
+  facets?: Resolver<ResolversTypes['ShopFacets'], ParentType, ContextType>;
   nodes?: Resolver<ReadonlyArray<ResolversTypes['Shop']>, ParentType, ContextType>;
   pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
   totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
@@ -296,6 +314,13 @@ export type ShopConnectionResolvers<ContextType = CatalogContext, ParentType ext
 export type ShopEdgeResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['ShopEdge'] = ResolversParentTypes['ShopEdge']> = {
   cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   node?: Resolver<ResolversTypes['Shop'], ParentType, ContextType>;
+};
+
+export type ShopFacetsResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['ShopFacets'] = ResolversParentTypes['ShopFacets']> = {
+  areas?: Resolver<ReadonlyArray<ResolversTypes['ValueCount']>, ParentType, ContextType>;
+  cities?: Resolver<ReadonlyArray<ResolversTypes['ValueCount']>, ParentType, ContextType>;
+  tags?: Resolver<ReadonlyArray<ResolversTypes['ValueCount']>, ParentType, ContextType>;
+  types?: Resolver<ReadonlyArray<ResolversTypes['TypeCount']>, ParentType, ContextType>;
 };
 
 export type ShopPayloadResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['ShopPayload'] = ResolversParentTypes['ShopPayload']> = {
@@ -316,10 +341,20 @@ export type ShopTypePayloadResolvers<ContextType = CatalogContext, ParentType ex
   userErrors?: Resolver<ReadonlyArray<ResolversTypes['UserError']>, ParentType, ContextType>;
 };
 
+export type TypeCountResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['TypeCount'] = ResolversParentTypes['TypeCount']> = {
+  count?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  type?: Resolver<ResolversTypes['ShopType'], ParentType, ContextType>;
+};
+
 export type UserErrorResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['UserError'] = ResolversParentTypes['UserError']> = {
   code?: Resolver<ResolversTypes['UserErrorCode'], ParentType, ContextType>;
   field?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['String']>>, ParentType, ContextType>;
   message?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+};
+
+export type ValueCountResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['ValueCount'] = ResolversParentTypes['ValueCount']> = {
+  count?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  value?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
 };
 
 export type VoucherResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['Voucher'] = ResolversParentTypes['Voucher']> = {
@@ -353,12 +388,16 @@ export type Resolvers<ContextType = CatalogContext> = {
   Point?: PointResolvers<ContextType>;
   Query?: QueryResolvers<ContextType>;
   Shop?: ShopResolvers<ContextType>;
+  ShopCluster?: ShopClusterResolvers<ContextType>;
   ShopConnection?: ShopConnectionResolvers<ContextType>;
   ShopEdge?: ShopEdgeResolvers<ContextType>;
+  ShopFacets?: ShopFacetsResolvers<ContextType>;
   ShopPayload?: ShopPayloadResolvers<ContextType>;
   ShopType?: ShopTypeResolvers<ContextType>;
   ShopTypePayload?: ShopTypePayloadResolvers<ContextType>;
+  TypeCount?: TypeCountResolvers<ContextType>;
   UserError?: UserErrorResolvers<ContextType>;
+  ValueCount?: ValueCountResolvers<ContextType>;
   Voucher?: VoucherResolvers<ContextType>;
   VoucherPayload?: VoucherPayloadResolvers<ContextType>;
 };

@@ -65,7 +65,7 @@ export const timeZoneRule: Rule<string> = (name) =>
     ? undefined
     : 'must be the IANA name of a time zone, such as Europe/Madrid';
 
-interface Placed {
+export interface Placed {
   readonly timeZone: string | null;
   readonly location: Point | null;
 }

@@ -11,7 +11,9 @@ import { versionOf } from '../cache-options.ts';
 import type { CatalogCacheOptions, DefineCache } from '../define-cache.ts';
 import { findShops, type TextSearch } from '../search/find.ts';
 import { textSearchKey, textSearchTags } from '../search/keys.ts';
+import { type Cluster, type ClusterRequest, selectClusters } from './clusters.ts';
 import { countKey, listKey } from './common.ts';
+import { type FacetRequest, facetTags, selectFacet, type ValueCount } from './facets.ts';
 import type { Criteria } from './filters.ts';
 import { ORDERINGS, type Ranking, type Search } from './search.ts';
 import { selectCounts, selectRankings } from './statements.ts';
@@ -25,8 +27,12 @@ export interface ListCaches {
    * by name, and so would miss one of their own.
    */
   readonly searches: Cache<Search | TextSearch, Ranking>;
-  readonly searchCounts: Cache<Criteria, number>;
+  /** And for the same reason, facets and clusters are here. */
+  readonly searchCounts: Cache<Counting, Counted>;
 }
+
+type Counting = Criteria | FacetRequest | ClusterRequest;
+type Counted = number | readonly ValueCount[] | readonly Cluster[];
 
 const RANKING_SHAPE = { ids: shops.id, ranks: 'numbers' } satisfies Record<keyof Ranking, unknown>;
 const RANK_COLUMNS = Object.fromEntries(
@@ -73,14 +79,33 @@ export function defineListCaches(define: DefineCache): ListCaches {
       localOnly: { maxBytes: 8 * 2 ** 20 },
       loadConcurrency: 4,
     }),
-    searchCounts: define<Criteria, number>({
-      ...counts,
+    searchCounts: define<Counting, Counted>({
       ...searching,
+      version: counts.version,
+      load: loading(selectCounted),
+      tags: (key) => {
+        if ('facet' in key) return facetTags(key);
+        return tagsOf('clustersOf' in key ? key.clustersOf : key);
+      },
       name: 'shop-search-count',
-      localOnly: { maxBytes: 2 * 2 ** 20 },
+      localOnly: { maxBytes: 8 * 2 ** 20 },
+      // Room for a facet whose values are all as long as they can be.
+      maxValueBytes: 2 * 2 ** 20,
       loadConcurrency: 2,
     }),
   };
+}
+
+async function selectCounted(db: Db, keys: Counting[]): Promise<Counted[]> {
+  const lists = keys.filter((key): key is Criteria => !('facet' in key || 'clustersOf' in key));
+  const ofLists = lists.length > 0 ? await selectCounts(db, lists) : [];
+  const counted: Counted[] = [];
+  for (const key of keys) {
+    if ('facet' in key) counted.push(await selectFacet(db, key));
+    else if ('clustersOf' in key) counted.push(await selectClusters(db, key));
+    else counted.push(ofLists.shift() as number);
+  }
+  return counted;
 }
 
 async function selectSearches(db: Db, searches: (Search | TextSearch)[]): Promise<Ranking[]> {

@@ -2,11 +2,12 @@ import type { CatalogContext } from '../context.ts';
 import { distanceMeters } from '../geography.ts';
 import { type Awaitable, andThen } from '../reader.ts';
 import type { Found } from '../search/find.ts';
-import { readShopType } from '../shop-types/reads.ts';
+import { readShopType, readShopTypes } from '../shop-types/reads.ts';
 import type { Shop } from '../shops/model.ts';
 import { readPageSize } from './arguments.ts';
 import { HEAD_LENGTH, headOf, isCommon } from './common.ts';
 import { decodeCursor } from './cursor.ts';
+import type { Facet, FacetRequest, ValueCount } from './facets.ts';
 import type { Criteria } from './filters.ts';
 import type { Order, Position, Ranking } from './search.ts';
 
@@ -29,7 +30,7 @@ export interface PageArguments {
 
 const EMPTY: Ranking = { ids: [], ranks: [] };
 
-/** One page of one list. It reads only what the request selects: ids, shops, the count. */
+/** One page of one list. It reads only what the request selects: ids, shops, counts. */
 export class Connection {
   readonly #context: CatalogContext;
   readonly #criteria: Criteria;
@@ -98,9 +99,24 @@ export class Connection {
   totalCount(): Awaitable<number> {
     if (this.#found?.isComplete) return this.#found.ids.length;
     const { store, reader } = this.#context;
-    const cache = isCommon(this.#criteria) ? store.caches.counts : store.caches.searchCounts;
-    return andThen(this.#typeExists(), (exists) =>
-      exists ? andThen(reader.get(cache, this.#criteria), (count) => count ?? 0) : 0,
+    return andThen(this.#typeExists(), (exists) => {
+      if (!exists) return 0;
+      const count = isCommon(this.#criteria)
+        ? reader.get(store.caches.counts, this.#criteria)
+        : reader.get(store.caches.searchCounts, this.#criteria);
+      // The loader answers criteria with a number.
+      return count as Awaitable<number>;
+    });
+  }
+
+  facet(facet: Facet): Awaitable<readonly ValueCount[]> {
+    const { store, reader } = this.#context;
+    const criteria = this.#criteria;
+    const read = (request: FacetRequest): Awaitable<ValueCount[]> =>
+      reader.get(store.caches.searchCounts, request) as Awaitable<ValueCount[]>;
+    if (facet !== 'types') return read({ facet, criteria });
+    return andThen(readShopTypes(this.#context), (types) =>
+      read({ facet, criteria, typeIds: types.map(({ id }) => id) }),
     );
   }
 

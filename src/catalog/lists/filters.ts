@@ -5,12 +5,15 @@
  * A release logs tags only for the fields that its own lists depend on. So in a rolling deploy, a
  * new filter on an old field that no list depended on would miss the previous release's writes.
  */
-import { and, eq, like, lte, type SQL, sql } from 'drizzle-orm';
-import { maxLengthOf, shops } from '../../db/index.ts';
+import { and, type Column, eq, inArray, like, lte, not, type SQL, sql } from 'drizzle-orm';
+import { maxLengthOf, shops, shopTags, vouchers } from '../../db/index.ts';
 import type { ShopFilter } from '../generated/graphql.ts';
-import { boxAround, type Circle } from '../geography.ts';
-import { parseId } from '../ids.ts';
+import { type Box, boxAround, type Circle } from '../geography.ts';
+import { openIn } from '../hours/columns.ts';
+import { epochMinuteOf } from '../hours/time-zones.ts';
+import { distinctIds, parseId } from '../ids.ts';
 import { toCents } from '../money.ts';
+import type { Reader } from '../reader.ts';
 import { money, text } from '../rules.ts';
 import { isMatch, type Match } from '../search/match.ts';
 import type { ShopField } from '../shops/fields.ts';
@@ -22,32 +25,58 @@ interface Filter<Argument, Value> {
    * Checks the argument, and gives the value that goes into the cache key: plain JSON, and the same
    * for arguments that mean the same. Undefined means that every shop matches.
    */
-  read(argument: Argument, path: string): Value | undefined;
+  read(argument: Argument, path: string, clock: Clock): Value | undefined;
   where(value: Value): SQL | undefined;
   /** A write that changes one of these fields invalidates the lists that use the filter. */
   readonly dependsOn: readonly Dependency[];
 }
 
-/** `derived` stands for all that is derived from shops, which can change later than they do. */
-export type Dependency = ShopField | 'derived';
+/**
+ * `derived` stands for all that is derived from shops, which can change later than they do, and
+ * `vouchers` for those of any shop.
+ */
+export type Dependency = ShopField | 'derived' | 'vouchers';
+
+type Clock = Pick<Reader, 'currentMinute'>;
 
 /** Lets the compiler infer a filter's value from `read`. */
 const filter = <Argument, Value>(entry: Filter<Argument, Value>): Filter<Argument, Value> => entry;
 
-/** The schema's `ShopFilter`, the circle of `nearbyShops`, and what a search's text matches. */
-export type FilterArguments = ShopFilter & { readonly near?: Circle; readonly text?: Match };
+export interface FilterArguments extends ShopFilter {
+  /** The circle of `nearbyShops`. */
+  readonly near?: Circle;
+  /** What a search's text matches. */
+  readonly text?: Match;
+  /** A second rectangle, for `shopClusters`, whose viewport is the first. */
+  readonly alsoWithin?: Box | undefined;
+}
 
 /** Stands for any id that no type can have. */
 const IMPOSSIBLE_ID = 0;
 
 const nameRule = text(maxLengthOf(shops.name));
-const areaRule = text(maxLengthOf(shops.area));
+const tagRule = text(maxLengthOf(shopTags.tag));
+
+function exactly(column: Column, field: ShopField): Filter<string, string> {
+  const fits = text(maxLengthOf(column));
+  return {
+    read: (value, path) => checked(value, fits, path),
+    // The equality can use the index, but ignores spaces at the end. The length does not.
+    where: (value) => and(eq(column, value), sql`length(${column}) = ${Buffer.byteLength(value)}`),
+    dependsOn: [field],
+  };
+}
 
 const filters = {
   typeId: filter({
     read: (id: string) => parseId(id) ?? IMPOSSIBLE_ID,
     where: (id) => eq(shops.typeId, id),
     // Each type has tags of its own, which are invalidated when a shop joins it or leaves it.
+    dependsOn: [],
+  }),
+  typeIds: filter({
+    read: (ids: readonly string[], path) => distinctIds(ids, path).sort((a, b) => a - b),
+    where: (ids) => inArray(shops.typeId, ids),
     dependsOn: [],
   }),
   featured: filter({
@@ -60,12 +89,14 @@ const filters = {
     where: (part) => like(shops.name, `%${part.replace(/[\\%_]/g, '\\$&')}%`),
     dependsOn: ['name'],
   }),
-  area: filter({
-    read: (area: string, path) => checked(area, areaRule, path),
-    // The equality can use the index, but ignores spaces at the end. The length does not.
-    where: (area) =>
-      and(eq(shops.area, area), sql`length(${shops.area}) = ${Buffer.byteLength(area)}`),
-    dependsOn: ['area'],
+  area: exactly(shops.area, 'area'),
+  city: exactly(shops.city, 'city'),
+  tag: filter({
+    read: (tag: string, path) => checked(tag, tagRule, path),
+    // Under another name, since the facet of tags joins the same table.
+    where: (tag) =>
+      sql`${shops.id} in (select tagged.shop_id from ${shopTags} tagged where tagged.tag = ${tag})`,
+    dependsOn: ['derived'],
   }),
   minScore: filter({
     // In tenths: the lowest score that is high enough, or 51 if none is.
@@ -80,6 +111,7 @@ const filters = {
     dependsOn: ['avgPrice'],
   }),
   within: filter({ read: readBox, where: inBox, dependsOn: ['location'] }),
+  alsoWithin: filter({ read: (box: Box) => box, where: inBox, dependsOn: ['location'] }),
   near: filter({
     read: readCircle,
     where: (circle) =>
@@ -89,6 +121,25 @@ const filters = {
       ),
     dependsOn: ['location'],
   }),
+  openNow: filter({
+    read: (open: boolean, _, clock) => ({ open, minute: clock.currentMinute() }),
+    where: ({ open, minute }) => sql`${openIn(minute)} = ${Number(open)}`,
+    dependsOn: ['derived'],
+  }),
+  openAt: filter({
+    read: epochMinuteOf,
+    where: (minute) => sql`${openIn(minute)} = 1`,
+    dependsOn: ['derived'],
+  }),
+  hasVouchers: filter({
+    read: (has: boolean) => has,
+    where(has) {
+      const onSale = sql`exists (select 1 from ${vouchers}
+        where ${vouchers.shopId} = ${shops.id} and ${vouchers.active})`;
+      return has ? onSale : not(onSale);
+    },
+    dependsOn: ['vouchers'],
+  }),
   text: filter({
     read: (match: Match) => match,
     where: isMatch,
@@ -97,7 +148,7 @@ const filters = {
 } satisfies { [Name in FilterName]: { read: Reads<NonNullable<FilterArguments[Name]>> } & Entry };
 
 type FilterName = keyof FilterArguments;
-type Reads<Argument> = (argument: Argument, path: string) => unknown;
+type Reads<Argument> = (argument: Argument, path: string, clock: Clock) => unknown;
 type Entry = Filter<unknown, unknown>;
 
 /** The filters that apply to a list, each with the value that its `read` gave. */
@@ -107,14 +158,14 @@ export type Criteria = {
 
 const ENTRIES = Object.entries(filters) as [FilterName, Entry][];
 
-export function readFilter(args: FilterArguments | null | undefined): Criteria {
+export function readFilter(args: FilterArguments | null | undefined, clock: Clock): Criteria {
   const criteria: Partial<Record<FilterName, unknown>> = {};
   if (!args) return {};
   // The order is always the table's, so equal criteria give equal cache keys.
   for (const [name, entry] of ENTRIES) {
     const argument = args[name];
     if (argument === undefined || argument === null) continue;
-    criteria[name] = entry.read(argument, `filter.${name}`);
+    criteria[name] = entry.read(argument, `filter.${name}`, clock);
   }
   return criteria as Criteria;
 }
@@ -136,4 +187,4 @@ export function fieldsFilteredBy(criteria: Criteria): Dependency[] {
 /** The fields that any filter depends on. */
 export const FILTERED_FIELDS: readonly ShopField[] = ENTRIES.flatMap(
   ([, entry]) => entry.dependsOn,
-).filter((field) => field !== 'derived');
+).filter((field) => field !== 'derived' && field !== 'vouchers');

@@ -1,19 +1,24 @@
 import type {
   PageInfoResolvers,
   QueryResolvers,
+  ShopClusterResolvers,
   ShopConnectionResolvers,
   ShopEdgeResolvers,
+  ShopFacetsResolvers,
 } from '../generated/resolvers.ts';
+import { andThen } from '../reader.ts';
+import { indexOfTypes, readShopTypes } from '../shop-types/reads.ts';
 import { Connection, type Page } from './connection.ts';
 import { encodeCursor } from './cursor.ts';
 import { readFilter } from './filters.ts';
 
 export const queries = {
-  shops: (_, args, context) => new Connection(context, readFilter(args.filter), args.orderBy, args),
+  shops: (_, args, context) =>
+    new Connection(context, readFilter(args.filter, context.reader), args.orderBy, args),
 
   nearbyShops: (_, args, context) => {
     const { center, radiusMeters } = args;
-    const criteria = readFilter({ ...args.filter, near: { center, radiusMeters } });
+    const criteria = readFilter({ ...args.filter, near: { center, radiusMeters } }, context.reader);
     return new Connection(context, criteria, args.orderBy ?? 'NEAREST', args);
   },
 } satisfies QueryResolvers;
@@ -23,6 +28,29 @@ export const ShopConnection: ShopConnectionResolvers = {
   nodes: (connection) => connection.nodes(),
   pageInfo: (connection) => connection.page(),
   totalCount: (connection) => connection.totalCount(),
+  facets: (connection) => connection,
+};
+
+export const ShopFacets: ShopFacetsResolvers = {
+  // A type that was deleted since the shops were counted is left out.
+  types: (connection, _, context) =>
+    andThen(connection.facet('types'), (counts) =>
+      andThen(readShopTypes(context), (types) => {
+        const byId = indexOfTypes(types);
+        return counts.flatMap(({ value, count }) => {
+          const type = byId.get(Number(value));
+          return type ? { type, count } : [];
+        });
+      }),
+    ),
+  tags: (connection) => connection.facet('tags'),
+  cities: (connection) => connection.facet('cities'),
+  areas: (connection) => connection.facet('areas'),
+};
+
+export const ShopCluster: ShopClusterResolvers = {
+  shop: ({ count, shopId }, _, { store, reader }) =>
+    count === 1 ? reader.get(store.caches.shops, shopId) : null,
 };
 
 export const ShopEdge: ShopEdgeResolvers = {

@@ -42,7 +42,12 @@ function searchStatement(search: Search, part: number): SQL {
 
 function countStatement(criteria: Criteria, part: number): SQL {
   return sql`select ${part} as part, count(*) as total
-    from ${shops} ${forcing(criteria.near && 'by_location')} ${whereClause(matching(criteria))}`;
+    ${fromShops(criteria)} ${whereClause(matching(criteria))}`;
+}
+
+/** For a statement that reads all of the shops that meet the criteria. */
+export function fromShops(criteria: Criteria): SQL {
+  return sql`from ${shops} ${forcing(criteria.near && 'by_location')}`;
 }
 
 function whereClause(condition: SQL | undefined): SQL | undefined {

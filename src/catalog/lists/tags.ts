@@ -11,11 +11,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ShopField } from '../shops/fields.ts';
 import type { Shop } from '../shops/model.ts';
-import { type Criteria, FILTERED_FIELDS, fieldsFilteredBy } from './filters.ts';
+import { type Criteria, type Dependency, FILTERED_FIELDS, fieldsFilteredBy } from './filters.ts';
 import { ORDERINGS, type Order } from './search.ts';
 
 /** Logged whenever shops are derived, whatever their group. */
 export const DERIVED_TAG = 'shops:derived';
+/** Logged by every write to a voucher. */
+export const VOUCHERS_TAG = 'shops:vouchers';
 
 /** The fields that some list filters or sorts by. Each has a tag in every group. */
 const LISTED_FIELDS: readonly ShopField[] = [
@@ -29,20 +31,26 @@ function groupOf(typeId: number | undefined): string {
   return typeId === undefined ? 'shops' : `shops:type:${typeId}`;
 }
 
-/** The tags of a list, or without an order, of its count. `rankedBy` adds to the order's field. */
+/** What is invalidated when a shop joins or leaves one of these types. */
+export function typeTags(typeIds: readonly number[]): string[] {
+  return typeIds.map(groupOf);
+}
+
+/** The tags of a list, or without an order, of its count. */
 export function tagsOf(
   criteria: Criteria,
   order?: Order,
-  rankedBy: readonly ShopField[] = [],
+  alsoDependsOn: readonly Dependency[] = [],
 ): string[] {
   const group = groupOf(criteria.typeId);
-  const fields = [...fieldsFilteredBy(criteria), ...rankedBy];
+  const fields = [...fieldsFilteredBy(criteria), ...alsoDependsOn];
   const sortedBy = order && ORDERINGS[order].dependsOn;
   if (sortedBy) fields.push(sortedBy);
-  return [
-    group,
-    ...fields.map((field) => (field === 'derived' ? DERIVED_TAG : `${group}:${field}`)),
-  ];
+  const tagOf = (field: Dependency): string => {
+    if (field === 'derived') return DERIVED_TAG;
+    return field === 'vouchers' ? VOUCHERS_TAG : `${group}:${field}`;
+  };
+  return [group, ...typeTags(criteria.typeIds ?? []), ...fields.map(tagOf)];
 }
 
 function groupsOf(shop: Shop | undefined): string[] {

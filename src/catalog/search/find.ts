@@ -172,8 +172,8 @@ function fromBestToWorst(word: Word, wholeName: string): TermSet[] {
 
 /** Whether the filters that have an index leave fewer shops than `count`. */
 async function leavesFewer(db: Db, criteria: Criteria, count: number): Promise<boolean> {
-  const { typeId, featured, area, within } = criteria;
-  const indexed = { typeId, featured, area, within };
+  const { typeId, typeIds, featured, area, city, tag, within } = criteria;
+  const indexed = { typeId, typeIds, featured, area, city, tag, within };
   if (Object.values(indexed).every((value) => value === undefined)) return false;
   return (await selectCount(db, indexed, count)) < count;
 }

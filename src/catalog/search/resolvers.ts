@@ -2,7 +2,8 @@ import { maxLengthOf, shops } from '../../db/index.ts';
 import type { CatalogContext } from '../context.ts';
 import type { QueryResolvers } from '../generated/resolvers.ts';
 import type { Point } from '../geography.ts';
-import { checked, readPoint } from '../lists/arguments.ts';
+import { checked, readBox, readPoint } from '../lists/arguments.ts';
+import type { Cluster, ClusterRequest } from '../lists/clusters.ts';
 import { Connection } from '../lists/connection.ts';
 import { type Criteria, readFilter } from '../lists/filters.ts';
 import { type Awaitable, andThen } from '../reader.ts';
@@ -15,7 +16,7 @@ const fitsAName = textRule(maxLengthOf(shops.name));
 
 export const queries = {
   searchShops: (_, args, context) => {
-    const criteria = readFilter(args.filter);
+    const criteria = readFilter(args.filter, context.reader);
     const near = args.near ? readPoint(args.near, 'near') : undefined;
     const order = args.orderBy ?? 'RELEVANCE';
     return andThen(
@@ -23,9 +24,25 @@ export const queries = {
       (found) => new Connection(context, { ...criteria, text: found.match }, order, args, found),
     );
   },
+
+  shopClusters: (_, args, context) => {
+    const { store, reader } = context;
+    const filter = readFilter(args.filter, reader);
+    const criteria = {
+      ...filter,
+      within: readBox(args.within, 'within'),
+      alsoWithin: filter.within,
+    };
+    const read = (request: ClusterRequest): Awaitable<Cluster[]> =>
+      reader.get(store.caches.searchCounts, request) as Awaitable<Cluster[]>;
+    if (!args.text?.trim()) return read({ clustersOf: criteria });
+    return andThen(readMatches(context, args.text, criteria), ({ match }) =>
+      read({ clustersOf: { ...criteria, text: match } }),
+    );
+  },
 } satisfies QueryResolvers;
 
-export function readMatches(
+function readMatches(
   context: CatalogContext,
   text: string,
   criteria: Criteria,

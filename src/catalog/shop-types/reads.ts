@@ -12,13 +12,15 @@ export function readShopTypes({ store, reader }: CatalogContext): Awaitable<read
 /** The cache hands out the same frozen list until it is replaced, so its index can be kept. */
 const indexes = new WeakMap<readonly ShopType[], Map<number, ShopType>>();
 
+export function indexOfTypes(types: readonly ShopType[]): ReadonlyMap<number, ShopType> {
+  let byId = indexes.get(types);
+  if (!byId) {
+    byId = new Map(types.map((type) => [type.id, type]));
+    indexes.set(types, byId);
+  }
+  return byId;
+}
+
 export function readShopType(context: CatalogContext, id: number): Awaitable<ShopType | null> {
-  return andThen(readShopTypes(context), (types) => {
-    let byId = indexes.get(types);
-    if (!byId) {
-      byId = new Map(types.map((type) => [type.id, type]));
-      indexes.set(types, byId);
-    }
-    return byId.get(id) ?? null;
-  });
+  return andThen(readShopTypes(context), (types) => indexOfTypes(types).get(id) ?? null);
 }

@@ -4,6 +4,7 @@ import type { Cache, Changes } from '../../cache/index.ts';
 import { vouchers } from '../../db/index.ts';
 import { versionOf } from '../cache-options.ts';
 import type { DefineCache } from '../define-cache.ts';
+import { VOUCHERS_TAG } from '../lists/tags.ts';
 import type { Voucher } from './model.ts';
 
 /** Both hold inactive vouchers too. The resolvers decide who sees those. */
@@ -53,6 +54,7 @@ export function invalidateVoucher(
 ): void {
   changes.keys(caches.vouchers, [id]);
   changes.keys(caches.shopVouchers, [shopId]);
+  changes.tags([VOUCHERS_TAG]);
 }
 
 /** For a voucher that is not in MySQL, and so may have been any shop's. */

@@ -44,6 +44,11 @@ export const ASSUMED_LENGTHS: Readonly<Record<string, number>> = {
   'Query.shopTypes': 20,
   'Shop.vouchers': 5,
   'Shop.hours': 14,
+  'Query.shopClusters': 256,
+  'ShopFacets.types': 20,
+  'ShopFacets.tags': 20,
+  'ShopFacets.cities': 20,
+  'ShopFacets.areas': 20,
   '__Schema.types': 30,
   '__Type.fields': 4,
 };
@@ -125,7 +130,8 @@ export function planCost(
       return (variables, pageSize) => own + pageSize * (FIELD + inner(variables, 0));
     }
     const assumed = ASSUMED_LENGTHS[`${parent.name}.${field.name}`];
-    if (assumed) return (variables) => own + assumed * (FIELD + inner(variables, 0));
+    const load = parent.name === 'ShopFacets' || field.name === 'shopClusters' ? SEARCH : own;
+    if (assumed) return (variables) => load + assumed * (FIELD + inner(variables, 0));
     return (variables) => own + inner(variables, 0);
   }
 

@@ -314,6 +314,8 @@ export type NearbyShopConnection = {
   __typename?: 'NearbyShopConnection';
   /** The shops of the page, each with its cursor and distance. */
   edges: Array<NearbyShopEdge>;
+  /** How many shops of the whole search have each type, tag, city and area. */
+  facets: ShopFacets;
   /** The shops of the page. */
   nodes: Array<Shop>;
   /** How to get the next page. */
@@ -390,6 +392,11 @@ export type Query = {
   shop?: Maybe<Shop>;
   /** One shop by the id that another system knows it by, or null if none has it. */
   shopByExternalId?: Maybe<Shop>;
+  /**
+   * The shops in a viewport, as at most 256 markers whose counts add up to all that match. Each stands
+   * for a cell of a grid that depends only on the viewport's size, so it stays put as the map is panned.
+   */
+  shopClusters?: Maybe<Array<ShopCluster>>;
   /** One shop type, or null if no type has this id. */
   shopType?: Maybe<ShopType>;
   /** Every shop type, lowest `sort` first, and by id where that is equal. */
@@ -440,6 +447,14 @@ export type QueryShopArgs = {
 /** Everything that can be read. Only what says so needs a token. */
 export type QueryShopByExternalIdArgs = {
   externalId: Scalars['String']['input'];
+};
+
+
+/** Everything that can be read. Only what says so needs a token. */
+export type QueryShopClustersArgs = {
+  filter?: InputMaybe<ShopFilter>;
+  text?: InputMaybe<Scalars['String']['input']>;
+  within: BoundsInput;
 };
 
 
@@ -546,11 +561,24 @@ export type ShopVouchersArgs = {
   includeInactive?: Scalars['Boolean']['input'];
 };
 
+/** A marker on a map, for one or more shops that lie close together. */
+export type ShopCluster = {
+  __typename?: 'ShopCluster';
+  /** The mean of their locations. */
+  center: Point;
+  /** How many shops it stands for. */
+  count: Scalars['Int']['output'];
+  /** The shop, if `count` is 1. */
+  shop?: Maybe<Shop>;
+};
+
 /** One page of a list of shops. */
 export type ShopConnection = {
   __typename?: 'ShopConnection';
   /** The shops of the page, each with its cursor. */
   edges: Array<ShopEdge>;
+  /** How many shops of the whole list have each type, tag, city and area. */
+  facets: ShopFacets;
   /** The shops of the page. */
   nodes: Array<Shop>;
   /** How to get the next page. */
@@ -568,20 +596,48 @@ export type ShopEdge = {
   node: Shop;
 };
 
+/**
+ * Counts of a whole list. Each gives its 1000 commonest values, the commonest first, and is counted
+ * only if it is selected. Shops that lack the value are left out.
+ */
+export type ShopFacets = {
+  __typename?: 'ShopFacets';
+  /** By area. */
+  areas: Array<ValueCount>;
+  /** By city. */
+  cities: Array<ValueCount>;
+  /** By tag. A shop counts once for each of its tags. */
+  tags: Array<ValueCount>;
+  /** By type. */
+  types: Array<TypeCount>;
+};
+
 /** Conditions that a shop must all meet. One that is left out, or null, does not apply. */
 export type ShopFilter = {
   /** Its area is exactly this. */
   area?: InputMaybe<Scalars['String']['input']>;
+  /** Its city is exactly this. */
+  city?: InputMaybe<Scalars['String']['input']>;
   /** It is featured (true), or is not (false). */
   featured?: InputMaybe<Scalars['Boolean']['input']>;
+  /** It has a voucher on sale (true), or has none (false). */
+  hasVouchers?: InputMaybe<Scalars['Boolean']['input']>;
   /** It has an average price, and the price is this or less. */
   maxAvgPrice?: InputMaybe<Scalars['Decimal']['input']>;
   /** It has a score, and the score is this or more. */
   minScore?: InputMaybe<Scalars['Float']['input']>;
   /** Its name contains this text. Letter case and accents are ignored, and nothing is a wildcard. */
   name?: InputMaybe<Scalars['String']['input']>;
+  /** It is open at this instant. */
+  openAt?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Its `isOpen` is this. A shop whose hours or time zone are unknown matches neither value. */
+  openNow?: InputMaybe<Scalars['Boolean']['input']>;
+  /** One of its tags is exactly this. */
+  tag?: InputMaybe<Scalars['String']['input']>;
   /** It has this type. */
   typeId?: InputMaybe<Scalars['ID']['input']>;
+  /** It has one of these types, which may be up to 250. No shop matches an empty list. */
+  typeIds?: InputMaybe<Array<Scalars['ID']['input']>>;
   /** It lies in this rectangle. */
   within?: InputMaybe<BoundsInput>;
 };
@@ -640,6 +696,15 @@ export type ShopTypePayload = {
   shopType?: Maybe<ShopType>;
   /** Why nothing was changed. Empty on success. */
   userErrors: Array<UserError>;
+};
+
+/** How many shops of a list have a type. */
+export type TypeCount = {
+  __typename?: 'TypeCount';
+  /** At least 1. */
+  count: Scalars['Int']['output'];
+  /** The type. */
+  type: ShopType;
 };
 
 /** Changes to a shop. Fields that are left out keep their values, and null empties an optional one. */
@@ -733,6 +798,15 @@ export type UserErrorCode =
   | 'TAKEN'
   /** The shop has changed since `expectedVersion`. */
   | 'VERSION_CONFLICT';
+
+/** How many shops of a list have a tag, city or area. */
+export type ValueCount = {
+  __typename?: 'ValueCount';
+  /** At least 1. */
+  count: Scalars['Int']['output'];
+  /** What to pass to the filter, to list those shops. */
+  value: Scalars['String']['output'];
+};
 
 /** Credit at one shop, sold for a price. */
 export type Voucher = {
