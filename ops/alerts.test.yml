@@ -52,12 +52,15 @@ tests:
         values: 0+20x20
       - series: shopgraph_redis_refuses_writes{job="shopgraph", instance="a"}
         values: 1x20
+      - series: shopgraph_replica_up{job="shopgraph", instance="a"}
+        values: 0x20
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
         eval_time: 20m
         exp_samples:
           - { labels: '{alertname="ShopgraphInstanceDown"}', value: 1 }
           - { labels: '{alertname="ShopgraphMysqlUnreachable"}', value: 1 }
+          - { labels: '{alertname="ShopgraphReplicaUnreachable"}', value: 1 }
           - { labels: '{alertname="ShopgraphRedisUnreachable"}', value: 1 }
           - { labels: '{alertname="ShopgraphRedisRefusesWrites"}', value: 1 }
           - { labels: '{alertname="ShopgraphRequestsFailing"}', value: 1 }

@@ -30,6 +30,15 @@ groups:
           summary: "{{ $labels.instance }} is connected to a read-only MySQL"
           description: Writes fail, and reads bypass the cache. DATABASE_URL must lead to the primary.
 
+      - alert: ShopgraphReplicaUnreachable
+        expr: shopgraph_replica_up == 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }} cannot reach its MySQL replica"
+          description: Answers are still correct, but the primary takes every miss.
+
       - alert: ShopgraphRedisUnreachable
         expr: shopgraph_redis_breaker_open == 1
         for: 2m

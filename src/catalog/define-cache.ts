@@ -3,13 +3,14 @@
  * so that which server answers it is decided here alone.
  */
 import type { Cache, CacheClient, CacheOptions } from '../cache/index.ts';
-import type { Database, Db, Read } from '../db/index.ts';
+import { type Database, type Db, type Read, UnprovenError } from '../db/index.ts';
 import type { CacheDefaults } from './cache-options.ts';
 
-export interface CatalogCacheOptions<K, V>
-  extends Omit<CacheOptions<K, V>, 'load' | 'bloom' | 'proven'> {
+export interface CatalogCacheOptions<K, V> extends Omit<CacheOptions<K, V>, 'load' | 'bloom'> {
   /** May be called again, with another connection. It holds `db` until it resolves. */
   load(db: Db, keys: K[]): Promise<Map<K, V | null | undefined>>;
+  /** `load` may scan a table, and so be slow on a healthy server. */
+  readonly scans?: boolean;
   /** `keys` calls `read` for each page, so that a scan holds no connection for long. */
   readonly bloom?: {
     count(db: Db): Promise<number>;
@@ -25,14 +26,25 @@ export function cacheDefiner(
   database: Database,
   defaults: CacheDefaults,
 ): DefineCache {
-  return <K, V>({ load, bloom, ...options }: CatalogCacheOptions<K, V>) =>
+  // A new logId may mean a new primary, while the open connections still lead to the old one.
+  cache.on('reset', () => database.replaceConnections());
+
+  return <K, V>({ load, scans, bloom, ...options }: CatalogCacheOptions<K, V>) =>
     cache.define<K, V>({
       ...defaults,
       ...options,
-      load: (keys) => database.read((db) => load(db, keys)),
+      proven: true,
+      load: (keys, { proof }) =>
+        database.load(proof, (db) => load(db, keys), { scans }).catch(leaveToCache),
       bloom: bloom && {
         count: () => database.read(bloom.count),
-        keys: () => bloom.keys((query) => database.read(query)),
+        keys: ({ proof }) => bloom.keys((query) => database.load(proof, query)),
       },
     });
+}
+
+/** The cache knows that it refused the proof. It catches up with the log, and calls `load` again. */
+function leaveToCache(error: unknown): Map<never, never> {
+  if (error instanceof UnprovenError) return new Map<never, never>();
+  throw error;
 }

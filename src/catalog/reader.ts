@@ -13,11 +13,13 @@ export function andThen<T, U>(value: Awaitable<T>, next: (value: T) => Awaitable
 /** The most keys that one load, and so one SQL statement, is given. */
 const MAX_BATCH = 1_000;
 
+type BatchRead = 'getMany' | 'getExisting';
+
 /** Reads the caches for one request. LRU hits return at once, and DataLoader batches the misses. */
 export class Reader {
   readonly scope: ReadScope;
-  #loaders: Map<object, DataLoader<unknown, unknown>> | undefined;
   #minute: number | undefined;
+  #loaders: Partial<Record<BatchRead, Map<object, DataLoader<unknown, unknown>>>> | undefined;
 
   constructor(scope: ReadScope) {
     this.scope = scope;
@@ -25,11 +27,17 @@ export class Reader {
 
   get<K, V>(cache: Cache<K, V>, key: K): Awaitable<V | null> {
     const hit = cache.peek(key, this.scope);
-    return hit === undefined ? this.#loaderOf(cache).load(key) : hit;
+    return hit === undefined ? this.#loaderOf(cache, 'getMany').load(key) : hit;
   }
 
+  /** For a key that MySQL has given us, which no Bloom filter or cached null may then deny. */
+  getExisting<K, V>(cache: Cache<K, V>, key: K): Awaitable<V | null> {
+    return cache.peek(key, this.scope) ?? this.#loaderOf(cache, 'getExisting').load(key);
+  }
+
+  /** `getExisting` for each key of a list. */
   getMany<K, V>(cache: Cache<K, V>, keys: readonly K[]): Awaitable<(V | null)[]> {
-    const values = keys.map((key) => this.get(cache, key));
+    const values = keys.map((key) => this.getExisting(cache, key));
     return values.some((value) => value instanceof Promise)
       ? Promise.all(values)
       : (values as (V | null)[]);
@@ -44,16 +52,17 @@ export class Reader {
     return this.#minute;
   }
 
-  #loaderOf<K, V>(cache: Cache<K, V>): DataLoader<K, V | null> {
-    this.#loaders ??= new Map();
-    let loader = this.#loaders.get(cache);
+  #loaderOf<K, V>(cache: Cache<K, V>, read: BatchRead): DataLoader<K, V | null> {
+    this.#loaders ??= {};
+    this.#loaders[read] ??= new Map();
+    let loader = this.#loaders[read].get(cache);
     if (!loader) {
       loader = new DataLoader<unknown, unknown>(
-        (keys) => cache.getMany(keys as readonly K[], this.scope).catch(rethrowForClient),
+        (keys) => cache[read](keys as readonly K[], this.scope).catch(rethrowForClient),
         // With DataLoader's own cache, a request's second mutation would see the first's rows.
         { cache: false, maxBatchSize: MAX_BATCH },
       );
-      this.#loaders.set(cache, loader);
+      this.#loaders[read].set(cache, loader);
     }
     return loader as DataLoader<K, V | null>;
   }

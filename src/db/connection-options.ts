@@ -6,6 +6,8 @@ import { socketForAddress } from './socket.ts';
 export interface DatabaseSettings {
   /** `mysql://user:password@host:port/database`. */
   readonly url: string;
+  /** A replica of that database, in the same form. `ssl` and `ca` apply to it too. */
+  readonly replicaUrl?: string | undefined;
   /** If the URL has an `ssl-mode` too, the stricter of the two applies. */
   readonly ssl?: 'off' | 'required' | 'verify' | undefined;
   /** The certificates to trust, in PEM. Without a TLS mode, giving them means `verify`. */
@@ -41,6 +43,8 @@ export function connectionOptions(settings: DatabaseSettings): ConnectionOptions
     database: decode(url.pathname.slice(1)),
     charset: 'utf8mb4',
     timezone: 'Z',
+    // A load goes in one round trip with its proof, and a commit with its record.
+    multipleStatements: true,
     connectTimeout: CONNECT_TIMEOUT_MS,
     keepAliveInitialDelay: KEEP_ALIVE_MS,
     // Without TLS, MySQL 8 wants the password encrypted with a public key that it sends first. On
@@ -61,6 +65,15 @@ export function connectionOptions(settings: DatabaseSettings): ConnectionOptions
     options.stream = () => socketForAddress(host, port, KEEP_ALIVE_MS);
   }
   return options;
+}
+
+export function replicaOptions(settings: DatabaseSettings): ConnectionOptions | undefined {
+  if (settings.replicaUrl === undefined) return undefined;
+  try {
+    return connectionOptions({ ...settings, url: settings.replicaUrl });
+  } catch (error) {
+    throw new Error((error as Error).message.replace('DATABASE_URL', 'DATABASE_REPLICA_URL'));
+  }
 }
 
 function parseUrl(text: string): URL {

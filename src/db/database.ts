@@ -1,7 +1,9 @@
 import { type ConnectionOptions, createConnection, createPool, type Pool } from 'mysql2/promise';
 import { BoundedPool, type PoolLimits, type PoolStats } from './bounded-pool.ts';
-import { connectionOptions, type DatabaseSettings } from './connection-options.ts';
+import { connectionOptions, type DatabaseSettings, replicaOptions } from './connection-options.ts';
 import { cannotConnect, classify, DatabaseError } from './errors.ts';
+import { type Proof, readProven } from './proof.ts';
+import { Replica, type ReplicaStats } from './replica.ts';
 import { type Row, RowQueues } from './row-queues.ts';
 import { configure, createSession, type Db, type Session } from './session.ts';
 import { forceClose } from './socket.ts';
@@ -36,10 +38,17 @@ const WRITES: PoolLimits = {
 };
 const WRITE_STALL_SECONDS = 3;
 
+export interface DatabaseStats {
+  readonly read: PoolStats;
+  readonly write: PoolStats;
+  readonly replica?: ReplicaStats;
+}
+
 /** MySQL, through two pools, so that writes that wait for locks cannot starve the cache's loads. */
 export class Database {
   /** For `mysqlChangeLog`, which takes only the address from it. It never connects. */
   readonly logPool: Pool;
+  readonly replica: Replica | undefined;
 
   readonly #options: ConnectionOptions;
   readonly #reads: BoundedPool;
@@ -47,9 +56,10 @@ export class Database {
   readonly #rows = new RowQueues(WRITES.connections / 2, WRITES);
 
   constructor(settings: DatabaseSettings) {
-    const options = connectionOptions(settings);
-    this.#options = { ...options, multipleStatements: true };
-    this.#reads = new BoundedPool(options, READS);
+    this.#options = connectionOptions(settings);
+    const replica = replicaOptions(settings);
+    this.replica = replica && new Replica(replica, READS);
+    this.#reads = new BoundedPool(this.#options, READS);
     this.#writes = new BoundedPool(this.#options, WRITES);
     this.logPool = createPool(this.#options);
   }
@@ -57,6 +67,15 @@ export class Database {
   /** Runs SELECTs in autocommit. Fails with a `DatabaseError` rather than wait for long. */
   read<T>(query: (db: Db) => Promise<T>): Promise<T> {
     return this.#reads.use(({ db }) => query(db));
+  }
+
+  /**
+   * A `read` whose result will be cached. The replica answers if `proof` accepts it, and otherwise
+   * the primary, on a new connection if need be. If that is not accepted either: `UnprovenError`.
+   */
+  async load<T>(proof: Proof, query: (db: Db) => Promise<T>, { scans = false } = {}): Promise<T> {
+    const answer = this.replica && (await this.replica.load(proof, query, scans));
+    return answer ? answer.result : this.#reads.use((session) => readProven(session, proof, query));
   }
 
   /** A SELECT for housekeeping, which loads nothing into a cache and is not counted as a read. */
@@ -117,14 +136,21 @@ export class Database {
   replaceConnections(): void {
     this.#reads.replaceConnections();
     this.#writes.replaceConnections();
+    this.replica?.replaceConnections();
   }
 
-  stats(): Record<'read' | 'write', PoolStats> {
-    return { read: this.#reads.stats(), write: this.#writes.stats() };
+  stats(): DatabaseStats {
+    const primary = { read: this.#reads.stats(), write: this.#writes.stats() };
+    return this.replica ? { ...primary, replica: this.replica.stats() } : primary;
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#reads.close(), this.#writes.close(), this.logPool.end()]);
+    await Promise.all([
+      this.#reads.close(),
+      this.#writes.close(),
+      this.replica?.close(),
+      this.logPool.end(),
+    ]);
   }
 }
 

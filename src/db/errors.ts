@@ -101,7 +101,7 @@ export function cannotConnect(thrown: unknown): DatabaseError {
   if (cause.code === 'PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED') {
     reason =
       'this account cannot send its password safely without TLS. Set DATABASE_SSL, or on a ' +
-      'network that you trust, add ?allowPublicKeyRetrieval=true to DATABASE_URL.';
+      'network that you trust, add ?allowPublicKeyRetrieval=true to its URL.';
   }
   return new DatabaseError('UNAVAILABLE', `Cannot connect to MySQL: ${reason}`, { cause });
 }

@@ -11,6 +11,8 @@ export type Read = <T>(query: (db: Db) => Promise<T>) => Promise<T>;
 export interface Session {
   readonly db: Db;
   readonly connection: Connection;
+  /** Like `db`, but its statements go through `client`, which stands in for the connection. */
+  dbOver(client: Connection): Db;
 }
 
 export interface SessionLimits {
@@ -24,7 +26,8 @@ export interface SessionLimits {
 export const IDLE_SECONDS = 8 * 60 * 60;
 
 export function createSession(connection: Connection, onQuery: () => void): Session {
-  return { db: drizzle({ client: connection, logger: { logQuery: onQuery } }), connection };
+  const dbOver = (client: Connection): Db => drizzle({ client, logger: { logQuery: onQuery } });
+  return { db: dbOver(connection), connection, dbOver };
 }
 
 /**

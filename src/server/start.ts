@@ -3,7 +3,13 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { setupWarnings } from '../db/index.ts';
 import { createApp } from './app.ts';
 import { tuneHeap } from './heap.ts';
-import { createLogger, createRepeatLog, type Logger, logCacheEvents } from './logging/index.ts';
+import {
+  createLogger,
+  createRepeatLog,
+  type Logger,
+  logCacheEvents,
+  outageLog,
+} from './logging/index.ts';
 import { openServices, type Services } from './services.ts';
 import type { Settings } from './settings/settings.ts';
 import { connectSharedRedis } from './shared-redis.ts';
@@ -36,6 +42,7 @@ export async function startServer(
     const services = await openServices(settings, { member: true });
     closers.push(services.close, logCacheEvents(services.cache, logger));
     for (const warning of await setupWarnings(services.database)) logger.warn(warning);
+    logReplica(services, logger);
     const redis = await connectSharedRedis(settings, services.cache, createRepeatLog(logger));
     closers.push(redis.close);
 
@@ -56,6 +63,11 @@ export async function startServer(
     await closeAll();
     throw error;
   }
+}
+
+function logReplica({ database }: Services, logger: Logger): void {
+  const began = 'The replica is unreachable: misses go to the primary';
+  database.replica?.watch(outageLog(logger, began, 'The replica is back'));
 }
 
 /** Runs in the background, since a cold shop is only slower. Returns a function that stops it. */

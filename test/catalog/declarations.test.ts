@@ -78,7 +78,7 @@ it('has a version in the Redis keys of every cache, and in none of their names',
   for (const [name, each] of shared) {
     const { key, redisKey } = await each.inspect(keys[name] ?? 1);
     expect(key.split(':')[0]).toBe(each.name);
-    expect(redisKey).toMatch(new RegExp(`:${each.name}@[0-9a-f]{8}:`));
+    expect(redisKey).toMatch(new RegExp(`:${each.name}@[0-9a-f]{8}\\+:`));
   }
 });
 

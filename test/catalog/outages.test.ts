@@ -152,6 +152,22 @@ describe.concurrent('with MySQL', { timeout: 90_000 }, () => {
     },
   );
 
+  it('slow to search, searches keep to half of the pool past their deadlines', async (context) => {
+    const { fleet, api } = await setUp(context);
+    await otherClient(fleet, context, 'LOCK TABLES shops WRITE');
+    const search = (n: number) =>
+      api.ask(`{ shops(filter: { name: "none ${n}" }) { totalCount nodes { id } } }`);
+    // The second round's statements begin late, and are still running when its callers give up.
+    await Promise.all(range(1, 12).map(search));
+
+    const more = range(13, 24).map(search);
+    await vi.waitUntil(() => api.cache.stats().caches['shop-search'].lruMisses >= 24);
+    await api.data('{ voucher(id: 1) { id } }');
+
+    context.expect(api.database.stats().read.inUse).toBeLessThanOrEqual(6);
+    await Promise.all(more);
+  });
+
   it('in a deadlock, the write is tried again', async (context) => {
     const { expect } = context;
     const { fleet, api } = await setUp(context);

@@ -33,9 +33,9 @@ function holdLoads(...instances: Instance[]) {
     open = resolve;
   });
   for (const { database } of instances) {
-    const read = database.read.bind(database);
-    vi.spyOn(database, 'read').mockImplementation(async (query) => {
-      const rows = await read(query);
+    const load = database.load.bind(database);
+    vi.spyOn(database, 'load').mockImplementation(async (...args) => {
+      const rows = await load(...args);
       held++;
       await opened;
       return rows;

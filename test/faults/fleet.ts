@@ -66,9 +66,12 @@ export async function expectWriteToShow(writer: Instance, readers: Instance[], i
 }
 
 /** One sample of `/metrics`, named as it is there but for `shopgraph_`. */
-export async function metric({ origin }: Instance, series: string) {
+export async function metric(
+  { origin, token = TOKEN }: { origin: string; token?: string },
+  series: string,
+) {
   const response = await fetch(`${origin}/metrics`, {
-    headers: { authorization: `Bearer ${TOKEN}` },
+    headers: { authorization: `Bearer ${token}` },
   });
   const line = (await response.text())
     .split('\n')

@@ -23,16 +23,23 @@ export async function countStatements(databaseUrl: string): Promise<StatementCou
   return {
     ...proxy,
     all,
-    reads: () => all.filter(isRead),
+    reads: () => readsIn(all),
     async readsDuring(action) {
       const before = all.length;
       await action();
-      return all.slice(before).filter(isRead);
+      return readsIn(all.slice(before));
     },
     reset() {
       all.length = 0;
     },
   };
+}
+
+/** A load's first statement comes with its proof. */
+function readsIn(statements: readonly string[]) {
+  return statements
+    .map((text) => text.replace(/^SELECT [^;]* FROM cache_clock [^;]*; /, ''))
+    .filter(isRead);
 }
 
 function isRead(statement: string) {

@@ -53,7 +53,7 @@ describe.each(readdirSync(packagePath('test/surface/fixtures')))('the data of %s
   });
 
   /** The version in a key such as `cache:shop@1f3a:7`. The first release's keys have none. */
-  const versionIn = (redisKey: string) => /@(\w+):/.exec(redisKey)?.[1];
+  const versionIn = (redisKey: string) => /@(\w+\+?):/.exec(redisKey)?.[1];
 
   it('takes its Redis entries for misses if they have no version, and gives the same answers', async () => {
     const server = await upgrade(stored.entries);

@@ -60,7 +60,7 @@ export function defineListCaches(define: DefineCache): ListCaches {
   };
   // Searches may scan the table. Their `loadConcurrency` adds up to half of the read pool, so that
   // lookups always find a connection.
-  const searching = { strategy: 'pass-through', key: JSON.stringify } as const;
+  const searching = { strategy: 'pass-through', scans: true, key: JSON.stringify } as const;
 
   return {
     lists: define<Search, Ranking>({

@@ -29,7 +29,7 @@ export const queries = {
   shopByExternalId: (_, { externalId }, { store, reader }) => {
     if (shopRules.externalId(externalId) !== undefined) return null;
     return andThen(reader.get(store.caches.externalIds, externalId), (id) =>
-      andThen(id === null ? null : reader.get(store.caches.shops, id), (shop) =>
+      andThen(id === null ? null : reader.getExisting(store.caches.shops, id), (shop) =>
         // A write between the two reads may have changed the shop's externalId.
         shop?.externalId === externalId ? shop : null,
       ),

@@ -35,7 +35,7 @@ export const mutations = {
 
 export const Voucher: VoucherResolvers = {
   shop: ({ shopId }, _, { store, reader }) =>
-    andThen(reader.get(store.caches.shops, shopId), (shop) => {
+    andThen(reader.getExisting(store.caches.shops, shopId), (shop) => {
       // A response is not a snapshot. Asked again, the voucher is gone too.
       if (!shop) throw busy("The voucher's shop was deleted just now. Try again.", 0);
       return shop;

@@ -5,9 +5,7 @@ import { type ReportOptions, report } from './report.ts';
 
 export function resetCommand(): Command {
   return new Command('reset')
-    .description(
-      'invalidate everything cached anywhere, after a restore or a lossy failover of MySQL',
-    )
+    .description('invalidate everything cached anywhere, as after MySQL has lost commits')
     .addHelpText('after', examples('cache reset'))
     .action(async (options: ReportOptions) => {
       const { log } = await withServices(async ({ cache }) => {

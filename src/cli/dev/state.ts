@@ -51,6 +51,7 @@ export async function writeState(state: DevState): Promise<void> {
 export function devEnvironment({ databaseUrl, redisUrl }: DevState): Environment {
   return {
     DATABASE_URL: databaseUrl,
+    DATABASE_REPLICA_URL: undefined,
     DATABASE_SSL: undefined,
     DATABASE_CA_FILE: undefined,
     REDIS_URL: redisUrl,

@@ -1,6 +1,7 @@
 import type { CacheClient } from '../../cache/index.ts';
 import { currentRequestId } from '../request-id.ts';
 import type { Logger } from './logger.ts';
+import { outageLog } from './outage-log.ts';
 import { createRepeatLog } from './repeat-log.ts';
 
 type Unsubscribe = () => void;
@@ -17,24 +18,6 @@ export function logCacheEvents(cache: CacheClient, logger: Logger): Unsubscribe 
   };
 }
 
-/** Logs one line when an outage begins and one when it ends, however often it is reported. */
-function outageLog(
-  logger: Logger,
-  began: string,
-  ended: string,
-): (down: boolean, err?: unknown) => void {
-  let sinceMs: number | undefined;
-  return (down, err) => {
-    if (down && sinceMs === undefined) {
-      sinceMs = performance.now();
-      logger.warn({ err }, began);
-    } else if (!down && sinceMs !== undefined) {
-      logger.info({ outageMs: Math.round(performance.now() - sinceMs) }, ended);
-      sinceMs = undefined;
-    }
-  };
-}
-
 function logHealth(cache: CacheClient, logger: Logger): Unsubscribe[] {
   const redis = outageLog(
     logger,
@@ -43,7 +26,7 @@ function logHealth(cache: CacheClient, logger: Logger): Unsubscribe[] {
   );
   const mysql = outageLog(
     logger,
-    'MySQL is unreachable: cached answers are marked stale',
+    'MySQL is unreachable or read-only: answers are marked stale',
     'MySQL is back',
   );
   const lease = outageLog(

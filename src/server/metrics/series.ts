@@ -3,14 +3,14 @@
  * takes its values from a set that the code fixes: no key, query or client ever becomes one.
  */
 import type { CacheStats, ClientStats } from '../../cache/index.ts';
-import type { PoolStats } from '../../db/index.ts';
+import type { DatabaseStats, PoolStats } from '../../db/index.ts';
 import { BOUNDS_MS, REQUEST_TIERS, type RequestTier, type RequestTimes } from './request-times.ts';
 
 /** Everything that this instance has counted, at one moment. */
 export interface Readings {
   readonly requests: Readonly<Record<RequestTier, RequestTimes>>;
   readonly cache: ClientStats;
-  readonly mysql: Readonly<Record<'read' | 'write', PoolStats>>;
+  readonly mysql: DatabaseStats;
 }
 
 interface Sample {
@@ -149,6 +149,20 @@ export const SERIES: readonly Series[] = [
   gauge('mysql_connections_in_use', 'Connections handed out by a pool.', byPool('inUse')),
   gauge('mysql_connections_limit', 'The most connections that a pool opens.', byPool('limit')),
   counter('mysql_queries', 'Statements sent through a pool.', byPool('queries')),
+  gauge(
+    'replica_up',
+    '1 unless the replica has failed its last check.',
+    ({ mysql: { replica } }) => (replica ? replica.up : []),
+  ),
+  counter(
+    'replica_loads',
+    'Loads that the replica answered, or left to the primary.',
+    ({ mysql }) =>
+      Object.entries(mysql.replica?.loads ?? {}).map(([outcome, value]) => ({
+        labels: { outcome },
+        value,
+      })),
+  ),
 
   counter('process_cpu_seconds', 'User and system CPU time.', cpuSeconds),
   counter(

@@ -71,7 +71,7 @@ export function readDatabaseSettings(env: Environment): DatabaseSettings {
 export function readSettings(env: Environment): Settings {
   const given = parse(variables, env);
   return {
-    database: readDatabaseSettings(env),
+    database: { ...readDatabaseSettings(env), replicaUrl: given.DATABASE_REPLICA_URL },
     redis: { url: given.REDIS_URL, ca: given.REDIS_CA_FILE },
     cache: {
       strategy: given.CACHE_STRATEGY,

@@ -26,6 +26,7 @@ export const databaseVariables = z.object({
 });
 
 export const variables = databaseVariables.extend({
+  DATABASE_REPLICA_URL: mysqlUrl.optional(),
   REDIS_URL: redisUrl,
   REDIS_CA_FILE: certificateFile.optional(),
 
