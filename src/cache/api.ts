@@ -137,6 +137,16 @@ export interface WriteOptions {
   repeatAfterMs?: number | undefined;
 }
 
+export interface WatchOptions {
+  /**
+   * Watches with the same key share their runs, which use the function of the first. So the key
+   * must hold everything that decides the result.
+   */
+  key?: string | undefined;
+  /** Aborting it ends the iteration, as `break` does. */
+  signal?: AbortSignal | undefined;
+}
+
 export interface InvalidateTarget {
   tags?: readonly string[] | undefined;
   /** Names of whole caches. */

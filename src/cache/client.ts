@@ -15,6 +15,7 @@ import type {
   InvalidateTarget,
   ProvenCacheOptions,
   ReadScope,
+  WatchOptions,
   WriteOptions,
 } from './api.ts';
 import { checkOptions, describe, invalid } from './check.ts';
@@ -30,6 +31,7 @@ import {
   GET_OR_SET_RULES,
   TARGET_RULES,
   toDefinition,
+  WATCH_RULES,
 } from './options.ts';
 import type { ChangeLog } from './ports.ts';
 
@@ -45,6 +47,7 @@ export class CacheClient {
   readonly #link: RedisLink;
   readonly #log: ChangeLog;
   readonly #instance: Instance;
+  readonly #isMember: boolean;
   #computations: Cache<Computation, unknown> | undefined;
   #closed: Promise<void> | undefined;
 
@@ -55,6 +58,7 @@ export class CacheClient {
       typeof redis === 'string' ? createRedis(redis, redisTls) : sameAddress(redis);
     this.#link = new RedisLink(connection, redisTimeoutMs, this.#events, prefix);
     this.#log = options.log ?? new RedisLog(this.#link, prefix);
+    this.#isMember = options.member ?? true;
     this.#instance = new Instance({
       clock: systemClock,
       log: this.#log,
@@ -64,7 +68,7 @@ export class CacheClient {
       events: this.#events,
       identity: { id, label: `${hostname().slice(0, 200)}:${process.pid}` },
       lruMaxBytes: options.lruMaxBytes ?? 128 * 2 ** 20,
-      member: options.member ?? true,
+      member: this.#isMember,
     });
   }
 
@@ -136,6 +140,25 @@ export class CacheClient {
   /** A scope to pass to the reads of one request. */
   scope(options?: { trace?: boolean | undefined }): ReadScope {
     return this.#instance.scope(options?.trace === true);
+  }
+
+  /**
+   * Yields what `read` returns: at once, and again whenever that differs. It runs again when a read
+   * that was given `scope` is outdated. A slow consumer gets only the latest result. `BUSY` and
+   * `UNAVAILABLE` are tried again, and any other error ends the iteration.
+   */
+  watch<T>(
+    read: (scope: ReadScope) => T | Promise<T>,
+    options: WatchOptions = {},
+  ): AsyncIterableIterator<T> {
+    if (typeof read !== 'function') {
+      throw invalid(`watch takes a function, but got ${describe(read)}.`);
+    }
+    checkOptions('watch', options, WATCH_RULES);
+    if (!this.#isMember) {
+      throw invalid('watch needs a client that follows the log, but this one has member: false.');
+    }
+    return this.#instance.watches.watch(read, options);
   }
 
   /** Returns a function that stops the listening. */

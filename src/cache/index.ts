@@ -29,6 +29,7 @@ export type {
   Strategy,
   Tier,
   TracedRead,
+  WatchOptions,
   WriteOptions,
 } from './api.ts';
 export { CacheClient } from './client.ts';

@@ -9,6 +9,7 @@ import { Protocol, type ProtocolOptions } from './protocol/protocol.ts';
 import { Locks } from './read/locks.ts';
 import { Scope } from './read/scope.ts';
 import { within } from './timers.ts';
+import { Watches } from './watch/watches.ts';
 import { Writer } from './write/writer.ts';
 
 /** How long `close` waits for work that nothing depends on. */
@@ -28,6 +29,7 @@ export class Instance {
   readonly protocol: Protocol;
   readonly writer: Writer;
   readonly background: Background;
+  readonly watches: Watches;
 
   readonly #options: InstanceOptions;
   readonly #locks: Locks;
@@ -41,12 +43,14 @@ export class Instance {
     this.background = new Background(clock, events);
     this.protocol = new Protocol(options, this.background, {
       changed: (names) => this.#changed(names),
+      skipped: () => this.watches.wakeAll(),
       logIdChanged: (logId) => {
         for (const cache of this.#caches.values()) cache.changed('*');
         events.emit.reset?.({ logId });
       },
     });
     this.writer = new Writer(clock, log, this.protocol, events);
+    this.watches = new Watches(clock, this.protocol, events, this.background);
     this.#locks = new Locks(clock, store);
     this.#lrus = [new Lru(options.lruMaxBytes)];
   }
@@ -94,6 +98,7 @@ export class Instance {
     const { clock, bus, log } = this.#options;
     await this.writer.close();
     this.background.close();
+    this.watches.close();
     await this.background.run('leave the members', this.protocol.stop());
     await within(clock, CLOSE_GRACE_MS, this.background.idle(), () => new Error()).catch(() => {});
     await this.#locks.releaseAll();
@@ -106,5 +111,6 @@ export class Instance {
       const colon = name.indexOf(':');
       if (colon > 0) this.#caches.get(name.slice(0, colon))?.changed(name.slice(colon + 1));
     }
+    this.watches.changed(names);
   }
 }

@@ -7,6 +7,7 @@ import type {
   LoadContext,
   ProvenCacheOptions,
   Strategy,
+  WatchOptions,
   WriteOptions,
 } from './api.ts';
 import {
@@ -83,6 +84,11 @@ export const GET_OR_SET_RULES: Record<keyof GetOrSetOptions, Rule> = {
   ttlMs: wholeNumber(1),
   tags: strings,
   scope: anObject,
+};
+
+export const WATCH_RULES: Record<keyof WatchOptions, Rule> = {
+  key: rule('a string', (value) => typeof value === 'string'),
+  signal: rule('an AbortSignal', (value) => value instanceof AbortSignal),
 };
 
 export const CACHE_RULES: Record<keyof ProvenCacheOptions<unknown, unknown>, Rule> = {

@@ -23,6 +23,8 @@ export class ReadOnlyLogError extends Error {
 export interface FollowerListener {
   /** Called in the tick in which the record is applied. */
   changed(names: readonly string[]): void;
+  /** The cursor has jumped over a gap or to a new `logId`, so anything may have changed. */
+  skipped(): void;
   logIdChanged(logId: string, from: string): void;
 }
 
@@ -132,6 +134,7 @@ export class Follower {
     this.#validity.skipTo(position);
     this.#recentNonces.clear();
     this.#recentNonces.set(position.seq, position.nonce);
+    this.#listener.skipped();
   }
 }
 

@@ -28,7 +28,7 @@ export class Scope implements ReadScope {
   readonly #clock: Clock;
   readonly #protocol: Protocol;
   /** Taken before the first read, so every answer reflects the writes up to it. */
-  readonly #stamp: Stamp;
+  readonly stamp: Stamp;
   readonly #reads: (Read & { readonly entry: Entry })[] = [];
   #bypassed = false;
   #expiresBy = Number.POSITIVE_INFINITY;
@@ -36,7 +36,7 @@ export class Scope implements ReadScope {
   constructor(clock: Clock, protocol: Protocol, trace: boolean) {
     this.#clock = clock;
     this.#protocol = protocol;
-    this.#stamp = protocol.validity.cursor;
+    this.stamp = protocol.validity.cursor;
     this.trace = trace ? [] : undefined;
   }
 
@@ -65,14 +65,19 @@ export class Scope implements ReadScope {
     this.#expiresBy = Math.min(this.#expiresBy, time);
   }
 
+  /** The names whose change outdates one of the reads. */
+  dependsOn(): NameHash[] {
+    return [...new Set(this.#reads.flatMap(({ entry }) => entry.dependsOn))];
+  }
+
   receipt(): Receipt | undefined {
     if (this.stale || this.#bypassed) return undefined;
     const byName = new Map(
       this.#reads.map(({ cache, key, entry }) => [entry.name, { cache, key }]),
     );
-    const names = [...new Set(this.#reads.flatMap(({ entry }) => entry.dependsOn))];
+    const names = this.dependsOn();
     const reads = [...byName.values()];
-    return createReceipt(this.#clock, this.#protocol, this.#stamp, this.expiresAt, names, reads);
+    return createReceipt(this.#clock, this.#protocol, this.stamp, this.expiresAt, names, reads);
   }
 
   #reached(tier: Tier): void {

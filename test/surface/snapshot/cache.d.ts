@@ -305,6 +305,15 @@ interface WriteOptions {
   /** Invalidates again after this long, for loaders that read a lagging replica. */
   repeatAfterMs?: number | undefined;
 }
+interface WatchOptions {
+  /**
+   * Watches with the same key share their runs, which use the function of the first. So the key
+   * must hold everything that decides the result.
+   */
+  key?: string | undefined;
+  /** Aborting it ends the iteration, as `break` does. */
+  signal?: AbortSignal | undefined;
+}
 interface InvalidateTarget {
   tags?: readonly string[] | undefined;
   /** Names of whole caches. */
@@ -591,6 +600,12 @@ declare class CacheClient {
   scope(options?: {
     trace?: boolean | undefined;
   }): ReadScope;
+  /**
+   * Yields what `read` returns: at once, and again whenever that differs. It runs again when a read
+   * that was given `scope` is outdated. A slow consumer gets only the latest result. `BUSY` and
+   * `UNAVAILABLE` are tried again, and any other error ends the iteration.
+   */
+  watch<T>(read: (scope: ReadScope) => T | Promise<T>, options?: WatchOptions): AsyncIterableIterator<T>;
   /** Returns a function that stops the listening. */
   on<E extends keyof CacheEvents>(event: E, listener: (event: CacheEvents[E]) => void): () => void;
   /** This instance's counters, without I/O. */
@@ -635,4 +650,4 @@ declare class CacheUsageError extends CacheError {
   constructor(code: UsageErrorCode, message: string, options?: ErrorOptions);
 }
 //#endregion
-export { type BloomOptions, type Cache, CacheBusyError, CacheClient, CacheCommitUnknownError, CacheError, type CacheErrorCode, type CacheEvents, type CacheOptions, type CacheStats, type CacheStatus, CacheUnavailableError, CacheUsageError, type ChangeLog, type Changes, type ClientStats, type Codec, type ConnectOptions, type GetOrSetOptions, type InspectedCopy, type Inspection, type InvalidateTarget, type LoadContext, type MysqlTriggers, type PlainKey, type Proof, type ProvenCacheOptions, type ReadScope, type Receipt, type SqlTransaction, type Strategy, type Tier, type TracedRead, type TriggerOptions, type TriggerStatus, type TriggerTable, type TriggerTables, type WriteOptions, createRedis, mysqlChangeLog, mysqlChangeLogDdl, mysqlTriggers };
+export { type BloomOptions, type Cache, CacheBusyError, CacheClient, CacheCommitUnknownError, CacheError, type CacheErrorCode, type CacheEvents, type CacheOptions, type CacheStats, type CacheStatus, CacheUnavailableError, CacheUsageError, type ChangeLog, type Changes, type ClientStats, type Codec, type ConnectOptions, type GetOrSetOptions, type InspectedCopy, type Inspection, type InvalidateTarget, type LoadContext, type MysqlTriggers, type PlainKey, type Proof, type ProvenCacheOptions, type ReadScope, type Receipt, type SqlTransaction, type Strategy, type Tier, type TracedRead, type TriggerOptions, type TriggerStatus, type TriggerTable, type TriggerTables, type WatchOptions, type WriteOptions, createRedis, mysqlChangeLog, mysqlChangeLogDdl, mysqlTriggers };

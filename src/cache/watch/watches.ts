@@ -1,0 +1,77 @@
+import type { ReadScope, WatchOptions } from '../api.ts';
+import type { Background } from '../background.ts';
+import { closedError } from '../errors.ts';
+import type { Events } from '../events.ts';
+import { hashName, type NameHash } from '../names.ts';
+import type { Clock } from '../ports.ts';
+import type { Protocol } from '../protocol/protocol.ts';
+import { Lanes } from './lanes.ts';
+import { Watch, type WatchHost } from './watch.ts';
+import { Watcher } from './watcher.ts';
+
+/** An instance's watches, indexed by the names that they read, so a record wakes only its own. */
+export class Watches implements WatchHost {
+  readonly clock: Clock;
+  readonly protocol: Protocol;
+  readonly events: Events;
+  readonly background: Background;
+  readonly lanes: Lanes;
+
+  /** A watch that is not shared has a symbol for its key. */
+  readonly #byKey = new Map<string | symbol, Watch<unknown>>();
+  readonly #byName = new Map<NameHash, Set<Watch<unknown>>>();
+
+  constructor(clock: Clock, protocol: Protocol, events: Events, background: Background) {
+    this.clock = clock;
+    this.protocol = protocol;
+    this.events = events;
+    this.background = background;
+    this.lanes = new Lanes(clock);
+    events.on('log', () => this.wakeAll());
+    // The log can be lost while the lease still holds. Reads turn stale only when both are gone.
+    events.on('lease', ({ sure }) => !sure && !protocol.stats().reachable && this.wakeAll());
+  }
+
+  watch<T>(read: (scope: ReadScope) => T | Promise<T>, options: WatchOptions): Watcher<T> {
+    const { key = Symbol(), signal } = options;
+    return new Watcher(signal, () => {
+      this.background.throwIfClosed();
+      const watch = this.#byKey.get(key) ?? new Watch<unknown>(this, key, read);
+      this.#byKey.set(key, watch);
+      return watch as Watch<T>;
+    });
+  }
+
+  changed(names: readonly string[]): void {
+    if (this.#byName.size === 0) return;
+    for (const name of names) {
+      for (const watch of this.#byName.get(hashName(name)) ?? []) watch.outdate();
+    }
+  }
+
+  /** For a gap in the log, a new `logId`, and the loss or return of the log. */
+  wakeAll(): void {
+    for (const watch of this.#byKey.values()) watch.restart();
+  }
+
+  index(watch: Watch<unknown>, names: readonly NameHash[]): void {
+    for (const name of names) {
+      this.#byName.set(name, (this.#byName.get(name) ?? new Set()).add(watch));
+    }
+  }
+
+  unindex(watch: Watch<unknown>, names: readonly NameHash[]): void {
+    for (const name of names) {
+      const watches = this.#byName.get(name);
+      if (watches?.delete(watch) && watches.size === 0) this.#byName.delete(name);
+    }
+  }
+
+  remove(key: string | symbol): void {
+    this.#byKey.delete(key);
+  }
+
+  close(): void {
+    for (const watch of this.#byKey.values()) watch.fail(closedError());
+  }
+}
