@@ -11,6 +11,7 @@ import {
 } from '../../src/db/index.ts';
 import { startMysql } from '../../src/local-stack/index.ts';
 import { makeCertificates } from '../support/certificates.ts';
+import { startTestServer } from '../support/server.ts';
 
 let server: Awaited<ReturnType<typeof startMysql>>;
 let ca: string;
@@ -117,5 +118,17 @@ describe('a server on which writes cannot work', () => {
       code: 'UNAVAILABLE',
       message: 'MySQL is read-only.',
     });
+  });
+
+  it('shows in the metrics that it is read-only', async () => {
+    const env = { DATABASE_URL: server.url, DATABASE_SSL: 'required' };
+    const { url, token, close } = await startTestServer({ env });
+    onTestFinished(close);
+    const headers = { authorization: `Bearer ${token}` };
+    const scrape = async () => (await fetch(`${url}/metrics`, { headers })).text();
+    expect(await scrape()).toContain('\nshopgraph_log_read_only 0');
+
+    await setGlobal('read_only', 'ON', 'OFF');
+    await expect.poll(scrape).toContain('\nshopgraph_log_read_only 1');
   });
 });
