@@ -88,6 +88,7 @@ describe('costly queries', () => {
     const start = () => new Promise<object>((resolve) => finish.push(() => resolve({})));
     const results = [0, 1, 2, 3, 4, 5].map((n) => queue.run(start, () => n === 4));
     const started = [];
+    while (finish.length < 4) started.push(await nextTurn().then(() => finish.length));
     for (let turn = 0; turn < 10; turn++) started.push(await nextTurn().then(() => finish.length));
     expect([...new Set(started.filter(Boolean))]).toEqual([1, 2, 3, 4]);
 
