@@ -86,3 +86,18 @@ tests:
         exp_samples:
           - { labels: '{alertname="ShopgraphMysqlReadOnly"}', value: 1 }
           - { labels: '{alertname="ShopgraphRequestsFailing"}', value: 1 }
+
+  - name: outdated triggers raise an alert once a deploy should be over, and missing ones never
+    interval: 1m
+    input_series:
+      - series: shopgraph_triggers{job="shopgraph", instance="a", state="outdated"}
+        values: 1x40
+      - series: shopgraph_triggers{job="shopgraph", instance="b", state="outdated"}
+        values: 0x20 1x20
+      - series: shopgraph_triggers{job="shopgraph", instance="c", state="missing"}
+        values: 1x40
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 40m
+        exp_samples:
+          - { labels: '{alertname="ShopgraphTriggersOutdated", instance="a"}', value: 1 }

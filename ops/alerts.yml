@@ -90,3 +90,13 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} keeps losing its lease"
           description: It is short of CPU, or MySQL is slow to commit. Meanwhile its reads wait for the change log.
+
+      - alert: ShopgraphTriggersOutdated
+        # `for` outlasts a rolling deploy. If you rely on triggers, match state!="installed".
+        expr: shopgraph_triggers{state="outdated"} == 1
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: The triggers are not those of the release on {{ $labels.instance }}
+          description: Some changes made in SQL may not show. Run "shopgraph triggers install".

@@ -1,15 +1,17 @@
-import type { Inspection, ReadScope } from '../cache/index.ts';
+import type { Inspection, ReadScope, TriggerStatus } from '../cache/index.ts';
 import type { Session } from '../db/index.ts';
 import type { CatalogContext, RequireToken } from './context.ts';
 import { deriveStale, keepDerived } from './derived/job.ts';
 import type { JobOptions } from './job.ts';
 import { inspect } from './operations/inspect.ts';
 import { invalidateAll, invalidateShops } from './operations/invalidate.ts';
+import { sync } from './operations/sync.ts';
 import { type ShopSet, warm } from './operations/warm.ts';
 import { Reader } from './reader.ts';
 import { type Seeded, type SeedOptions, seed } from './seed/seed.ts';
 import { countShops } from './shops/caches.ts';
 import { type CatalogOptions, createStore } from './store.ts';
+import { triggers } from './triggers.ts';
 import { writeAll } from './write.ts';
 
 export interface Catalog {
@@ -33,6 +35,9 @@ export interface Catalog {
   warm(which: ShopSet, options?: JobOptions): Promise<number>;
   invalidateShops(ids: readonly number[]): Promise<void>;
   invalidateAll(): Promise<void>;
+  /** Resolves once what others have committed in SQL shows everywhere, if the triggers saw it. */
+  sync(): Promise<void>;
+  triggerStatus(signal?: AbortSignal): Promise<TriggerStatus>;
   /** What each tier holds under a key such as `shop:7`. */
   inspect(name: string): Promise<Inspection<unknown>>;
 }
@@ -51,6 +56,9 @@ export function openCatalog(options: CatalogOptions): Catalog {
     warm: (which, job) => warm(store, which, job),
     invalidateShops: (ids) => invalidateShops(store, ids),
     invalidateAll: () => invalidateAll(store),
+    sync: () => sync(store),
+    triggerStatus: (signal) =>
+      store.database.session(({ connection }) => triggers.status(connection), signal),
     inspect: (name) => inspect(store, name),
   };
 }

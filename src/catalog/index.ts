@@ -12,4 +12,5 @@ export { shopTypeRules } from './shop-types/model.ts';
 export type { ShopRow } from './shops/fields.ts';
 export { shopRules } from './shops/input.ts';
 export { shopColumns, WRITABLE_COLUMNS } from './shops/model.ts';
+export { triggers } from './triggers.ts';
 export { voucherRules } from './vouchers/model.ts';

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { counted } from './format.ts';
 import { withLoggedProgress } from './progress.ts';
-import { commandEnvironment } from './services.ts';
+import { withDatabase } from './services.ts';
 import { examples } from './usage.ts';
 
 export function migrateCommand(): Command {
@@ -12,11 +12,9 @@ export function migrateCommand(): Command {
     )
     .addHelpText('after', examples('migrate'))
     .action(async () => {
-      const { readDatabaseSettings } = await import('../server/settings/settings.ts');
-      const { migrate, openDatabase } = await import('../db/index.ts');
+      const { migrate } = await import('../db/index.ts');
       const { deriveAfterMigration } = await import('../catalog/derived/job.ts');
-      const database = openDatabase(readDatabaseSettings(await commandEnvironment()));
-      try {
+      await withDatabase(async (database) => {
         const applied = await migrate(database);
         console.log(
           applied === 0
@@ -27,8 +25,6 @@ export function migrateCommand(): Command {
           deriveAfterMigration(database, { onProgress }),
         );
         if (indexed > 0) console.log(`Indexed ${counted(indexed, 'shop')}.`);
-      } finally {
-        await database.close();
-      }
+      });
     });
 }

@@ -9,6 +9,7 @@ import { importCommand } from './import.ts';
 import { migrateCommand } from './migrate.ts';
 import { seedCommand } from './seed.ts';
 import { serveCommand } from './serve.ts';
+import { triggersCommand } from './triggers.ts';
 import { examples } from './usage.ts';
 
 /** Commands import what they run inside their actions, so that `--help` loads next to nothing. */
@@ -25,6 +26,7 @@ export function createProgram(): Command {
     .addCommand(importCommand())
     .addCommand(exportCommand())
     .addCommand(cacheCommand())
+    .addCommand(triggersCommand())
     .addCommand(drillCommand());
   keepErrorsToOneLine(program);
   return program;

@@ -1,4 +1,5 @@
 /** Gives one-shot commands their settings and connections. */
+import type { Database } from '../db/index.ts';
 import type { Environment, Services } from '../server/index.ts';
 
 /** Opens the database, the cache (as a non-member) and the catalog while `use` runs. */
@@ -15,6 +16,18 @@ export async function withServices<T>(use: (services: Services) => Promise<T>): 
       console.error(`warning: ${message}`);
     }
     await services.close();
+  }
+}
+
+/** Opens only the database, for the commands that must work without Redis. */
+export async function withDatabase<T>(use: (database: Database) => Promise<T>): Promise<T> {
+  const { readDatabaseSettings } = await import('../server/settings/settings.ts');
+  const { openDatabase } = await import('../db/index.ts');
+  const database = openDatabase(readDatabaseSettings(await commandEnvironment()));
+  try {
+    return await use(database);
+  } finally {
+    await database.close();
   }
 }
 

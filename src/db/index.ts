@@ -4,10 +4,10 @@ export type { DatabaseSettings } from './connection-options.ts';
 export { type Database, type DatabaseStats, openDatabase, READ_LIMIT_MS } from './database.ts';
 export { DatabaseError, ERRNO, errnoOf } from './errors.ts';
 export { insertStatement } from './insert-statement.ts';
-export { migrate, pendingMigrations } from './migrate.ts';
+export { migrate, pendingMigrations, requireMigrations } from './migrate.ts';
 export { UnprovenError } from './proof.ts';
 export type { Row } from './row-queues.ts';
-export type { Db, Read, Session } from './session.ts';
+export { type Db, OWN_CONNECTION, type Read, type Session } from './session.ts';
 export { setupWarnings } from './setup-warnings.ts';
 export {
   ADDING,

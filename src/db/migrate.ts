@@ -45,6 +45,12 @@ export async function pendingMigrations(database: Database): Promise<number> {
   return (await database.read(findPending)).length;
 }
 
+export async function requireMigrations(database: Database): Promise<void> {
+  if ((await pendingMigrations(database)) > 0) {
+    throw new Error('The database lacks tables that this release needs. Run `shopgraph migrate`.');
+  }
+}
+
 async function findPending(db: Db): Promise<MigrationMeta[]> {
   const migrations = readMigrationFiles({ migrationsFolder: packagePath('src/db/migrations') });
   try {

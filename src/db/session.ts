@@ -25,6 +25,9 @@ export interface SessionLimits {
 /** How long the server keeps a connection that is idle outside a transaction. */
 export const IDLE_SECONDS = 8 * 60 * 60;
 
+/** Triggers skip a connection that has set this variable: our writes name their changes themselves. */
+export const OWN_CONNECTION = 'shopgraph_connection';
+
 export function createSession(connection: Connection, onQuery: () => void): Session {
   const dbOver = (client: Connection): Db => drizzle({ client, logger: { logQuery: onQuery } });
   return { db: dbOver(connection), connection, dbOver };
@@ -41,7 +44,8 @@ export function createSession(connection: Connection, onQuery: () => void): Sess
 export async function configure({ connection }: Session, limits: SessionLimits): Promise<void> {
   const { lockWaitSeconds, statementMs } = limits;
   await connection.query(
-    `SET SESSION autocommit = 1, time_zone = '+00:00', wait_timeout = ${IDLE_SECONDS},
+    `SET @${OWN_CONNECTION} = 1,
+      SESSION autocommit = 1, time_zone = '+00:00', wait_timeout = ${IDLE_SECONDS},
       sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION',
       innodb_lock_wait_timeout = ${lockWaitSeconds}, lock_wait_timeout = ${lockWaitSeconds}
       /*!80003 , transaction_isolation = 'READ-COMMITTED', max_execution_time = ${statementMs} */

@@ -22,6 +22,7 @@ import type { Services } from './services.ts';
 import type { Settings } from './settings/settings.ts';
 import type { SharedRedis } from './shared-redis.ts';
 import { createAuthenticator } from './tokens.ts';
+import type { TriggerWatch } from './trigger-watch.ts';
 
 /** The server is not listening yet. `close` lets the requests under way finish first. */
 export async function createApp(
@@ -29,12 +30,17 @@ export async function createApp(
   services: Services,
   redis: SharedRedis,
   logger: Logger,
+  triggers?: TriggerWatch,
 ): Promise<{ server: Server; close(): Promise<void> }> {
   const { limits, rateLimit, trustProxy, responseMemo, corsOrigins, introspection } = settings;
   const drain = new Drain();
   const backPressure = new BackPressure();
   const logBug = createRepeatLog(logger, 'error');
-  const metrics = createMetrics({ cache: services.cache, mysql: () => services.database.stats() });
+  const metrics = createMetrics({
+    cache: services.cache,
+    mysql: () => services.database.stats(),
+    triggers: triggers?.state,
+  });
   const authenticate = createAuthenticator(settings.auth, createRepeatLog(logger));
 
   const schema = createSchema(limits, settings.federation ? subgraphDefinition() : undefined);

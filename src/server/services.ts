@@ -1,7 +1,7 @@
 import type { ConnectionOptions } from 'node:tls';
 import { CacheClient, mysqlChangeLog } from '../cache/index.ts';
 import { type Catalog, openCatalog } from '../catalog/index.ts';
-import { type Database, openDatabase, pendingMigrations } from '../db/index.ts';
+import { type Database, openDatabase, requireMigrations } from '../db/index.ts';
 import type { Settings } from './settings/settings.ts';
 
 /** The database, the cache and the catalog. The server and the commands both use them. */
@@ -29,11 +29,7 @@ export async function openServices(settings: Settings, { member = false } = {}):
   };
 
   try {
-    if ((await pendingMigrations(database)) > 0) {
-      throw new Error(
-        'The database lacks tables that this release needs. Run `shopgraph migrate`.',
-      );
-    }
+    await requireMigrations(database);
     cache = await CacheClient.connect({
       redis: settings.redis.url,
       redisTls: redisTls(settings),

@@ -13,6 +13,7 @@ import {
 import { openServices, type Services } from './services.ts';
 import type { Settings } from './settings/settings.ts';
 import { connectSharedRedis } from './shared-redis.ts';
+import { watchTriggers } from './trigger-watch.ts';
 
 /** With Node's default of 511, the kernel would reset part of a burst that should get BUSY. */
 const BACKLOG = 4_096;
@@ -43,10 +44,12 @@ export async function startServer(
     closers.push(services.close, logCacheEvents(services.cache, logger));
     for (const warning of await setupWarnings(services.database)) logger.warn(warning);
     logReplica(services, logger);
+    const triggers = await watchTriggers(services.catalog, logger);
+    closers.push(triggers.stop);
     const redis = await connectSharedRedis(settings, services.cache, createRepeatLog(logger));
     closers.push(redis.close);
 
-    const { server, close } = await createApp(settings, services, redis, logger);
+    const { server, close } = await createApp(settings, services, redis, logger, triggers);
     closers.push(close);
     await once(server.listen(port, host, BACKLOG), 'listening').catch((error) => {
       throw new Error(`Cannot listen on HOST ${host} and PORT ${port}: ${reasonOf(error)}.`);

@@ -7,6 +7,7 @@ let writer: Instance;
 let reader: Instance;
 beforeAll(async () => {
   fleet = await createFleet({ shops: 30 });
+  await fleet.sql('DELETE FROM vouchers');
   await fleet.sql(`INSERT INTO vouchers (id, shop_id, title, price, value)
     VALUES (901, 1, 'a', 1, 2), (902, 2, 'b', 1, 2), (903, 3, 'c', 1, 2), (904, 13, 'd', 1, 2)`);
   await fleet.sql("INSERT INTO shop_types (id, name) VALUES (901, 'Spare'), (902, 'Other')");
@@ -73,7 +74,7 @@ describe('a mutation that finds its work done', () => {
     {
       sql: 'DELETE FROM vouchers WHERE id = 902',
       mutation: 'deleteVoucher(id: 902)',
-      reads: [voucherOf(902, 2)],
+      reads: [voucherOf(902, 2), ids('filter: { hasVouchers: true }')],
     },
     {
       sql: 'DELETE FROM vouchers WHERE id = 903',

@@ -30,6 +30,7 @@ const MUTATIONS = {
   warmShops: '(ids: [1])',
   invalidateShops: '(ids: [1])',
   invalidateAll: '',
+  syncCache: '',
 };
 
 it('refuses every mutation without a token, before it touches MySQL', async () => {

@@ -56,6 +56,7 @@ it('serves, keeps its data through Ctrl-C and kill -9, and leaves nothing runnin
   // Other commands find its servers, and nobody else can read its passwords.
   const status = await runCli(['cache', 'status', '--json'], { cwd });
   expect(JSON.parse(status.stdout).members).toHaveLength(1);
+  expect(JSON.parse(status.stdout).triggers.state).toBe('installed');
   expect((await runCli(['dev'], { cwd })).stderr).toContain('already running');
   expect((await stat(join(cwd, '.data/dev.json'))).mode & 0o077).toBe(0);
 

@@ -103,6 +103,7 @@ export type Mutation = {
   readonly deleteVoucher: DeletePayload;
   readonly invalidateAll: Scalars['Boolean']['output'];
   readonly invalidateShops: Scalars['Boolean']['output'];
+  readonly syncCache: Scalars['Boolean']['output'];
   readonly updateShop: ShopPayload;
   readonly updateShopType: ShopTypePayload;
   readonly updateVoucher: VoucherPayload;

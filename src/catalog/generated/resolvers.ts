@@ -215,6 +215,7 @@ export type MutationResolvers<ContextType = CatalogContext, ParentType extends R
   deleteVoucher?: Resolver<ResolversTypes['DeletePayload'], ParentType, ContextType, RequireFields<Schema.MutationDeleteVoucherArgs, 'id'>>;
   invalidateAll?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   invalidateShops?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType, RequireFields<Schema.MutationInvalidateShopsArgs, 'ids'>>;
+  syncCache?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   updateShop?: Resolver<ResolversTypes['ShopPayload'], ParentType, ContextType, RequireFields<Schema.MutationUpdateShopArgs, 'id' | 'input'>>;
   updateShopType?: Resolver<ResolversTypes['ShopTypePayload'], ParentType, ContextType, RequireFields<Schema.MutationUpdateShopTypeArgs, 'id' | 'input'>>;
   updateVoucher?: Resolver<ResolversTypes['VoucherPayload'], ParentType, ContextType, RequireFields<Schema.MutationUpdateVoucherArgs, 'id' | 'input'>>;

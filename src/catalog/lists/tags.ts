@@ -1,6 +1,6 @@
 /**
  * Which lists and counts a change to a shop can affect. Readers and writers must agree on this, so
- * both sides are here.
+ * the readers' side, the mutations' and the triggers' are all here.
  *
  * A list is taken from a group of shops: all of them (the tag `shops`), or one type's
  * (`shops:type:3`). It depends on which shops are in the group, and on each field that it filters
@@ -9,8 +9,9 @@
  * Tags are written to the log, where earlier releases read them, so their spelling must not change.
  */
 import { isDeepStrictEqual } from 'node:util';
+import type { TriggerTable } from '../../cache/index.ts';
 import type { ShopField } from '../shops/fields.ts';
-import type { Shop } from '../shops/model.ts';
+import { columnsOf, type Shop, shopColumns } from '../shops/model.ts';
 import { type Criteria, type Dependency, FILTERED_FIELDS, fieldsFilteredBy } from './filters.ts';
 import { ORDERINGS, type Order } from './search.ts';
 
@@ -27,7 +28,7 @@ const LISTED_FIELDS: readonly ShopField[] = [
   ]),
 ];
 
-function groupOf(typeId: number | undefined): string {
+function groupOf(typeId: number | string | undefined): string {
   return typeId === undefined ? 'shops' : `shops:type:${typeId}`;
 }
 
@@ -78,3 +79,14 @@ export function tagsAffectedBy(
       : [group],
   );
 }
+
+/** The same for triggers. SQL can also change an id or a time of creation, which lists sort by. */
+export const TRIGGER_TAGS: TriggerTable['tags'] = [undefined, `{${shopColumns.typeId.name}}`]
+  .map(groupOf)
+  .flatMap((group) => [
+    { tag: group, when: [shopColumns.id.name, shopColumns.createdAt.name] },
+    ...LISTED_FIELDS.map((field) => ({
+      tag: `${group}:${field}`,
+      when: columnsOf(field).map((key) => shopColumns[key].name),
+    })),
+  ]);

@@ -5,6 +5,7 @@ import type { MutationResolvers, QueryResolvers } from '../generated/resolvers.t
 import { distinctIds } from '../ids.ts';
 import { inspect } from './inspect.ts';
 import { invalidateAll, invalidateShops } from './invalidate.ts';
+import { sync } from './sync.ts';
 
 const STRATEGY_NAMES = {
   'pass-through': 'PASS_THROUGH',
@@ -44,4 +45,5 @@ export const mutations = {
   invalidateShops: (_, { ids }, { store }) =>
     invalidateShops(store, distinctIds(ids)).then(() => true),
   invalidateAll: (_, __, { store }) => invalidateAll(store).then(() => true),
+  syncCache: (_, __, { store }) => sync(store).then(() => true),
 } satisfies MutationResolvers;

@@ -65,4 +65,5 @@ export function invalidateMissingVoucher(
 ): void {
   changes.keys(caches.vouchers, [id]);
   changes.all(caches.shopVouchers);
+  changes.tags([VOUCHERS_TAG]);
 }

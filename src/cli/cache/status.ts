@@ -1,20 +1,27 @@
 import { Command } from 'commander';
-import type { CacheStatus } from '../../cache/index.ts';
+import type { CacheStatus, TriggerStatus } from '../../cache/index.ts';
 import { columns, counted, figure, mebibytes } from '../format.ts';
 import { withServices } from '../services.ts';
+import { describeTriggerState } from '../triggers.ts';
 import { examples } from '../usage.ts';
 import { type ReportOptions, report } from './report.ts';
 
 export function statusCommand(): Command {
   return new Command('status')
-    .description("show the log, the members, and Redis's memory and expiries")
+    .description("show the log, the members, the triggers, and Redis's memory and expiries")
     .addHelpText('after', examples('cache status --json'))
     .action(async (options: ReportOptions) => {
-      report(options, await withServices(({ cache }) => cache.status()), describeStatus);
+      const status = await withServices(async ({ cache, catalog }) => ({
+        ...(await cache.status()),
+        triggers: await catalog.triggerStatus(),
+      }));
+      report(options, status, describeStatus);
     });
 }
 
-function describeStatus({ log, members, redis }: CacheStatus): string {
+type Status = CacheStatus & { readonly triggers: TriggerStatus };
+
+function describeStatus({ log, members, triggers, redis }: Status): string {
   const logRows = [
     ['id', log.logId],
     ['seq', figure(log.seq)],
@@ -23,6 +30,7 @@ function describeStatus({ log, members, redis }: CacheStatus): string {
   return [
     `Log\n${columns(logRows, '  ')}`,
     `Members\n${columns(memberRows(members), '  ')}`,
+    `Triggers\n  ${describeTriggerState(triggers.state)}`,
     `Redis\n${columns(redisRows(redis), '  ')}`,
   ].join('\n\n');
 }

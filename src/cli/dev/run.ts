@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { deriveAfterMigration } from '../../catalog/index.ts';
+import { deriveAfterMigration, triggers } from '../../catalog/index.ts';
 import { migrate, openDatabase } from '../../db/index.ts';
 import {
   allStarted,
@@ -51,7 +51,7 @@ export async function runDev(sampleShops: number, signal: AbortSignal): Promise<
       PORT: process.env.PORT || String(await freePort(usualPort)),
     });
 
-    await applyMigrations(settings);
+    await prepareDatabase(settings);
     if (!state.seeded) {
       await addSampleShops(settings, sampleShops, signal);
       await writeState({ ...state, seeded: true });
@@ -94,10 +94,11 @@ async function sameAddress(url: string | undefined): Promise<{ port?: number; pa
   return { port: await freePort(Number(port)), password };
 }
 
-async function applyMigrations(settings: Settings): Promise<void> {
+async function prepareDatabase(settings: Settings): Promise<void> {
   const database = openDatabase(settings.database);
   try {
     await migrate(database);
+    await database.session(({ connection }) => triggers.install(connection));
     await withProgress('Indexing shops', (onProgress) =>
       deriveAfterMigration(database, { onProgress }),
     );

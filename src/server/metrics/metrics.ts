@@ -6,6 +6,7 @@ import { type Readings, SERIES } from './series.ts';
 export interface MetricsSources {
   cache: CacheClient;
   mysql(): Readings['mysql'];
+  triggers?(): Readings['triggers'];
 }
 
 type ErrorExtensions = Readonly<Record<string, unknown>>;
@@ -56,7 +57,7 @@ function timeCacheWork(cache: CacheClient, registry: Registry): void {
   cache.on('barrier', ({ durationMs }) => barriers.observe(durationMs / 1000));
 }
 
-export function createMetrics({ cache, mysql }: MetricsSources): Metrics {
+export function createMetrics({ cache, mysql, triggers }: MetricsSources): Metrics {
   const requests: Record<RequestTier, RequestTimes> = {
     memo: new RequestTimes(),
     lru: new RequestTimes(),
@@ -64,7 +65,12 @@ export function createMetrics({ cache, mysql }: MetricsSources): Metrics {
     mysql: new RequestTimes(),
     none: new RequestTimes(),
   };
-  const read = (): Readings => ({ requests, cache: cache.stats(), mysql: mysql() });
+  const read = (): Readings => ({
+    requests,
+    cache: cache.stats(),
+    mysql: mysql(),
+    triggers: triggers?.(),
+  });
 
   const observed = new Registry();
   timeCacheWork(cache, observed);

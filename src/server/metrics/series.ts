@@ -4,6 +4,7 @@
  */
 import type { CacheStats, ClientStats } from '../../cache/index.ts';
 import type { DatabaseStats, PoolStats } from '../../db/index.ts';
+import type { TriggerState } from '../trigger-watch.ts';
 import { BOUNDS_MS, REQUEST_TIERS, type RequestTier, type RequestTimes } from './request-times.ts';
 
 /** Everything that this instance has counted, at one moment. */
@@ -11,6 +12,7 @@ export interface Readings {
   readonly requests: Readonly<Record<RequestTier, RequestTimes>>;
   readonly cache: ClientStats;
   readonly mysql: DatabaseStats;
+  readonly triggers: TriggerState | undefined;
 }
 
 interface Sample {
@@ -144,6 +146,12 @@ export const SERIES: readonly Series[] = [
     'barrier_timeouts',
     'Writes that waited a whole lease.',
     ({ cache }) => cache.log.barrierTimeouts,
+  ),
+  gauge('triggers', '1 for the state that the triggers are in.', ({ triggers }) =>
+    ['installed', 'outdated', 'missing'].map((state) => ({
+      labels: { state },
+      value: Number(state === triggers),
+    })),
   ),
 
   gauge('mysql_connections_in_use', 'Connections handed out by a pool.', byPool('inUse')),

@@ -189,9 +189,15 @@ export type Mutation = {
   invalidateAll: Scalars['Boolean']['output'];
   /**
    * Makes every instance read these shops from MySQL again, with their vouchers and all lists and
-   * counts. Call it after changing their rows in SQL. Always answers true.
+   * counts. Without triggers, call it after changing their rows in SQL. Always answers true.
    */
   invalidateShops: Scalars['Boolean']['output'];
+  /**
+   * Answers once every instance shows all that was committed before, by anyone. Call it after a
+   * change in SQL, in place of waiting a second. It sees such a change only if the triggers are
+   * installed. Always answers true.
+   */
+  syncCache: Scalars['Boolean']['output'];
   /** Changes some fields of a shop. */
   updateShop: ShopPayload;
   /** Changes some fields of a shop type. */
