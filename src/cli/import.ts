@@ -40,6 +40,11 @@ export function importCommand(): Command {
         return { ...unknown, [field]: [...(unknown?.[field] ?? []), value] };
       },
     ),
+    new Option('--keep <column>', 'store a column among the attributes; repeatable').argParser(
+      (column, keep: Flags['keep']) => [...(keep ?? []), column.trim()],
+    ),
+    new Option('--id-prefix <text>', "put before each id, to keep this file's apart from others'"),
+    new Option('--skip-closed', 'leave out businesses that are marked as closed for good'),
     new Option('--decimal <mark>', 'the decimal mark in prices and counts')
       .choices(decimalMarks)
       .argParser(decimalMark),

@@ -4,17 +4,19 @@ import { SHOP_FIELDS, type ShopField } from '../catalog/shops/fields.ts';
 /** Where a file gives a shop's field in another form, or in parts. */
 const FILE_FORMS = {
   typeId: ['type'],
-  address: ['address', 'street', 'houseNumber'],
+  address: ['address', 'street', 'houseNumber', 'country'],
   location: ['latitude', 'longitude', 'location'],
 } as const satisfies Partial<Record<ShopField, readonly string[]>>;
 type FileForms = typeof FILE_FORMS;
 
-/** What a file's column can be mapped to. */
-export type Field = Exclude<ShopField, keyof FileForms> | FileForms[keyof FileForms][number];
+/** What a file's column can be mapped to. `closed` marks a business that has closed for good. */
+export type Field =
+  Exclude<ShopField, keyof FileForms> | FileForms[keyof FileForms][number] | 'closed';
 
-export const fields = SHOP_FIELDS.flatMap<string>(
-  (field) => FILE_FORMS[field as keyof FileForms] ?? field,
-) as readonly Field[];
+export const fields = [
+  ...SHOP_FIELDS.flatMap<string>((field) => FILE_FORMS[field as keyof FileForms] ?? field),
+  'closed',
+] as readonly Field[];
 
 export const formats = ['csv', 'tsv', 'geojson', 'jsonl'] as const;
 export type Format = (typeof formats)[number];

@@ -78,13 +78,16 @@ async function readAll(
       if (source.kind === 'table') reportMapping();
       const shops: ShopRecord[] = [];
       for (const record of batch) {
-        const { values, problems, notes } = interpreter.read(record);
-        if (problems.length > 0) {
-          intake.reject(`line ${record.line}`, record.original, problems);
-          continue;
+        const { values, problems, notes, leftOut } = interpreter.read(record);
+        const place = `line ${record.line}`;
+        if (leftOut) {
+          intake.notes.add(leftOut, place);
+        } else if (problems.length > 0) {
+          intake.reject(place, record.original, problems);
+        } else {
+          shops.push({ line: record.line, values });
+          for (const [text, example] of notes) intake.notes.add(text, place, example);
         }
-        shops.push({ line: record.line, values });
-        for (const note of notes) intake.notes.add(note, `line ${record.line}`);
       }
       await intake.endBatch();
       if (!intake.bad.fatal) await stage.add(shops);

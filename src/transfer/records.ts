@@ -21,6 +21,9 @@ export interface ShopRecord {
   readonly values: ShopValues;
 }
 
+/** Types are served as one list. More than this suggests that the wrong column was mapped. */
+export const MAX_TYPES = 5_000;
+
 export interface TypeRecord {
   readonly id: number | null;
   readonly name: string;

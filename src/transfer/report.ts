@@ -1,7 +1,7 @@
 /** What an import tells the person who ran it. */
 import { quote } from './errors.ts';
 import type { ImportSummary } from './intake.ts';
-import { listColumns, type Mapping } from './interpret/mapping.ts';
+import { listColumns, type Mapping, unusedColumns } from './interpret/mapping.ts';
 import type { Counts } from './merge/shops.ts';
 import type { Source } from './read/source.ts';
 
@@ -13,8 +13,7 @@ export function describeMapping(source: Source, mapping: Mapping): string {
   const pairs = [...mapping.columns]
     .flatMap(([field, columns]) => columns.map((column) => ({ field, column })))
     .sort((a, b) => a.column.index - b.column.index);
-  const used = new Set(pairs.map(({ column }) => column));
-  const unused = listColumns(source.columns.filter((column) => !used.has(column)));
+  const unused = listColumns(unusedColumns(mapping, source.columns));
   const width = Math.max(...pairs.map(({ field }) => field.length));
   const headerLine = source.layout?.headerLine ?? 1;
   const { read, others = [] } = source.sheets ?? {};
@@ -24,7 +23,7 @@ export function describeMapping(source: Source, mapping: Mapping): string {
       : []),
     headerLine > 1 ? `Columns, from the header in line ${headerLine}:` : 'Columns:',
     ...pairs.map(({ field, column }) => `  ${field.padEnd(width)}  <-  ${quote(column.name)}`),
-    ...(unused ? [`Left out: ${unused}`] : []),
+    ...(unused ? [`Left out: ${unused}`, 'To store one as an attribute, add --keep COLUMN.'] : []),
   ].join('\n');
 }
 
@@ -41,8 +40,9 @@ export function describeSummary(summary: ImportSummary, dryRun: boolean): string
     lines.push(...skipped.shown.map((line) => `  ${line}`));
     if (skipped.file) lines.push(`The skipped records are in ${skipped.file}`);
   }
-  for (const { count, text, first } of notes) {
+  for (const { count, text, first, examples } of notes) {
     lines.push(`${counted(count, 'record')} (first: ${first}): ${text}.`);
+    for (const [example, place] of examples) lines.push(`  ${place}: ${example}`);
   }
   if (repeats.count > 0) {
     const examples = repeats.examples.map(({ firstLine, line }) => `${line} replaced ${firstLine}`);

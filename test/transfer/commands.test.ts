@@ -15,7 +15,7 @@ async function setUp() {
 
 it('imports a file with options, and exports to standard output', { timeout: 90_000 }, async () => {
   const { catalog, options } = await setUp();
-  const file = 'Enseigne;Prix;Phone;lat;lon\nCafé;1.200;1;0;0\n;5;2;1;1\n';
+  const file = 'Enseigne;Prix;Fax;lat;lon\nCafé;1.200;1;0;0\n;5;2;1;1\n';
   await writeFile(join(options.cwd, 'shops.CSV'), file, 'latin1');
   const flags = [
     '--encoding',
@@ -25,11 +25,14 @@ it('imports a file with options, and exports to standard output', { timeout: 90_
     '--decimal',
     ',',
     '--skip-invalid',
+    '--keep',
+    'lat',
+    '--skip-closed',
   ];
   const imported = await runCli(['import', 'shops.CSV', ...flags], options);
   expect(imported).toMatchObject({ exitCode: 0, stderr: '' });
   expect(imported.stdout).toMatch(/avgPrice +<- +"Prix"/);
-  expect(imported.stdout).toContain('Left out: "Phone"');
+  expect(imported.stdout).toContain('Left out: "Fax"');
   expect(imported.stdout).toContain('1 record (first: line 2): a location of 0, 0');
   expect(imported.stdout).toContain('1 added, 0 changed, 0 unchanged, 1 skipped.');
   expect(await readdir(options.cwd)).toEqual(['shops.CSV', 'shops.rejects.csv']);
@@ -42,7 +45,11 @@ it('imports a file with options, and exports to standard output', { timeout: 90_
     "INSERT INTO vouchers (shop_id, title, price, value) VALUES (1, 'V', 1, 2)",
   );
   const exported = await runCli(['export', '-', '--format', 'jsonl'], options);
-  expect(JSON.parse(exported.stdout as string)).toMatchObject({ id: 1, avgPrice: '1200.00' });
+  expect(JSON.parse(exported.stdout as string)).toMatchObject({
+    id: 1,
+    avgPrice: '1200.00',
+    attributes: [{ key: 'lat', value: '0' }],
+  });
   expect(exported.stderr).toBe(
     'Exported 1 shop.\nNot exported: 1 voucher and 2 types without shops. For a backup, dump the database.',
   );

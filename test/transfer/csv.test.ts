@@ -62,7 +62,7 @@ describe('quotes', () => {
     const { shops } = await read(
       'id,name\n="007",Joe\'s "Best" Deli\n8,"The ""Ark"""\n9,"Ark" Bar',
     );
-    expect(shops).toEqual([
+    expect(shops).toMatchObject([
       { externalId: '007', name: 'Joe\'s "Best" Deli' },
       { externalId: '8', name: 'The "Ark"' },
       { externalId: '9', name: '"Ark" Bar' },

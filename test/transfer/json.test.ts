@@ -139,6 +139,9 @@ describe('JSON Lines', () => {
       externalId: '-aB3',
       name: 'Lantern',
       type: 'Tea Rooms',
+      tags: ['Tea Rooms', 'Food'],
+      attributes: [{ key: 'RestaurantsPriceRange2', value: '2' }],
+      city: 'Reno',
       area: 'Reno',
       address: '9 Pine St',
       latitude: 39.5,
@@ -168,6 +171,8 @@ describe('JSON Lines', () => {
         longitude: -119.8,
         address: '9 Pine St',
         area: 'Reno',
+        city: 'Reno',
+        tags: ['Tea Rooms'],
       },
     ]);
   });
@@ -185,8 +190,8 @@ describe('JSON Lines', () => {
       name: 'At: 1234567890123456,',
       avgPrice: '12.50',
     };
-    expect((await read(record, jsonl)).shops).toEqual([shop]);
-    expect((await read(`[${record}]`, jsonl)).shops).toEqual([shop]);
+    expect((await read(record, jsonl)).shops).toMatchObject([shop]);
+    expect((await read(`[${record}]`, jsonl)).shops).toMatchObject([shop]);
   });
 
   it("takes Python's NaN for a missing number", async () => {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { packagePath } from '../../src/package-root.ts';
 import { fields } from '../../src/transfer/choices.ts';
-import { headerNames, meaningOf } from '../../src/transfer/interpret/headers.ts';
+import { headerNames, meaningsOf } from '../../src/transfer/interpret/headers.ts';
 import { read } from './reading.ts';
 
 it.each([
@@ -17,6 +17,7 @@ it.each([
     {
       name: 'Ada',
       type: 'Cafe',
+      tags: ['Cafe'],
       address: '1 High St',
       latitude: 51.5,
       longitude: -0.12,
@@ -30,8 +31,10 @@ it('says which column went to which field, and which were left out', async () =>
   expect(mapping?.split('\n')).toEqual([
     'Columns, from the header in line 2:',
     '  name  <-  "Name"',
+    '  city  <-  "City"',
     '  area  <-  "District"',
-    'Left out: "Title", "City", "Price (cents)"',
+    'Left out: "Title", "Price (cents)"',
+    'To store one as an attribute, add --keep COLUMN.',
   ]);
 });
 
@@ -41,7 +44,7 @@ it('lists the columns and shows the --map to add when none is the name', async (
     /"Enseigne du lieu", "Genre", "Ville".*\n.*--map 'name=Enseigne du lieu'/,
   );
   const { shops } = await read(table, { map: { name: 'enseigne du lieu', type: '2', area: '' } });
-  expect(shops).toEqual([{ name: 'Ada', type: 'Restaurant' }]);
+  expect(shops).toEqual([{ name: 'Ada', type: 'Restaurant', tags: ['Restaurant'], city: 'Paris' }]);
 });
 
 it('lets the names serve as ids too', async () => {
@@ -58,7 +61,7 @@ it('refuses a --map to a column that is not there', async () => {
 it('does not count the reason in a file of rejects as a column', async () => {
   const table = 'rejectedBecause,Enseigne,Ville,Ville\nline 2: bad,Ada,Paris,Lyon';
   const { shops } = await read(table, { map: { name: '1', area: '3' } });
-  expect(shops).toEqual([{ name: 'Ada', area: 'Lyon' }]);
+  expect(shops).toEqual([{ name: 'Ada', area: 'Lyon', city: 'Paris' }]);
   await expect(read(table, { map: { name: '1', area: 'Ville' } })).rejects.toThrow(
     /Columns 2 and 3 .* --map area=2/,
   );
@@ -71,9 +74,9 @@ it('asks which of two columns of one name is meant', async () => {
 });
 
 it('takes "shop" for the name only where nothing else is', async () => {
-  expect((await read('Shop,City\nAda,x')).shops).toEqual([{ name: 'Ada', area: 'x' }]);
+  expect((await read('Shop,City\nAda,x')).shops).toEqual([{ name: 'Ada', area: 'x', city: 'x' }]);
   const { shops } = await read('@id\tname\tshop\tamenity\t@lat\t@lon\n1\tAda\t\tcafe\t1\t2');
-  expect(shops).toEqual([
+  expect(shops).toMatchObject([
     { externalId: '1', name: 'Ada', type: 'cafe', latitude: 1, longitude: 2 },
   ]);
 });
@@ -103,7 +106,13 @@ it('refuses a latitude without a longitude', async () => {
 it('documents every header that it knows, under the field that it gives', () => {
   const page = readFileSync(packagePath('docs', 'importing.md'), 'utf8');
   for (const field of fields) {
-    expect(page).toContain(`| \`${field}\` | ${headerNames[field].join(', ')} |`);
-    for (const name of headerNames[field]) expect(meaningOf(name)?.field, name).toBe(field);
+    const isLoose = (name: string) =>
+      meaningsOf(name).find((each) => each.field === field)?.isLoose;
+    const names = [field, ...headerNames[field]];
+    expect(names.filter((name) => isLoose(name) === undefined)).toEqual([]);
+    const strict = headerNames[field].filter((name) => !isLoose(name)).join(', ');
+    const loose = names.filter(isLoose).join(', ');
+    const listed = [strict, loose && `*${loose}*`].filter(Boolean).join(', ');
+    expect(page).toContain(`| \`${field}\` | ${listed} |`);
   }
 });

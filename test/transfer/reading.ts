@@ -26,8 +26,9 @@ export async function read(content: Content, options: FileImportOptions = {}) {
     interpreter.prepare(batch);
     for (const record of batch) {
       const reading = interpreter.read(record);
-      notes.push(...reading.notes);
-      if (reading.problems.length === 0) shops.push(reading.values);
+      notes.push(...reading.notes.map((note) => note.join(': ')));
+      if (reading.leftOut) notes.push(reading.leftOut);
+      else if (reading.problems.length === 0) shops.push(reading.values);
       else problems.push(`${record.line}: ${describeProblems(reading.problems)}`);
     }
   }

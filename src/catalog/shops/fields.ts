@@ -20,6 +20,7 @@ export const shopFields = {
     kind: 'nonBlankText',
     headers: `dba name, dba, trading name, nombre, nom, nome, naam, nazwa, название, 名称, 名稱, 店名,
       名称店名, 名稱店名, 名前, 상호명, company name, 企业名称, title`,
+    looseHeaders: '店舗名, 施設名, 사업장명, 업소명',
   },
   // Files give a type by its name: see `type` in `transfer/interpret/headers.ts`.
   typeId: { kind: 'id' },
@@ -49,30 +50,49 @@ export const shopFields = {
     kind: 'money',
     headers: `average price, average cost, avg cost, average cost for two, price, cost, precio,
       prix, preis, 人均, 人均价格, 人均消费, 均价, 价格, 價格`,
+    looseHeaders: 'price per person, cost per person',
   },
   sold: { kind: 'count', headers: 'units sold, sold count, 销量, 銷量, 已售' },
   commentCount: {
     kind: 'count',
     headers: `review count, reviews count, number of reviews, rating count, user ratings total,
       reviews, votes, comments, 评论数, 評論數, 点评数`,
+    looseHeaders: 'user rating count, total reviews, review number, total review number',
   },
   score: {
     kind: 'score',
     headers:
       'rating, aggregate rating, average rating, avg rating, stars, bewertung, 评分, 評分, 星级',
+    looseHeaders: 'google rating, review score, total review score, total score',
   },
   openHours: {
     kind: 'text',
     headers: `opening hours, hours, business hours, opening times, horario, horaires,
       öffnungszeiten, 营业时间, 營業時間`,
+    looseHeaders: `regular opening hours, current opening hours, working hours, operating hours,
+      hours of operation, open time, opening time, 営業時間, 영업시간`,
   },
   featured: { kind: 'flag', headers: 'is featured' },
-  phone: { kind: 'nonBlankText' },
-  website: { kind: 'url' },
-  city: { kind: 'nonBlankText' },
-  tags: { kind: 'tags' },
+  phone: {
+    kind: 'nonBlankText',
+    looseHeaders: `international phone number, phone number, contact:phone, national phone number,
+      formatted phone number, phones, phone no, telephone, telephone number, tel, contact number,
+      mobile, contact:mobile, teléfono, téléphone, telefon, telefone, телефон, 电话, 電話, 联系电话,
+      電話番号, 連絡先電話番号, 전화번호`,
+  },
+  website: {
+    kind: 'url',
+    looseHeaders: `contact:website, website uri, website url, websites, homepage, web, url,
+      sitio web, site web, webseite, сайт, 网址, 網址, 官网, ホームページ, 홈페이지`,
+  },
+  city: {
+    kind: 'nonBlankText',
+    looseHeaders: `addr:city, city name, town, municipality, ciudad, municipio, ville, commune, stadt,
+      ort, città, cidade, город, 城市, 縣市, 市区町村名`,
+  },
+  tags: { kind: 'tags', looseHeaders: 'keywords, 标签, 標籤, タグ' },
   attributes: { kind: 'attributes' },
-  timeZone: { kind: 'timeZone' },
+  timeZone: { kind: 'timeZone', looseHeaders: 'time zone id, tz' },
 } as const satisfies EveryField;
 
 export interface FieldEntry<K extends Kind = Kind> {
@@ -80,6 +100,12 @@ export interface FieldEntry<K extends Kind = Kind> {
   readonly kind: K;
   /** What files call the field besides its own name, best first, with commas between. */
   readonly headers?: string;
+  /**
+   * More such names, tried last. A bad value under one is reported and left out, where under the
+   * others it refuses its record. New names go here, so that no file that imported before is
+   * refused. The field's own name is loose too, unless it has `headers`.
+   */
+  readonly looseHeaders?: string;
 }
 
 /** The kinds of field, and the value that each one holds. */

@@ -91,7 +91,7 @@ async function copy(
           intake.reject(place, row, reader.problems);
           return [];
         }
-        for (const note of reader.notes) intake.notes.add(note, place);
+        for (const [text, example] of reader.notes) intake.notes.add(text, place, example);
         return [record];
       });
       await intake.endBatch();

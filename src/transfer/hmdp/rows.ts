@@ -1,7 +1,9 @@
 /** The rows of hm-dianping's tables, in the catalog's terms and units. */
 import { shopRules, shopTypeRules, voucherRules } from '../../catalog/index.ts';
+import { checkHours } from '../interpret/hours.ts';
 import { round } from '../interpret/numbers.ts';
 import { readImages, tidy } from '../interpret/text.ts';
+import type { Noter } from '../notes.ts';
 import type { Problem, ShopValues, TypeRecord, VoucherRecord } from '../records.ts';
 
 export type Row = Record<string, unknown> & { readonly id: number };
@@ -11,7 +13,7 @@ type Rule<T> = (value: T) => string | undefined;
 /** Reads the columns of one row, and collects what is wrong with them. */
 export class RowReader {
   readonly problems: Problem[] = [];
-  readonly notes: string[] = [];
+  readonly notes: Parameters<Noter>[] = [];
   readonly row: Row;
 
   constructor(row: Row) {
@@ -70,19 +72,22 @@ export function typeOf(reader: RowReader): TypeRecord {
 
 export function shopOf(reader: RowReader, typeNames: ReadonlyMap<unknown, string>): ShopValues {
   const { row, notes } = reader;
+  const note: Noter = (...said) => void notes.push(said);
   const type = typeNames.get(row.type_id) ?? null;
-  if (type === null) notes.push('a type_id that names no type: the shop has none');
+  if (type === null) note('a type_id that names no type: the shop has none');
   const latitude = reader.number('y', shopRules.latitude);
   const longitude = reader.number('x', shopRules.longitude);
   const isNullIsland = latitude === 0 && longitude === 0;
-  if (isNullIsland) notes.push('a location of 0, 0, taken as no location');
+  if (isNullIsland) note('a location of 0, 0, taken as no location');
+  const openHours = reader.text('open_hours', shopRules.openHours);
+  checkHours(openHours, note);
   const hasLocation = latitude !== null && longitude !== null && !isNullIsland;
   return {
     id: row.id,
     externalId: externalIdOf(row.id),
     name: reader.requiredText('name', shopRules.name),
     type,
-    images: reader.check('images', readImages(row.images ?? ''), shopRules.images),
+    images: reader.check('images', readImages(row.images ?? '', note) ?? [], shopRules.images),
     area: reader.text('area', shopRules.area),
     address: reader.text('address', shopRules.address),
     latitude: hasLocation ? latitude : null,
@@ -91,7 +96,7 @@ export function shopOf(reader: RowReader, typeNames: ReadonlyMap<unknown, string
     sold: reader.number('sold', shopRules.sold),
     commentCount: reader.number('comments', shopRules.commentCount),
     score: reader.number('score', shopRules.score, 10),
-    openHours: reader.text('open_hours', shopRules.openHours),
+    openHours,
     createdAt: reader.time('create_time'),
     updatedAt: reader.time('update_time'),
   };
@@ -106,7 +111,7 @@ export function voucherOf(reader: RowReader, shopIsImported: boolean): VoucherRe
     found ? undefined : 'names no shop that is imported',
   );
   if (Number(row.type) === FLASH_SALE)
-    reader.notes.push('a flash sale, copied as an ordinary voucher');
+    reader.notes.push(['a flash sale, copied as an ordinary voucher']);
   return {
     id: row.id,
     shopExternalId: externalIdOf(row.shop_id),

@@ -3,17 +3,26 @@
 import { type Kind, SHOP_FIELDS, type ShopField, shopFields } from '../../catalog/shops/fields.ts';
 import type { DecimalMark, PointOrder } from '../choices.ts';
 import { BadValue } from '../errors.ts';
+import type { Noter } from '../notes.ts';
 import type { Column } from '../read/source.ts';
-import type { Target } from './mapping.ts';
+import { MAX_TYPES } from '../records.ts';
+import { CLOSED_IN_ANY_COLUMN, CLOSED_MARKS } from './closed.ts';
+import type { MappedColumn } from './guess.ts';
+import { normalizeHeader } from './headers.ts';
+import { readHours } from './hours.ts';
+import { holdsCategories, type Target } from './mapping.ts';
 import { asciiNumber, LargeNumbers, readSmallNumber, round, withoutCurrency } from './numbers.ts';
 import { Points, readCoordinate } from './points.ts';
 import {
+  attributeOf,
   readAttributes,
   readCategories,
   readFlag,
-  readHours,
   readImages,
+  readPhone,
   readTags,
+  readWebsite,
+  refuseLostDigits,
   textOf,
 } from './text.ts';
 
@@ -24,11 +33,14 @@ export interface CellOptions {
   readonly scoreOutOf?: number | undefined;
 }
 
-/** Calls `note` if it changes or drops the value, as when it rounds a price. */
-export type CellReader = (cell: unknown, note: (text: string) => void) => unknown;
+/**
+ * Calls `note` if it changes or drops the value, as when it rounds a price. Gives undefined if the
+ * cell says nothing about the field.
+ */
+export type CellReader = (cell: unknown, note: Noter) => unknown;
 
 type Options = CellOptions & { readonly isExport: boolean };
-type MakeReader = (column: Column, options: Options, target: Target) => CellReader;
+type MakeReader = (column: MappedColumn, options: Options, target: Target) => CellReader;
 
 /** How each kind of field is read. In text, spaces and words like "NA" may be meant literally. */
 const BY_KIND: Record<Kind, { readonly isText: boolean; readonly reader: MakeReader }> = {
@@ -41,18 +53,21 @@ const BY_KIND: Record<Kind, { readonly isText: boolean; readonly reader: MakeRea
   count: { isText: false, reader: (_, { decimal }) => countReader(decimal) },
   score: { isText: false, reader: (_, { scoreOutOf }) => scoreReader(scoreOutOf) },
   flag: { isText: false, reader: () => readFlag },
-  url: { isText: true, reader: () => textOf },
+  url: { isText: true, reader: exactInExports(readWebsite) },
   tags: { isText: true, reader: () => readTags },
-  attributes: { isText: true, reader: () => readAttributes },
+  attributes: { isText: true, reader: attributeReader },
   timeZone: { isText: true, reader: () => textOf },
 };
 
 /** The targets that are not a shop's fields, and the fields that need more than their kind gives. */
 const BY_TARGET: Record<Exclude<Target, ShopField>, MakeReader> &
   Partial<Record<Target, MakeReader>> = {
-  externalId: (_, { isExport }) => (isExport ? textOf : readExternalId),
+  externalId: exactInExports(readExternalId),
   address: () => (cell) => (Array.isArray(cell) ? cell.map(textOf).join(', ') : textOf(cell)),
-  openHours: () => readHours,
+  openHours: exactInExports(readHours),
+  phone: exactInExports(readPhone),
+  closed: closedReader,
+  country: () => textOf,
   type: typeReader,
   street: () => textOf,
   houseNumber: () => textOf,
@@ -65,7 +80,7 @@ const BY_TARGET: Record<Exclude<Target, ShopField>, MakeReader> &
 };
 
 /** A reader serves one column, and remembers how that column writes its values. */
-export function cellReader(target: Target, column: Column, options: Options): CellReader {
+export function cellReader(target: Target, column: MappedColumn, options: Options): CellReader {
   const make = BY_TARGET[target] ?? BY_KIND[shopFields[target as ShopField].kind].reader;
   return make(column, options, target);
 }
@@ -75,6 +90,22 @@ export const TEXT_TARGETS: ReadonlySet<Target> = new Set<Target>([
   'type',
   'street',
 ]);
+
+function exactInExports(reader: CellReader): MakeReader {
+  return (_, { isExport }) => (isExport ? textOf : reader);
+}
+
+function attributeReader({ key }: MappedColumn): CellReader {
+  return key === undefined ? readAttributes : (cell) => [attributeOf(key, cell)];
+}
+
+function closedReader({ name }: Column): CellReader {
+  const [, mark = CLOSED_IN_ANY_COLUMN] =
+    Object.entries(CLOSED_MARKS).find(([header]) =>
+      normalizeHeader(name).endsWith(normalizeHeader(header)),
+    ) ?? [];
+  return (cell) => mark.test(textOf(cell)) || undefined;
+}
 
 function readId(cell: unknown): number {
   return readPositive(cell, Number.MAX_SAFE_INTEGER);
@@ -95,18 +126,19 @@ function coordinateReader(axis: 'latitude' | 'longitude'): CellReader {
 
 function readExternalId(cell: unknown): string {
   const text = textOf(cell);
-  if (/^\d([.,]\d+)?E\+\d\d$/i.test(text)) {
-    throw new BadValue('has lost digits in a spreadsheet; save that column as text');
-  }
+  refuseLostDigits(text);
   return text;
 }
 
-/** A column that is named for the field holds one type. Others, like `Cuisines`, may hold a list. */
-function typeReader(column: Column): CellReader {
-  const isList = column.name.toLowerCase() !== 'type';
+function typeReader(column: MappedColumn): CellReader {
+  const isList = holdsCategories(column);
+  // Too many types stop an import, which a loose column must not do.
+  const seen = column.isLoose ? new Set<string | null>() : undefined;
   return (cell, note) => {
     if (!isList && typeof cell === 'string') return cell;
-    const [first = null, second] = readCategories(cell);
+    const [first = null, second] = readCategories(cell, note);
+    if (seen?.size === MAX_TYPES && !seen.has(first)) throw new BadValue('is one type too many');
+    seen?.add(first);
     if (second) note('several categories: the first is the type');
     return first;
   };
@@ -135,11 +167,14 @@ function finite(number: number): string {
 
 function countReader(decimal: DecimalMark | undefined): CellReader {
   const numbers = new LargeNumbers({ whole: true, decimal });
-  return (cell) =>
-    typeof cell === 'number' ? cell : Number(numbers.read(asciiNumber(textOf(cell))));
+  return (cell) => {
+    // Google's `reviews` are a few of the reviews, not their number.
+    if (Array.isArray(cell)) return undefined;
+    return typeof cell === 'number' ? cell : Number(numbers.read(asciiNumber(textOf(cell))));
+  };
 }
 
-function readScore(cell: unknown, outOf: number, note: (text: string) => void): number {
+function readScore(cell: unknown, outOf: number, note: Noter): number {
   const text = asciiNumber(textOf(cell));
   const suffix = / ?(?:\/ ?([1-9]\d{0,2})|stars?|分|星)$/i.exec(text);
   const number = Number(readSmallNumber(text.slice(0, suffix?.index)));

@@ -1,6 +1,7 @@
 /** The names that people give to columns, and the field that each one means. */
 import { type FieldEntry, type ShopField, shopFields } from '../../catalog/shops/fields.ts';
 import { type Field, fields } from '../choices.ts';
+import { CLOSED_MARKS } from './closed.ts';
 
 const list = (names: string): string[] => names.split(/,\s*/).filter(Boolean);
 
@@ -8,25 +9,31 @@ const list = (names: string): string[] => names.split(/,\s*/).filter(Boolean);
 export const OSM_TYPE_TAGS = list('shop, amenity, craft, healthcare, tourism, leisure, office');
 
 /** The fields that only files have. The others' headers are in the catalog's table of fields. */
-const fileOnlyFields: Record<Exclude<Field, ShopField>, { headers: string }> = {
+const fileOnlyFields: Record<Exclude<Field, ShopField>, Partial<FieldEntry>> = {
   type: {
     headers: `${OSM_TYPE_TAGS.join(', ')}, category, primary category, main category, category name,
       type name, categories, kind, cuisine, cuisines, cuisine description, tipo, categoría,
       catégorie, kategorie, typ, 类型, 類型, 类别, 類別, 分类, 分類, 菜系`,
+    looseHeaders: 'primary type, types, カテゴリー, カテゴリ, ジャンル, 業種, 업종',
   },
   street: { headers: 'addr:street, street name, addr:place, calle, rue, straße, strasse' },
   houseNumber: { headers: 'addr:housenumber, street number, hausnummer' },
+  country: { looseHeaders: 'addr:country, country code, country name' },
   latitude: { headers: 'lat, latitud, breitengrad, широта, 纬度, 緯度, 위도, y' },
   longitude: {
     headers: 'lng, lon, long, longitud, längengrad, долгота, 经度, 經度, 経度, 경도, x',
   },
+  closed: { looseHeaders: Object.keys(CLOSED_MARKS).join(', ') },
 };
 
 const entries: Record<Field, Partial<FieldEntry>> = { ...shopFields, ...fileOnlyFields };
 
 /** Where a file has several names for one field, the earlier wins. The field's own comes first. */
 export const headerNames = Object.fromEntries(
-  fields.map((field) => [field, list(entries[field].headers ?? '')]),
+  fields.map((field) => {
+    const { headers = '', looseHeaders = '' } = entries[field];
+    return [field, [...list(headers), ...list(looseHeaders)]];
+  }),
 ) as Record<Field, string[]>;
 
 /** Words that may stand before any of those names, as in `Store Name`. The earlier wins. */
@@ -37,7 +44,9 @@ const subjects =
 
 /** Words allowed only before the parts of an address: `Address City`, but not `Address Type`. */
 const placeSubjects = list('address, coordinates, geo, gps, position, center, geometry.location');
-const placeFields = list('area, address, street, houseNumber, latitude, longitude, location');
+const placeFields = list(
+  'area, city, address, street, houseNumber, country, latitude, longitude, location',
+);
 
 /** A column of this name holds the shops' names, if no other does. */
 export const bareSubjects = list(
@@ -61,23 +70,39 @@ export interface Meaning {
   readonly field: Field;
   /** The lowest rank is the best column for its field. */
   readonly rank: number;
+  /** Whether a bad value is reported and left out. If not, it refuses its record. */
+  readonly isLoose: boolean;
 }
 
-const meanings = new Map<string, Meaning>();
+/** Loose headers rank from here, behind all others. */
+export const FIRST_LOOSE_RANK = 1_000;
+
+const meanings = new Map<string, Meaning[]>();
 const prefixes = ['', ...subjects, ...placeSubjects];
 for (const [order, subject] of prefixes.entries()) {
   for (const field of fields) {
     if (placeSubjects.includes(subject) && !placeFields.includes(field)) continue;
+    const { headers } = entries[field];
+    const firstLoose = headers === undefined ? 0 : 1 + list(headers).length;
     for (const [position, name] of [field, ...headerNames[field]].entries()) {
       const key = normalizeHeader(subject + name);
-      const rank = position + order / prefixes.length;
-      if (!meanings.has(key)) meanings.set(key, { field, rank });
+      const known = meanings.get(key) ?? [];
+      // Only the city shares its headers: they fill the area too.
+      if (known.some((other) => field !== 'city' || other.field === field)) continue;
+      const isLoose = position >= firstLoose;
+      const rank = (isLoose ? FIRST_LOOSE_RANK : 0) + position + order / prefixes.length;
+      meanings.set(key, [...known, { field, rank, isLoose }]);
     }
   }
 }
 
-export function meaningOf(header: string): Meaning | undefined {
+export function meaningsOf(header: string): readonly Meaning[] {
   const key = normalizeHeader(header);
   // Overpass writes the coordinates of its CSV as `@lat` and `@lon`.
-  return meanings.get(key) ?? meanings.get(key.replace(/^@/, ''));
+  return meanings.get(key) ?? meanings.get(key.replace(/^@/, '')) ?? [];
+}
+
+/** The field that a header means above all. */
+export function fieldOf(header: string): Field | undefined {
+  return meaningsOf(header)[0]?.field;
 }

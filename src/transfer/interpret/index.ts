@@ -1,25 +1,25 @@
 /** Turns a source's records into shops: maps its columns, then reads each record. */
 import type { Column, Source, SourceRecord } from '../read/source.ts';
-import { type ChosenColumns, checkMapping, type Mapping, mapColumns } from './mapping.ts';
+import { type Dialect, dialectsOf } from './dialects.ts';
+import { checkMapping, type Mapping, type MappingOptions, mapColumns } from './mapping.ts';
 import { looksLikePoint } from './points.ts';
 import { type Reading, ShopReader, type ShopReaderOptions } from './shop-reader.ts';
 import { isPlaceholder } from './text.ts';
 
-export interface InterpretOptions extends ShopReaderOptions {
-  readonly map?: ChosenColumns | undefined;
-}
+export type InterpretOptions = MappingOptions & ShopReaderOptions;
 
 export class Interpreter {
   readonly #source: Source;
-  readonly #choices: ChosenColumns;
+  readonly #options: MappingOptions;
   readonly #reader: ShopReader;
   readonly #holdsPoints = new Map<Column, boolean>();
+  readonly #dialects = new Set<Dialect>();
   #mapping: Mapping | undefined;
   #mappedColumns = 0;
 
   constructor(source: Source, options: InterpretOptions) {
     this.#source = source;
-    this.#choices = options.map ?? {};
+    this.#options = options;
     this.#reader = new ShopReader(source, options);
   }
 
@@ -32,10 +32,14 @@ export class Interpreter {
   prepare(batch: readonly SourceRecord[]): void {
     if (this.#source.columns.length === this.#mappedColumns) return;
     this.#mappedColumns = this.#source.columns.length;
-    this.#mapping = mapColumns(this.#source, this.#choices, (column) => {
-      const holds = this.#holdsPoints.get(column) ?? holdsPoints(column, batch);
-      this.#holdsPoints.set(column, holds);
-      return holds;
+    for (const dialect of dialectsOf(this.#source.columns, batch)) this.#dialects.add(dialect);
+    this.#mapping = mapColumns(this.#source, this.#options, {
+      dialects: [...this.#dialects],
+      holdsPoints: (column) => {
+        const holds = this.#holdsPoints.get(column) ?? holdsPoints(column, batch);
+        this.#holdsPoints.set(column, holds);
+        return holds;
+      },
     });
     this.#reader.use(this.#mapping, batch);
   }
@@ -46,7 +50,7 @@ export class Interpreter {
 
   /** Throws unless the columns seen so far are enough to make shops. */
   check(): void {
-    if (this.#mapping) checkMapping(this.#mapping, this.#source.columns, this.#choices);
+    if (this.#mapping) checkMapping(this.#mapping, this.#source.columns, this.#options);
   }
 }
 

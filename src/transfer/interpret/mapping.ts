@@ -2,17 +2,13 @@
 
 import { type Field, fields } from '../choices.ts';
 import { quote, shellWord, TransferError } from '../errors.ts';
-import type { HeaderScore } from '../read/header.ts';
+import { type HeaderScore, MIN_CERTAIN_SCORE } from '../read/header.ts';
 import { GEOMETRY } from '../read/json-record.ts';
 import type { Column, Source } from '../read/source.ts';
 import { REASON_COLUMN } from '../write/rejects.ts';
-import {
-  bareSubjects,
-  type Meaning,
-  meaningOf,
-  normalizeHeader,
-  OSM_TYPE_TAGS,
-} from './headers.ts';
+import type { Dialect } from './dialects.ts';
+import { bareNameColumn, type Evidence, guessColumns, type MappedColumn } from './guess.ts';
+import { type Meaning, meaningsOf, normalizeHeader, OSM_TYPE_TAGS } from './headers.ts';
 
 /** What an export holds besides the fields. They are used only if the catalog is empty. */
 const exportOnlyFields = ['id', 'typeId', 'version', 'createdAt', 'updatedAt'] as const;
@@ -22,9 +18,21 @@ export type Target = Field | (typeof exportOnlyFields)[number];
 /** What `--map` says for each field: a column's name or number, or `''` for none. */
 export type ChosenColumns = Partial<Record<Field, string>>;
 
+export interface MappingOptions {
+  readonly map?: ChosenColumns | undefined;
+  /** The columns to store as attributes, by name or number. */
+  readonly keep?: readonly string[] | undefined;
+}
+
+type Columns = Map<Target, MappedColumn[]>;
+
 export interface Mapping {
-  /** Each field's columns, best first. A record takes the first in which it has a value. */
-  readonly columns: ReadonlyMap<Target, readonly Column[]>;
+  /**
+   * Each field's columns, best first. A record takes the first in which it has a value, but gathers
+   * its tags and attributes from all.
+   */
+  readonly columns: ReadonlyMap<Target, readonly MappedColumn[]>;
+  readonly dialects: readonly Dialect[];
   /** Whether `export` wrote the file. Its values are then taken exactly as they stand. */
   readonly isExport: boolean;
   /** Whether we wrote the table, so that an apostrophe before a formula is not part of the text. */
@@ -33,18 +41,27 @@ export interface Mapping {
 
 export function headerScore(choices: ChosenColumns): HeaderScore {
   const chosen = new Set(Object.values(choices).filter(Boolean).map(normalizeHeader));
+  const scoreOf = (meanings: readonly Meaning[]): number => {
+    const found = new Set(meanings.map(({ field }) => field));
+    return found.size + Number(found.has('name'));
+  };
   return (cells) => {
-    const found = new Set(cells.flatMap((cell) => meaningOf(cell)?.field ?? []));
+    const meanings = cells.flatMap((cell) => meaningsOf(cell)[0] ?? []);
     const named = cells.filter((cell) => chosen.has(normalizeHeader(cell)));
-    return found.size + Number(found.has('name')) + 2 * named.length;
+    // Loose headers such as `Mobile` and `Closed` are also values, so they count for less.
+    return Math.max(
+      scoreOf(meanings.filter(({ isLoose }) => !isLoose)) + 2 * named.length,
+      Math.min(scoreOf(meanings) - 1, MIN_CERTAIN_SCORE),
+    );
   };
 }
 
 export function mapColumns(
   source: Pick<Source, 'kind' | 'columns'>,
-  choices: ChosenColumns,
-  holdsPoints: (column: Column) => boolean,
+  { map: choices = {}, keep = [] }: MappingOptions,
+  evidence: Evidence,
 ): Mapping {
+  const { kind } = source;
   const own = ownColumns(source.columns);
   const named = (name: string): Column[] =>
     own.filter((column) => column.name.toLowerCase() === name.toLowerCase());
@@ -52,27 +69,35 @@ export function mapColumns(
     (name) => named(name).length > 0,
   );
 
-  const chosen = new Map<Target, Column[]>();
+  const chosen: Columns = new Map();
   for (const field of isExport ? exportOnlyFields : []) chosen.set(field, named(field));
-  if (isExport) chosen.set('city', named('city'));
   for (const [field, choice] of Object.entries(choices) as [Field, string][]) {
     chosen.set(field, choice === '' ? [] : findChosen(own, choice));
   }
-  const taken = new Set([...chosen.values()].flat());
-  // Names are needed even where they also serve as ids.
-  const free = own.filter(
-    (column) => !taken.has(column) || meaningOf(column.name)?.field === 'name',
-  );
-
-  const columns = new Map([...guessColumns(free, source.kind, chosen, holdsPoints), ...chosen]);
-  chooseLocationColumns(columns, choices, source.kind);
-  chooseAddressColumns(columns, choices, source.kind);
+  // An export's city is not its area.
+  if (isExport && !chosen.has('area')) chosen.set('area', named('area'));
+  const columns = new Map([...guessOthers(own, kind, chosen, evidence), ...chosen]);
+  chooseLocationColumns(columns, choices, kind);
+  chooseAddressColumns(columns, choices, kind);
+  if (!chosen.has('tags')) columns.set('tags', tagColumns(columns));
   for (const [field, list] of columns) {
     if (list.length === 0) columns.delete(field);
-    else if (source.kind === 'table') columns.set(field, bestInTable(field, list, own));
+    else if (kind === 'table') columns.set(field, bestInTable(field, list, own));
   }
+  const kept = keptColumns(own, keep, choices.attributes === undefined);
+  if (kept.length > 0) columns.set('attributes', [...(columns.get('attributes') ?? []), ...kept]);
+
   const isRejects = own.length < source.columns.length;
-  return { columns, isExport, isGuarded: source.kind === 'table' && (isExport || isRejects) };
+  const isGuarded = kind === 'table' && (isExport || isRejects);
+  return { columns, dialects: evidence.dialects, isExport, isGuarded };
+}
+
+export function unusedColumns(mapping: Mapping, all: readonly Column[]): Column[] {
+  const used = [...mapping.columns.values()]
+    .flat()
+    .flatMap((column) => column.joins?.parts ?? column);
+  const indexes = new Set(used.map(({ index }) => index));
+  return ownColumns(all).filter(({ name, index }) => name !== '' && !indexes.has(index));
 }
 
 /** Leaves out the reason column of a rejects file, so that numbers in `--map` still apply. */
@@ -90,54 +115,72 @@ function findChosen(columns: readonly Column[], choice: string): Column[] {
   return tests.map((test) => columns.filter(test)).find((found) => found.length > 0) ?? [];
 }
 
-function guessColumns(
-  free: readonly Column[],
+/** The columns of the fields that were not chosen. */
+function guessOthers(
+  own: readonly Column[],
   kind: Source['kind'],
-  chosen: ReadonlyMap<Target, Column[]>,
-  holdsPoints: (column: Column) => boolean,
-): Map<Target, Column[]> {
-  const isOsm = free.some(({ name }) => /^(@id$|osm_id$|addr:)/.test(name));
-  const misleading = misleadingNames(new Set(free.map(({ name }) => name)), isOsm);
-  const candidates = free
-    .filter(({ name }) => !misleading.includes(name))
-    .flatMap((column) => {
-      const meaning = meaningIn(column, holdsPoints);
-      return meaning ? { column, ...meaning } : [];
-    })
-    .sort((a, b) => a.rank - b.rank);
+  chosen: Columns,
+  evidence: Evidence,
+): Columns {
+  // A column that is chosen for the city or the tags still fills the area or the type.
+  const taken = new Set(
+    [...chosen].flatMap(([field, list]) => (field === 'city' || field === 'tags' ? [] : list)),
+  );
+  const free = own.filter((column) => !taken.has(column));
+  const guessed: Columns = guessColumns(free, evidence);
+  // Names may also serve as ids, and cities as areas.
+  const amongAll = guessColumns(own, evidence);
+  for (const field of ['name', 'city'] as const) guessed.set(field, amongAll.get(field) ?? []);
 
-  const guessed = new Map<Target, Column[]>();
-  if (kind === 'table' && !chosen.has('name') && !candidates.some((c) => c.field === 'name')) {
-    const subject = free.find(({ name }) => bareSubjects.includes(normalizeHeader(name)));
-    if (subject && !isOsm) guessed.set('name', [subject]);
-  }
-  for (const { field, column } of candidates) {
-    if (guessed.get('name')?.includes(column)) continue;
-    guessed.set(field, [...(guessed.get(field) ?? []), column]);
-  }
-  return guessed;
+  const hasName = chosen.has('name') || guessed.get('name')?.some(({ isLoose }) => !isLoose);
+  const bare = hasName ? undefined : bareNameColumn(kind, free);
+  if (!bare) return guessed;
+  const isOther = ({ index }: Column): boolean => index !== bare.index;
+  for (const [field, list] of guessed) guessed.set(field, list.filter(isOther));
+  return guessed.set('name', [bare]);
 }
 
-/** OpenStreetMap has `area=yes` and `location=indoor`, and Yelp had `type: "business"`. */
-function misleadingNames(names: ReadonlySet<string>, isOsm: boolean): string[] {
-  if (isOsm && OSM_TYPE_TAGS.some((tag) => names.has(tag))) {
-    return ['area', 'location', 'stars', 'image', 'type'];
-  }
-  return names.has('business_id') && names.has('categories') ? ['type'] : [];
+/** A column called `type` holds one type. Others, like `Cuisines`, may hold a list. */
+export function holdsCategories(column: Column): boolean {
+  return column.name.toLowerCase() !== 'type';
 }
 
-/** A `location` is as often a street address as a point, and a `position` may be a rank. */
-function meaningIn(column: Column, holdsPoints: (column: Column) => boolean): Meaning | undefined {
-  const meaning = meaningOf(column.name);
-  if (meaning?.field !== 'location' || holdsPoints(column)) return meaning;
-  const name = normalizeHeader(column.name);
-  if (/(location|ubicacion|位置)$/.test(name)) return { field: 'address', rank: Number.MAX_VALUE };
-  return /(position|point)$/.test(name) ? undefined : meaning;
+/** Only the first category is the type, so all of them become tags. */
+function tagColumns(columns: Columns): MappedColumn[] {
+  const categories = columns.get('type')?.filter(holdsCategories) ?? [];
+  const all = [...categories, ...(columns.get('tags') ?? [])];
+  return all.map((column) => ({ ...column, isLoose: true }));
+}
+
+/** What `--keep` names, and if `withNested`, the keys of a JSON object called `attributes`. */
+function keptColumns(
+  own: readonly Column[],
+  keep: readonly string[],
+  withNested: boolean,
+): MappedColumn[] {
+  const prefix = 'attributes.';
+  const nested = own
+    .filter(({ name }) => withNested && name.startsWith(prefix))
+    .map((column) => ({ ...column, key: column.name.slice(prefix.length), isLoose: true }));
+  const named = keep
+    .flatMap((choice) => findKept(own, choice))
+    .map((column) => ({ ...column, key: column.name || numberOf(column, own) }));
+  return [...nested, ...named];
+}
+
+/** A JSON object's name stands for all of its keys. */
+function findKept(columns: readonly Column[], choice: string): Column[] {
+  const inside = columns.filter(({ name }) => name.startsWith(`${choice}.`));
+  return [...findChosen(columns, choice), ...inside];
+}
+
+function numberOf(column: Column, all: readonly Column[]): string {
+  return String(all.findIndex(({ index }) => index === column.index) + 1);
 }
 
 /** A latitude and a longitude win over a point, unless the user or a feature's geometry gives it. */
 function chooseLocationColumns(
-  columns: Map<Target, Column[]>,
+  columns: Columns,
   choices: ChosenColumns,
   kind: Source['kind'],
 ): void {
@@ -149,8 +192,9 @@ function chooseLocationColumns(
     for (const axis of axes) columns.delete(axis);
   } else if (axesFound.length === 2) {
     const keepsGeometry = kind === 'json' && !axisChosen;
+    const isShape = ({ name, isLoose }: MappedColumn): boolean => name === GEOMETRY || !!isLoose;
     const points = columns.get('location') ?? [];
-    columns.set('location', keepsGeometry ? points.filter(({ name }) => name === GEOMETRY) : []);
+    columns.set('location', keepsGeometry ? points.filter(isShape) : []);
     // They move behind the geometry, and are read only for a feature that has none.
     for (const axis of axes) {
       const found = columns.get(axis) ?? [];
@@ -162,7 +206,7 @@ function chooseLocationColumns(
 
 /** A street and a house number make the address only where there is no whole one. */
 function chooseAddressColumns(
-  columns: Map<Target, Column[]>,
+  columns: Columns,
   choices: ChosenColumns,
   kind: Source['kind'],
 ): void {
@@ -174,13 +218,21 @@ function chooseAddressColumns(
     columns.delete('street');
   }
   if (!columns.get('street')?.length) columns.delete('houseNumber');
+  // It only tells on which side of the street the number goes.
+  if (!columns.get('houseNumber')?.length) columns.delete('country');
 }
 
 /** A table needs one column for a field. OpenStreetMap's type tags all stay: a row has one. */
-function bestInTable(field: Target, candidates: Column[], all: readonly Column[]): Column[] {
-  const [best, second] = candidates as [Column, ...Column[]];
+function bestInTable(
+  field: Target,
+  candidates: MappedColumn[],
+  all: readonly Column[],
+): MappedColumn[] {
+  const [best, second] = candidates as [MappedColumn, ...MappedColumn[]];
+  // Loose columns stand in for each other, as `mobile` does where `phone` is empty.
+  if (best.isLoose) return candidates;
   if (second && normalizeHeader(second.name) === normalizeHeader(best.name)) {
-    const [one, other] = [best, second].map((column) => all.indexOf(column) + 1);
+    const [one, other] = [best, second].map((column) => numberOf(column, all));
     throw new TransferError(
       `Columns ${one} and ${other} are both called ${quote(best.name)}. ` +
         `Choose one by its number, as in --map ${field}=${one}`,
@@ -194,12 +246,11 @@ function bestInTable(field: Target, candidates: Column[], all: readonly Column[]
 export function checkMapping(
   mapping: Mapping,
   all: readonly Column[],
-  choices: ChosenColumns,
+  { map: choices = {}, keep = [] }: MappingOptions,
 ): void {
   const columns = ownColumns(all);
   const mappingError = (problem: string, field: Field): TransferError => {
-    const used = new Set([...mapping.columns.values()].flat());
-    const example = columns.find((column) => column.name !== '' && !used.has(column));
+    const [example] = unusedColumns(mapping, all);
     return new TransferError(
       `${problem} The columns are: ${listColumns(columns)}.\n` +
         `Name the right one, as in: --map ${shellWord(`${field}=${example?.name ?? 'COLUMN'}`)}`,
@@ -210,13 +261,19 @@ export function checkMapping(
       throw mappingError(`--map ${field}: there is no column ${quote(choices[field])}.`, field);
     }
   }
+  const missing = keep.find((choice) => findKept(columns, choice).length === 0);
+  if (missing !== undefined) {
+    throw new TransferError(
+      `--keep: there is no column ${quote(missing)}. The columns are: ${listColumns(columns)}.`,
+    );
+  }
   const has = (field: Field): boolean => mapping.columns.has(field);
   if (!has('name')) throw mappingError("No column seems to hold the shops' names.", 'name');
   if (has('latitude') !== has('longitude')) {
-    const [found, missing] = has('latitude')
+    const [found, other] = has('latitude')
       ? (['latitude', 'longitude'] as const)
       : (['longitude', 'latitude'] as const);
-    throw mappingError(`There is a column for ${found}, but none for ${missing}.`, missing);
+    throw mappingError(`There is a column for ${found}, but none for ${other}.`, other);
   }
 }
 

@@ -6,7 +6,7 @@ import { isObject, type JsonObject } from '../read/json-record.ts';
 import type { Point } from '../records.ts';
 import { Convention } from './convention.ts';
 import { centreOfGeometry, WKT, wktToGeometry } from './geometry.ts';
-import { meaningOf, normalizeHeader } from './headers.ts';
+import { fieldOf, normalizeHeader } from './headers.ts';
 import { asciiNumber, readSmallNumber } from './numbers.ts';
 
 const LETTERS = { latitude: /[NS]/i, longitude: /[EW]/i };
@@ -70,12 +70,20 @@ export class Points {
   }
 
   #fromObject(object: JsonObject): Point | null {
+    if ('minlat' in object) {
+      const { minlon, minlat, maxlon, maxlat } = object;
+      const diagonal = [
+        [minlon, minlat],
+        [maxlon, maxlat],
+      ];
+      return this.#fromObject({ type: 'LineString', coordinates: diagonal });
+    }
     if ('coordinates' in object || 'geometries' in object) {
       const centre = centreOfGeometry(object);
       return centre ? { latitude: centre[1], longitude: centre[0] } : null;
     }
     const coordinate = (axis: keyof Point): number => {
-      const key = Object.keys(object).find((name) => meaningOf(name)?.field === axis);
+      const key = Object.keys(object).find((name) => fieldOf(name) === axis);
       if (key === undefined) throw new BadValue(`has no ${axis}`);
       return readCoordinate(String(object[key]), axis);
     };

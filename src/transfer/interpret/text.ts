@@ -1,7 +1,8 @@
-/** Text, lists, flags and opening hours, as files hold them. */
+/** Text, lists and flags, as files hold them. */
 import type { Attribute } from '../../db/index.ts';
 import { BadValue } from '../errors.ts';
-import { isObject, type JsonObject } from '../read/json-record.ts';
+import type { Noter } from '../notes.ts';
+import { isObject } from '../read/json-record.ts';
 
 /** What databases, spreadsheets and scripts write for a missing value. */
 const PLACEHOLDER = /^(?:null|NULL|None|NaN|nan|[Nn]\/[Aa]|#N\/A|\\N|--?|—)$/;
@@ -27,56 +28,94 @@ export function tidy(text: string): string {
     .trim();
 }
 
-/** The items of a JSON array, or of one written into a cell, in JSON or as Python prints it. */
-function itemsOf(cell: unknown): unknown[] | undefined {
-  if (Array.isArray(cell)) return cell;
-  if (typeof cell !== 'string' || !cell.startsWith('[') || !cell.endsWith(']')) return undefined;
+const PYTHON_WORDS: Record<string, string> = { None: 'null', True: 'true', False: 'false' };
+const PYTHON_ESCAPES: Record<string, string> = { '"': '\\"', "\\'": "'", '\\x': '\\u00' };
+
+/** The object or list that a cell's text holds, in JSON or as Python prints it. */
+export function embeddedJson(cell: unknown): unknown {
+  if (typeof cell !== 'string' || !/^(\{.*\}|\[.*\])$/s.test(cell)) return undefined;
+  const json = cell.replace(
+    /"(?:[^"\\]|\\.)*"?|'((?:[^'\\]|\\.)*)'?|None|True|False/gs,
+    (token, quoted?: string) =>
+      quoted === undefined
+        ? (PYTHON_WORDS[token] ?? token)
+        : `"${quoted.replace(/\\.|"/gs, (part) => PYTHON_ESCAPES[part] ?? part)}"`,
+  );
   try {
-    return JSON.parse(cell);
+    return JSON.parse(json);
   } catch {
-    const items = [...cell.matchAll(/'([^']*)'|"([^"]*)"/g)].map((match) => match[1] ?? match[2]);
-    return /^\[\s*['"]/.test(cell) ? items : undefined;
+    return undefined;
   }
 }
 
+/** The items of a JSON array, or of one written into a cell. */
+function itemsOf(cell: unknown): unknown[] | undefined {
+  const parsed = embeddedJson(cell) ?? cell;
+  if (Array.isArray(parsed)) return parsed.flat().filter((item) => item !== null);
+  if (typeof cell !== 'string' || !cell.startsWith('[') || !cell.endsWith(']')) return undefined;
+  // NumPy prints a list without commas.
+  const items = [...cell.matchAll(/'([^']*)'|"([^"]*)"/g)].map((match) => match[1] ?? match[2]);
+  return /^\[\s*['"]/.test(cell) ? items : undefined;
+}
+
 /** A comma between brackets does not end a category. */
-export function readCategories(cell: unknown): string[] {
+export function readCategories(cell: unknown, note: Noter): string[] {
   const items = itemsOf(cell) ?? textOf(cell).match(/(?:\([^()]*\)|[^,;|，、；])+/g) ?? [];
-  return items
-    .map((item) => textOf(isObject(item) ? (item.title ?? item.name ?? item) : item).trim())
+  const names = items.map((item) => (isObject(item) ? (item.title ?? item.name ?? item) : item));
+  return textsAmong(names, 'a category without a name: left out', note)
+    .map((name) => name.trim())
     .filter(Boolean);
 }
 
-export function readTags(cell: unknown): string[] {
+function textsAmong(items: readonly unknown[], ofOthers: string, note: Noter): string[] {
+  const texts = items.filter((item) => typeof item !== 'object').map(String);
+  if (texts.length < items.length) note(ofOthers);
+  return texts;
+}
+
+export function readTags(cell: unknown, note: Noter): string[] {
+  // As OpenStreetMap's tags, in JSON or in PostgreSQL's hstore.
+  if (typeof cell === 'string' && /^(\{|"[^"]*"=>)/.test(cell)) throw new BadValue('is not a list');
   const items = itemsOf(cell);
   // A list of strings, as an export writes it, is taken as it stands.
   const isExact = items?.every((item) => typeof item === 'string' && item.trim() !== '');
-  return [...new Set(isExact ? (items as string[]) : readCategories(cell))];
+  return [...new Set(isExact ? (items as string[]) : readCategories(cell, note))];
 }
 
 /** A list of keys and values, as an export writes it, or an object. */
 export function readAttributes(cell: unknown): Attribute[] {
-  const items = isObject(cell)
-    ? Object.entries(cell).map(([key, value]) => ({ key, value }))
-    : itemsOf(cell);
-  if (!items?.every((item) => isObject(item) && typeof item.key === 'string')) {
+  const data = embeddedJson(cell) ?? cell;
+  const items = isObject(data)
+    ? Object.entries(data).map(([key, value]) => ({ key, value }))
+    : data;
+  if (
+    !Array.isArray(items) ||
+    !items.every((item) => isObject(item) && typeof item.key === 'string')
+  ) {
     throw new BadValue('is not a list of keys and values');
   }
   return (items as { key: string; value: unknown }[])
     .filter(({ value }) => value !== null && value !== undefined)
-    .map(({ key, value }) => ({
-      key,
-      value: typeof value === 'string' ? value : JSON.stringify(value),
-    }));
+    .map(({ key, value }) => attributeOf(key, value));
+}
+
+export function attributeOf(key: string, value: unknown): Attribute {
+  return { key, value: typeof value === 'string' ? value : JSON.stringify(value) };
 }
 
 /** URLs may contain commas, so a separator counts only where one URL ends or the next begins. */
 const BETWEEN_IMAGES = /[\s,;|](?=https?:\/\/)|(?<=\.(?:jpe?g|png|webp|gif|avif|svg))[\s,;]|[|\n]/i;
 
-export function readImages(cell: unknown): string[] {
-  const items = itemsOf(cell)?.map((item) => textOf(isObject(item) ? (item.url ?? item) : item));
-  if (items) return items;
-  return textOf(cell)
+/** Undefined if there are only photos without a URL, such as Google's references. */
+export function readImages(cell: unknown, note: Noter): string[] | undefined {
+  const items = itemsOf(cell)?.map((item) => (isObject(item) ? (item.url ?? item) : item));
+  if (!items) return splitImages(textOf(cell));
+  const urls = textsAmong(items, 'a photo without a URL: left out', note);
+  return urls.length === 0 && items.length > 0 ? undefined : urls;
+}
+
+function splitImages(text: string): string[] {
+  return text
     .split(BETWEEN_IMAGES)
     .map((url) => url.trim().replace(/[,;]$/, ''))
     .filter(Boolean);
@@ -89,31 +128,34 @@ export function readFlag(cell: unknown): boolean {
   throw new BadValue('is neither true nor false');
 }
 
-export function readHours(cell: unknown): string | null {
-  if (Array.isArray(cell)) return cell.map(textOf).join('; ') || null;
-  return isObject(cell) ? weeklyHours(cell) || null : textOf(cell);
+/** The first, where there is a list. */
+function firstOf(cell: unknown, field: string, note: Noter): string {
+  const [first = '', second] = itemsOf(cell) ?? [cell];
+  if (second !== undefined) note(`a list for the ${field}: the first is taken`);
+  return textOf(first).trim();
 }
 
-const DAYS = ['Mo', 'Tu', 'We', 'Th', 'Fr', 'Sa', 'Su'];
+export function readPhone(cell: unknown, note: Noter): string | null {
+  // A spreadsheet or a script may have taken it for a number.
+  const phone = firstOf(cell, 'phone', note).replace(/^(\d+)\.0$/, '$1');
+  refuseLostDigits(phone);
+  if (phone !== '' && !/\p{Nd}/u.test(phone)) throw new BadValue('has no digits');
+  return phone || null;
+}
 
-/** Yelp's `{"Monday": "8:0-18:30", …}`, in OpenStreetMap's notation: `Mo-Fr 08:00-18:30`. */
-function weeklyHours(week: JsonObject): string {
-  const byDay: (string | undefined)[] = [];
-  for (const [name, hours] of Object.entries(week)) {
-    const day = DAYS.findIndex((short) => name.toLowerCase().startsWith(short.toLowerCase()));
-    if (day < 0) throw new BadValue('is not a list of hours by day');
-    if (hours === null || hours === '') continue;
-    const text = isObject(hours) ? `${textOf(hours.open ?? hours)}-${hours.close}` : textOf(hours);
-    byDay[day] = text.replace(
-      /\b(\d\d?):(\d\d?)\b/g,
-      (_, hour: string, minute: string) => `${hour.padStart(2, '0')}:${minute.padStart(2, '0')}`,
-    );
+export function readWebsite(cell: unknown, note: Noter): string | null {
+  const list = typeof cell === 'string' && !itemsOf(cell) ? cell.split(BETWEEN_SITES) : cell;
+  const site = firstOf(list, 'website', note);
+  if (!BARE_HOST.test(site)) return site || null;
+  note('a website without https://, which was added');
+  return `https://${site}`;
+}
+
+const BETWEEN_SITES = /[;|\s](?=https?:\/\/|www\.)/i;
+const BARE_HOST = /^(?:[\p{L}\p{N}-]{1,63}\.){1,8}\p{L}{2,24}(?:[/?#]|$)/u;
+
+export function refuseLostDigits(text: string): void {
+  if (/^\d([.,]\d+)?E\+\d\d$/i.test(text)) {
+    throw new BadValue('has lost digits in a spreadsheet; save that column as text');
   }
-  const runs: string[] = [];
-  for (let first = 0, last = 0; first < DAYS.length; first = ++last) {
-    if (byDay[first] === undefined) continue;
-    while (byDay[last + 1] === byDay[first]) last += 1;
-    runs.push(`${DAYS[first]}${last > first ? `-${DAYS[last]}` : ''} ${byDay[first]}`);
-  }
-  return runs.join('; ');
 }

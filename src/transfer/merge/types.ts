@@ -1,11 +1,8 @@
 /** Creates the shop types that an import names and the catalog lacks. */
 import type { Connection } from 'mysql2/promise';
 import { TransferError } from '../errors.ts';
-import type { TypeRecord } from '../records.ts';
+import { MAX_TYPES, type TypeRecord } from '../records.ts';
 import { execute, select } from './sql.ts';
-
-/** Types are served as one list. More than this suggests that the wrong column was mapped. */
-const MAX_TYPES = 5_000;
 
 export async function stagedTypes(connection: Connection): Promise<TypeRecord[]> {
   const types = await select<TypeRecord>(

@@ -1,0 +1,151 @@
+/**
+ * What is particular to the files of one publisher, as data: how to tell them, which of their
+ * columns mislead, and which hold a field under a name that would mean nothing elsewhere.
+ */
+import type { Field } from '../choices.ts';
+import type { Column, SourceRecord } from '../read/source.ts';
+import { OSM_TYPE_TAGS } from './headers.ts';
+
+export interface Dialect {
+  /** A file is in the dialect if it shows all of these. It may be in several. */
+  readonly signs: readonly Sign[];
+  /** Columns that do not mean what their names suggest. */
+  readonly misleading?: readonly string[];
+  /** More columns for a field, best first. They count as loose headers. */
+  readonly columns?: Partial<Record<Field, readonly (string | Join)[]>>;
+  /** If given, records without a name are left out and not refused, and the report says this. */
+  readonly withoutName?: string;
+  /** What the report says of records without a location. */
+  readonly withoutLocation?: string;
+}
+
+interface Sign {
+  readonly column: RegExp;
+  /** What all of its first values look like. */
+  readonly values?: RegExp;
+}
+
+/** Columns that together hold one value. */
+export interface Join {
+  readonly join: readonly string[];
+  readonly separator: string;
+}
+
+const OSM_ELEMENT = /^(node|way|relation|area|count)$/;
+/** As in `area=yes` and `location=indoor`. */
+const OSM_MISLEADING = ['area', 'location', 'stars', 'image', 'type'];
+const NAMELESS_ELEMENT = 'an element without a name, such as the corner of a building: left out';
+
+const DIALECTS = {
+  openStreetMap: {
+    signs: [
+      { column: /^(@id$|osm_id$|addr:)/ },
+      { column: new RegExp(`^(${OSM_TYPE_TAGS.join('|')})$`) },
+    ],
+    misleading: OSM_MISLEADING,
+  },
+  // Nodes and ways are numbered apart, so an id is written as in Overpass's GeoJSON: `node/7`.
+  overpassJson: {
+    signs: [
+      { column: /^type$/, values: OSM_ELEMENT },
+      { column: /^id$/, values: /^\d+$/ },
+    ],
+    misleading: ['id', 'type', 'geometry', ...OSM_MISLEADING.map((tag) => `tags.${tag}`)],
+    columns: { externalId: [{ join: ['type', 'id'], separator: '/' }], location: ['bounds'] },
+    withoutName: NAMELESS_ELEMENT,
+    withoutLocation: 'no location; Overpass gives one to ways and relations with "out center"',
+  },
+  overpassCsv: {
+    signs: [
+      { column: /^@type$/, values: OSM_ELEMENT },
+      { column: /^@id$/, values: /^\d+$/ },
+    ],
+    misleading: ['@id', '@type'],
+    columns: { externalId: [{ join: ['@type', '@id'], separator: '/' }] },
+    withoutName: NAMELESS_ELEMENT,
+  },
+
+  googlePlaces: {
+    signs: [{ column: /^(place_id|display_?name\.text)$/i }],
+    columns: {
+      name: ['displayName.text'],
+      area: [
+        'addressComponents.neighborhood',
+        'addressComponents.sublocality',
+        'addressComponents.locality',
+      ],
+      address: ['shortFormattedAddress', 'vicinity'],
+      city: [
+        'addressComponents.locality',
+        'addressComponents.postal_town',
+        'postalAddress.locality',
+      ],
+    },
+  },
+  googleResourceNames: {
+    signs: [{ column: /^name$/, values: /^places\/[\w-]+$/ }],
+    misleading: ['name'],
+    columns: { name: ['displayName'] },
+  },
+
+  overture: {
+    signs: [{ column: /^names\.primary$/ }],
+    misleading: ['type'],
+    columns: {
+      name: ['names.primary'],
+      type: [
+        'categories.primary',
+        'taxonomy.primary',
+        'basic_category',
+        'categories.alternate',
+        'taxonomy.alternates',
+      ],
+      area: ['addresses.locality'],
+      address: ['addresses.freeform'],
+      city: ['addresses.locality'],
+    },
+  },
+
+  // It had `type: "business"`.
+  yelpDataset: {
+    signs: [{ column: /^business_id$/ }, { column: /^categories$/ }],
+    misleading: ['type'],
+  },
+
+  // A shop's page in a directory is not its website.
+  directoryLinks: {
+    signs: [
+      {
+        column: /^url$/i,
+        values:
+          /^https?:\/\/((www|maps|m)\.)?(google|yelp|tripadvisor|zomato|dianping|foursquare)\./,
+      },
+    ],
+    misleading: ['url', 'Url', 'URL'],
+  },
+
+  hoursInTwoColumns: {
+    signs: [],
+    columns: {
+      openHours: [
+        { join: ['open time', 'close time'], separator: '-' },
+        { join: ['opening time', 'closing time'], separator: '-' },
+        { join: ['opens', 'closes'], separator: '-' },
+      ],
+    },
+  },
+} as const satisfies Record<string, Dialect>;
+
+/** The dialects whose signs these columns and records show. */
+export function dialectsOf(columns: readonly Column[], sample: readonly SourceRecord[]): Dialect[] {
+  const allLookLike = (column: Column, pattern: RegExp): boolean => {
+    const cells = sample.map((record) => (record.fault ? '' : (record.cell(column) ?? '')));
+    const values = cells
+      .map((cell) => (typeof cell === 'object' ? JSON.stringify(cell) : String(cell).trim()))
+      .filter(Boolean);
+    return values.length > 0 && values.every((value) => pattern.test(value));
+  };
+  const shows = ({ column: name, values }: Sign): boolean =>
+    columns.some((column) => name.test(column.name) && (!values || allLookLike(column, values)));
+  return Object.values<Dialect>(DIALECTS).filter(({ signs }) => signs.every(shows));
+}
