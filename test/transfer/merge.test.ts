@@ -65,6 +65,46 @@ describe('matching', () => {
     });
   });
 
+  it.each([
+    ['7', '7.0'],
+    ['7.0', '7'],
+    ['7.0', '7.0'],
+  ])('takes a shop stored with the id %s for the record %s', async (stored, written) => {
+    const catalog = await openTestCatalog();
+    await catalog.fleet.sql(`INSERT INTO shops (external_id, name) VALUES ('${stored}', 'Fig')`);
+    const { shops } = await catalog.import(`id,name\n${written},Fig Deli\n7.5,Oak\n07,Elm`);
+    expect(shops).toEqual({ added: 2, changed: 1, unchanged: 0 });
+  });
+
+  it("finds an element stored under its number alone, but not another file's shop", async () => {
+    const catalog = await openTestCatalog();
+    await catalog.import('id,name,lat,lon\n7,Fig,1,1\n8,Old name,2,2\n9,Unrelated,3,3');
+    const elements = ['way,7,Oak,4,4', 'node,7,Fig,1,1', 'node,8,Elm,2,2', 'node,9,Ash,5,5'];
+    await catalog.import(['@type,@id,name,@lat,@lon', ...elements].join('\n'));
+    expect((await catalog.shops()).map(({ name }) => name).join()).toBe(
+      'Fig,Elm,Unrelated,Oak,Ash',
+    );
+  });
+
+  it('keeps the ids of two files apart with a prefix', async () => {
+    const catalog = await openTestCatalog();
+    await catalog.import('id,name\n7,Fig Deli');
+    for (const id of ['7', '7.0']) await catalog.import(`id,name\n${id},Oak`, { idPrefix: 'b:' });
+    expect(await catalog.shops('CAST(external_id AS CHAR) AS id, name')).toEqual([
+      { id: '7', name: 'Fig Deli' },
+      { id: 'b:7', name: 'Oak' },
+    ]);
+  });
+
+  it('finds a shop stored with its house number on the other side, and turns it round', async () => {
+    const catalog = await openTestCatalog();
+    await catalog.import('name,address,lat,lon\nFig,Elm Street 14,51.51,-0.13');
+    const file = 'name,addr:housenumber,addr:street,lat,lon\nFig,14,Elm Street,51.51,-0.13';
+    expect((await catalog.import(file)).shops).toEqual({ added: 0, changed: 1, unchanged: 0 });
+    expect((await catalog.import(file)).shops).toEqual({ added: 0, changed: 0, unchanged: 1 });
+    expect(await catalog.shops('address')).toEqual([{ address: '14 Elm Street' }]);
+  });
+
   it('never gives one shop to two records', async () => {
     const catalog = await openTestCatalog();
     await catalog.import('id,name,sold\nA,Ada,1');
@@ -222,4 +262,18 @@ it('warns when an id leads to a shop with a quite different name', async () => {
     shops: { changed: 5 },
     renames: { count: 1 },
   });
+});
+
+it('reports closed businesses, and hours that are not understood with examples', async () => {
+  const catalog = await openTestCatalog();
+  const file = 'name,hours,is_open\nA,9AM-5PM,1\nB,ask us,1\nC,ask us,1\nD,at dusk,1\nE,,0';
+  expect(describeSummary(await catalog.import(file, { skipClosed: true }), false)).toBe(
+    [
+      '3 records (first: line 3): hours that are not understood, kept as text.',
+      '  line 3: "ask us"',
+      '  line 5: "at dusk"',
+      '1 record (first: line 6): marked as closed for good: left out.',
+      'Shops: 4 added, 0 changed, 0 unchanged, 0 skipped.',
+    ].join('\n'),
+  );
 });

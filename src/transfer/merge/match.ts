@@ -36,12 +36,13 @@ async function matchByExternalId(connection: Connection): Promise<void> {
     `INSERT INTO import_matches
     SELECT r.seq, s.id FROM import_shops r STRAIGHT_JOIN shops s ON s.external_id = r.external_id`,
   );
-  // `7.0` is surely `7`. But `7` may be `node/7`, `way/7` or neither, so the names must agree too.
+  // `7.0` is surely `7`. But `7` may be `node/7`, `way/7` or neither, so the name or place must agree.
   await execute(
     connection,
     `INSERT IGNORE INTO import_matches
     SELECT r.seq, s.id FROM import_shops r STRAIGHT_JOIN shops s ON s.external_id = r.other_id
-    WHERE INSTR(r.other_id, r.external_id) = 1 OR s.name = r.name`,
+    WHERE INSTR(r.other_id, r.external_id) = 1 OR s.name = r.name
+      OR s.latitude = r.latitude AND s.longitude = r.longitude`,
   );
 }
 
