@@ -4,6 +4,7 @@ import { Writable } from 'node:stream';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { shopColumns } from '../../src/catalog/index.ts';
 import { formats } from '../../src/transfer/choices.ts';
 import { exportShops, importFile } from '../../src/transfer/index.ts';
 import { createShop } from '../support/catalog.ts';
@@ -83,7 +84,10 @@ it.each(formats)(
     const file = join(await scratchDirectory(), `shops.${format}`);
     expect((await exportShops(from.instance.database, file)).shops).toBe(401);
     await importFile(to.instance, file);
-    expect(await to.shops('*')).toEqual(await from.shops('*'));
+    const columns = Object.values(shopColumns)
+      .map(({ name }) => name)
+      .join();
+    expect(await to.shops(columns)).toEqual(await from.shops(columns));
     expect(await to.fleet.sql('SELECT * FROM shop_types')).toEqual(
       await from.fleet.sql('SELECT * FROM shop_types'),
     );
