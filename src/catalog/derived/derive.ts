@@ -43,10 +43,11 @@ export async function deriveShops(
 ): Promise<number> {
   let derived = 0;
   for (let start = 0; start < ids.length; start += BATCH_SIZE) {
+    // MySQL refuses to lock a JSON_TABLE, and MariaDB has no `OF`.
     const [sources] = await connection.query<(Source & RowDataPacket)[]>(
       `SELECT ${SOURCE_COLUMNS} FROM ${rowsOf('shops', 'id', ids.slice(start, start + BATCH_SIZE))}
       WHERE derive_state <> ${DERIVE_STATE.current}
-      FOR UPDATE ${whenLocked === 'skip' ? 'SKIP LOCKED' : ''}`,
+      FOR UPDATE /*!80001 OF shops */ ${whenLocked === 'skip' ? 'SKIP LOCKED' : ''}`,
     );
     if (sources.length > 0) await connection.query(await statementsFor(connection, sources));
     derived += sources.length;
