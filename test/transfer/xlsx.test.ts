@@ -96,3 +96,8 @@ it('says what is wrong with a file that is no workbook, or not called one', asyn
   await expect(read('name\nAda', xlsx)).rejects.toThrow('add --format csv');
   await expect(read(file)).rejects.toThrow('add --format xlsx');
 });
+
+it('points to the other sheets when the first holds no shops', async () => {
+  const file = await workbook({ Cover: [['Spring list']], Shops: [['name'], ['Ada']] });
+  await expect(read(file, xlsx)).rejects.toThrow('another sheet with --sheet: "Shops"');
+});

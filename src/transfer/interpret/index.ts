@@ -50,7 +50,7 @@ export class Interpreter {
 
   /** Throws unless the columns seen so far are enough to make shops. */
   check(): void {
-    if (this.#mapping) checkMapping(this.#mapping, this.#source.columns, this.#options);
+    if (this.#mapping) checkMapping(this.#mapping, this.#source, this.#options);
   }
 }
 

@@ -245,15 +245,17 @@ function bestInTable(
 /** Refuses a mapping that cannot make shops. Call it once all the columns are known. */
 export function checkMapping(
   mapping: Mapping,
-  all: readonly Column[],
+  { columns: all, sheets }: Pick<Source, 'columns' | 'sheets'>,
   { map: choices = {}, keep = [] }: MappingOptions,
 ): void {
+  const otherSheets = sheets?.others.map(quote).join(', ');
   const columns = ownColumns(all);
   const mappingError = (problem: string, field: Field): TransferError => {
     const [example] = unusedColumns(mapping, all);
     return new TransferError(
       `${problem} The columns are: ${listColumns(columns)}.\n` +
-        `Name the right one, as in: --map ${shellWord(`${field}=${example?.name ?? 'COLUMN'}`)}`,
+        `Name the right one, as in: --map ${shellWord(`${field}=${example?.name ?? 'COLUMN'}`)}` +
+        (otherSheets ? `\nOr choose another sheet with --sheet: ${otherSheets}` : ''),
     );
   };
   for (const field of fields) {
