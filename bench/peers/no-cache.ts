@@ -3,7 +3,6 @@ import type { Connection } from 'mysql2/promise';
 import type {
   Cache,
   CacheClient,
-  CacheOptions,
   Changes,
   ClientStats,
   ProvenCacheOptions,
@@ -35,7 +34,7 @@ const changes: Changes = {
 const proof = { sql: 'SELECT 1', accepts: (): boolean => true };
 
 /** A request's reads still come in batches, from its DataLoaders. */
-function define<K, V>({ name, load }: CacheOptions<K, V> | ProvenCacheOptions<K, V>): Cache<K, V> {
+function define<K, V>({ name, load }: ProvenCacheOptions<K, V>): Cache<K, V> {
   async function getMany(keys: readonly K[]): Promise<(V | null)[]> {
     const values = await load([...new Set(keys)], { proof });
     return keys.map((key) => values.get(key) ?? null);
@@ -50,7 +49,7 @@ function define<K, V>({ name, load }: CacheOptions<K, V> | ProvenCacheOptions<K,
 }
 
 const client: Pick<CacheClient, 'define' | 'scope' | 'write' | 'on' | 'stats'> = {
-  define,
+  define: define as CacheClient['define'],
   scope: () => scope,
   write: (work) => work(changes),
   on: () => ignore,

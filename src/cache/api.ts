@@ -68,11 +68,26 @@ export interface ProvenCacheOptions<K, V> extends Omit<CacheOptions<K, V>, 'load
     | undefined;
 }
 
+/** A cache whose values depend on what `load` reads from other caches through `scope`. */
+export interface TrackedCacheOptions<K, V> extends Omit<CacheOptions<K, V>, 'load'> {
+  tracked: true;
+  load(keys: K[], scope: ReadScope): ReturnType<CacheOptions<K, V>['load']>;
+}
+
 export interface CacheOptions<K, V> {
   /** Letters, digits, `_`, `.` and `-`. The key 7 of the cache `shop` is named `shop:7`. */
   name: string;
   /** Reads a batch from the source, outside any transaction. A key left out is cached as null. */
   load(keys: K[]): Promise<ReadonlyMap<K | PlainKey, V | null | undefined>>;
+  /**
+   * The reads of one tick share a load, as do rebuilds. So `load` may run in the async context of a
+   * request that asked for only some of its keys, or wrote one. Default false.
+   */
+  batch?: boolean | undefined;
+  /** The most keys that one call of `load` is given. Default: no limit, or 100 if `tracked`. */
+  maxBatchSize?: number | undefined;
+  /** Says that `load` reads no cache, which saves following its async context. Default false. */
+  leaf?: boolean | undefined;
   /**
    * Default `mutex`. A function is asked with the key alone before a load, and with the value too
    * when it is stored.
@@ -122,10 +137,10 @@ export interface CacheOptions<K, V> {
   hotHalfLifeMs?: number | undefined;
 }
 
-export interface GetOrSetOptions {
-  /** Default 30 minutes. Up to a third more is added at random. */
-  ttlMs?: number | undefined;
-  /** Give the same tags wherever the same key is read. */
+type PerCall = 'ttlMs' | 'jitterMs' | 'codec' | 'maxValueBytes' | 'lockWaitMs' | 'loadTimeoutMs';
+
+export interface GetOrSetOptions<V = unknown> extends Pick<CacheOptions<string, V>, PerCall> {
+  /** The result depends on these, and on the tags of the call that computed it. */
   tags?: readonly string[] | undefined;
   scope?: ReadScope | undefined;
 }
@@ -184,7 +199,7 @@ export interface Changes {
   all(cache: Cache<never, unknown>): void;
   /**
    * With a SQL log, the last step of the transaction: puts the record of the changes into it, and
-   * commits it. Takes a mysql2 promise connection or a Drizzle transaction.
+   * commits it. What is not inside a transaction is refused.
    */
   commit(transaction: SqlTransaction): Promise<void>;
 }

@@ -14,6 +14,8 @@ import type { CacheStats } from './observe.ts';
 import type { Definition } from './options.ts';
 import type { Clock, SharedStore } from './ports.ts';
 import type { Protocol, ReadMode } from './protocol/protocol.ts';
+import { NOWHERE } from './protocol/validity.ts';
+import { batched } from './read/batching.ts';
 import { entryOf, type Result } from './read/flight.ts';
 import { createLoader } from './read/loader.ts';
 import type { Locks } from './read/locks.ts';
@@ -42,6 +44,8 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
   readonly #bloom: BloomFilter<K> | undefined;
   readonly #shared: SharedEntries<V>;
   readonly #readThrough: ReadThrough<K, V>;
+  /** The same, but for `batch`. */
+  readonly #readMisses: ReadThrough<K, V>;
   readonly #rebuilder: Rebuilder<K>;
   readonly #countReads: CountReads<K, V>;
 
@@ -68,11 +72,10 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
     const loader = createLoader(definition, clock, protocol, metrics);
     const steps = { lru, bloom, shared, locks, loader, strategies };
     const readThrough = createReadThrough({ definition, clock, protocol, metrics, ...steps });
-    const { rebuildConcurrency } = definition;
     const rebuilder = createRebuilder(
+      definition,
       readThrough,
       () => protocol.backgroundMode(),
-      rebuildConcurrency,
       clock,
       background,
       metrics,
@@ -91,6 +94,9 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
     this.#bloom = bloom;
     this.#shared = shared;
     this.#readThrough = readThrough;
+    this.#readMisses = definition.batch
+      ? batched(readThrough, (key) => definition.addressOf(key))
+      : readThrough;
     this.#rebuilder = rebuilder;
     this.#countReads = createReadSampler(uses.lru, shared, strategies, rebuilder, background);
     bloom?.rebuild();
@@ -135,7 +141,11 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
       const batch = distinct.slice(start, start + WARM_BATCH_KEYS);
       const refreshes = batch.map(() => ({ mode: 'warmed' }) as const);
       const results = await this.#readThrough(batch, 'fresh', refreshes);
-      existing += results.filter((result) => entryOf(result).value !== null).length;
+      const entries = results.map(entryOf);
+      this.#rebuilder.together(() => {
+        for (const [i, entry] of entries.entries()) this.#rebuilder.keepWarm(batch[i] as K, entry);
+      });
+      existing += entries.filter(({ value }) => value !== null).length;
     }
     return existing;
   }
@@ -149,7 +159,7 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
     await this.#protocol.readMode(this.#definition.allowStale);
     const [text] = (await this.#shared.read([{ address }])) ?? [];
     const { logId } = this.#protocol.validity.cursor;
-    const shared = text ? this.#shared.parse(address, text, logId) : undefined;
+    const shared = text ? this.#shared.parse(address, this.#definition, text, logId) : undefined;
     const local = this.#lru.find(address.keyString);
 
     const now = this.#clock.wallMs();
@@ -174,7 +184,8 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
       this.#lru.clear();
       this.#bloom?.rebuild();
     } else {
-      this.#lru.remove(keyString);
+      const old = this.#lru.remove(keyString);
+      if (old) this.#rebuilder.replaced(old);
       this.#bloom?.add(keyString);
     }
   }
@@ -202,11 +213,16 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
         this.#protocol.readModeNow(this.#clock.wallMs(), allowStale) ??
         (await this.#protocol.readMode(allowStale));
       if (mode === 'uncached') scope?.bypassed();
-      const results = await this.#readThrough(keys, mode);
+      const results = await this.#readMisses(keys, mode);
       if (exist && mode === 'fresh') await this.#reloadNulls(keys, results);
       const now = this.#clock.wallMs();
-      return results.map((result, i) =>
-        this.#answer(keys[i] as K, entryOf(result), result.from, mode, now, scope),
+      return this.#rebuilder.together(() =>
+        results.map((result, i) => {
+          const entry = entryOf(result);
+          if (entry.logId === NOWHERE.logId) scope?.bypassed();
+          const trust = result.stale ? 'stale' : mode;
+          return this.#answer(keys[i] as K, entry, result.from, trust, now, scope);
+        }),
       );
     } catch (error) {
       scope?.bypassed();

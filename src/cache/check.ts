@@ -59,8 +59,10 @@ export function checkOptions<T>(where: string, options: T, rules: Record<keyof T
     const known = Object.keys(rules).join(', ');
     throw invalid(`${where}: there is no option ${describe(unknown)}. The options are ${known}.`);
   }
-  for (const [name, { expected, required, accepts }] of Object.entries<Rule>(rules)) {
-    const value = options[name as keyof T];
+  // `getOrSet` does this at every hit, and `Object.entries` would double its cost.
+  for (const name in rules) {
+    const { expected, required, accepts } = rules[name];
+    const value = options[name];
     if (value === undefined ? required : !accepts(value)) {
       throw invalid(`${where}: ${name} must be ${expected}, but was ${describe(value)}.`);
     }

@@ -1,4 +1,8 @@
+import { AsyncResource } from 'node:async_hooks';
 import { hostname } from 'node:os';
+import { memoryBus } from './adapters/memory/bus.ts';
+import { LoneLog } from './adapters/memory/lone-log.ts';
+import { MemoryStore } from './adapters/memory/store.ts';
 import { RedisBus } from './adapters/redis/bus.ts';
 import { createRedis, sameAddress } from './adapters/redis/connect.ts';
 import { readRedisInfo } from './adapters/redis/info.ts';
@@ -13,8 +17,10 @@ import type {
   ConnectOptions,
   GetOrSetOptions,
   InvalidateTarget,
+  LoadContext,
   ProvenCacheOptions,
   ReadScope,
+  TrackedCacheOptions,
   WatchOptions,
   WriteOptions,
 } from './api.ts';
@@ -22,7 +28,7 @@ import { checkOptions, describe, invalid } from './check.ts';
 import { CacheError, CacheUnavailableError } from './errors.ts';
 import { Events } from './events.ts';
 import { type Computation, computationsDefinition } from './get-or-set.ts';
-import { Instance } from './instance.ts';
+import { Instance, type InstanceOptions } from './instance.ts';
 import { randomId } from './names.ts';
 import type { CacheEvents, CacheStatus, ClientStats } from './observe.ts';
 import {
@@ -38,50 +44,74 @@ import type { ChangeLog } from './ports.ts';
 /** 8 MiB. With the 200,000 records that the log keeps, about one key in six shares a slot. */
 const NAME_SLOTS = 2 ** 20;
 
+const WITHOUT_REDIS: ClientStats['redis'] = {
+  breaker: 'closed',
+  commands: 0,
+  failures: 0,
+  refusesWrites: false,
+  warnings: [],
+};
+
 /**
  * A two-tier cache that never returns a value that an acknowledged write replaced. Make one for
  * each process, and define its caches on it.
  */
 export class CacheClient {
-  readonly #events = new Events();
-  readonly #link: RedisLink;
+  readonly #events: Events;
+  readonly #link: RedisLink | undefined;
   readonly #log: ChangeLog;
   readonly #instance: Instance;
   readonly #isMember: boolean;
   #computations: Cache<Computation, unknown> | undefined;
   #closed: Promise<void> | undefined;
 
-  private constructor(options: ConnectOptions) {
-    const { redis, redisTls, redisTimeoutMs = 200, prefix = 'cache:' } = options;
-    const id = randomId();
-    const connection =
-      typeof redis === 'string' ? createRedis(redis, redisTls) : sameAddress(redis);
-    this.#link = new RedisLink(connection, redisTimeoutMs, this.#events, prefix);
-    this.#log = options.log ?? new RedisLog(this.#link, prefix);
+  private constructor(
+    adapters: Pick<InstanceOptions, 'log' | 'bus' | 'store' | 'events' | 'alone'>,
+    id: string,
+    options: Pick<ConnectOptions, 'lruMaxBytes' | 'member'>,
+    link?: RedisLink,
+  ) {
+    this.#events = adapters.events;
+    this.#link = link;
+    this.#log = adapters.log;
     this.#isMember = options.member ?? true;
     this.#instance = new Instance({
+      ...adapters,
       clock: systemClock,
-      log: this.#log,
-      bus: new RedisBus(this.#link, prefix, id),
-      store: new RedisStore(this.#link, prefix),
       nameSlots: NAME_SLOTS,
-      events: this.#events,
       identity: { id, label: `${hostname().slice(0, 200)}:${process.pid}` },
       lruMaxBytes: options.lruMaxBytes ?? 128 * 2 ** 20,
       member: this.#isMember,
     });
   }
 
+  /** A client with no servers, for tests. It shares nothing with other clients, and never waits. */
+  static memory(): CacheClient {
+    const id = randomId();
+    const [bus, store] = [memoryBus(new Map(), id), new MemoryStore(systemClock)];
+    const adapters = { log: new LoneLog(), bus, store, events: new Events(), alone: true };
+    const client = new CacheClient(adapters, id, {});
+    void client.#instance.start();
+    return client;
+  }
+
   /** Redis may be down, and is picked up when it comes. A SQL log must be readable. */
   static async connect(options: ConnectOptions): Promise<CacheClient> {
     checkOptions('connect', options, CONNECT_RULES);
-    const client = new CacheClient(options);
-    client.#log.open?.();
+    const { redis, redisTls, redisTimeoutMs = 200, prefix = 'cache:' } = options;
+    const [id, events] = [randomId(), new Events()];
+    const connection =
+      typeof redis === 'string' ? createRedis(redis, redisTls) : sameAddress(redis);
+    const link = new RedisLink(connection, redisTimeoutMs, events, prefix);
+    const log: ChangeLog = options.log ?? new RedisLog(link, prefix);
+    const [bus, store] = [new RedisBus(link, prefix, id), new RedisStore(link, prefix)];
+    const client = new CacheClient({ log, bus, store, events }, id, options, link);
+    log.open?.();
     try {
-      await client.#link.connect();
+      await link.connect();
       await client.#usingLog(() => client.#instance.start());
       // Last, so that the caller can be listening by the time that the breaker opens.
-      client.#link.watch();
+      link.watch();
       return client;
     } catch (error) {
       await client.close();
@@ -89,24 +119,41 @@ export class CacheClient {
     }
   }
 
+  define<K, V>(
+    options: Omit<ProvenCacheOptions<K, V>, 'load'> & {
+      tracked: true;
+      load(keys: K[], scope: ReadScope & LoadContext): ReturnType<CacheOptions<K, V>['load']>;
+    },
+  ): Cache<K, V>;
   define<K, V>(options: ProvenCacheOptions<K, V>): Cache<K, V>;
+  define<K, V>(options: TrackedCacheOptions<K, V>): Cache<K, V>;
   define<K, V>(options: CacheOptions<K, V>): Cache<K, V>;
   define<K, V>(options: AnyCacheOptions<K, V>): Cache<K, V> {
     return this.#instance.define(toDefinition(options));
   }
 
+  /** Caches a computation whose result depends on what it reads from caches through `scope`. */
+  getOrSet<V>(
+    key: string,
+    compute: (scope: ReadScope) => V | Promise<V>,
+    options: GetOrSetOptions<NonNullable<V>> & { tracked: true },
+  ): Promise<undefined extends V ? NonNullable<V> | null : V>;
   /** Caches one computation under a key. A result of undefined comes back as null. */
-  async getOrSet<V>(
+  getOrSet<V>(
     key: string,
     compute: () => V | Promise<V>,
-    options: GetOrSetOptions = {},
-  ): Promise<undefined extends V ? NonNullable<V> | null : V> {
+    options?: GetOrSetOptions<NonNullable<V>>,
+  ): Promise<undefined extends V ? NonNullable<V> | null : V>;
+  async getOrSet(
+    key: string,
+    compute: (scope: ReadScope) => unknown,
+    options: Computation['options'] = {},
+  ): Promise<unknown> {
     if (typeof compute !== 'function') {
       throw invalid(`getOrSet takes a key and a function, but got ${describe(compute)}.`);
     }
     checkOptions('getOrSet', options, GET_OR_SET_RULES);
-    const { ttlMs, tags, scope } = options;
-    return (await this.#computed().get({ key, compute, ttlMs, tags }, scope)) as never;
+    return await this.#computed().get({ key, compute, options }, options.scope);
   }
 
   /** Call it after your own commit. Resolves once every instance has applied it. */
@@ -116,7 +163,7 @@ export class CacheClient {
     await this.#instance.writer.write(async (changes) => {
       changes.tags(tags);
       for (const name of caches) changes.allNamed(name);
-      const computations = keys?.map((key) => ({ key }));
+      const computations = keys?.map((key) => ({ key, options: {} }));
       if (computations) changes.keys(this.#computed(), computations);
     }, options);
   }
@@ -158,7 +205,8 @@ export class CacheClient {
     if (!this.#isMember) {
       throw invalid('watch needs a client that follows the log, but this one has member: false.');
     }
-    return this.#instance.watches.watch(read, options);
+    // Otherwise a later run would load its keys in the async context of the write that woke it.
+    return this.#instance.watches.watch(AsyncResource.bind(read), options);
   }
 
   /** Returns a function that stops the listening. */
@@ -174,7 +222,7 @@ export class CacheClient {
 
   /** This instance's counters, without I/O. */
   stats(): ClientStats {
-    return { ...this.#instance.stats(), redis: this.#link.stats() };
+    return { ...this.#instance.stats(), redis: this.#link?.stats() ?? WITHOUT_REDIS };
   }
 
   status(): Promise<CacheStatus> {
@@ -183,7 +231,7 @@ export class CacheClient {
         this.#log.roster(),
         this.#instance.protocol.head(),
         this.#log.countRecords(),
-        this.#link.attempt(1, readRedisInfo),
+        this.#link?.attempt(1, readRedisInfo),
       ]);
       const members = roster.members.map(({ id, label, cursor, expiresInMs }) => ({
         id,
@@ -203,7 +251,7 @@ export class CacheClient {
 
   /** Finishes its writes and repeats, leaves the members, frees its locks and disconnects. */
   close(): Promise<void> {
-    this.#closed ??= this.#instance.close().finally(() => this.#link.close());
+    this.#closed ??= this.#instance.close().finally(() => this.#link?.close());
     return this.#closed;
   }
 

@@ -1,3 +1,4 @@
+import type { AsyncResource } from 'node:async_hooks';
 import type { NameHash } from './names.ts';
 import type { Stamp } from './ports.ts';
 
@@ -22,8 +23,20 @@ export interface Lifetime {
 export interface Address {
   readonly keyString: string;
   readonly name: string;
-  /** Its own name, then its cache's, then its tags. */
+  /** Its own name, then its cache's, then its tags, then what a tracked load read. */
   readonly dependsOn: readonly NameHash[];
+  /** From `Definition.variantOf`. */
+  readonly variant?: string | undefined;
+}
+
+export function dependingOn(address: Address, more: readonly NameHash[] | undefined): Address {
+  return more ? { ...address, dependsOn: [...new Set([...address.dependsOn, ...more])] } : address;
+}
+
+/** A key, and the async context of a request that asked for it. */
+export interface Asker<K = unknown> {
+  readonly key: K;
+  readonly context: AsyncResource | undefined;
 }
 
 /** What a tier holds for one key. The value and the stamp never change; its lifetime may. */
@@ -31,6 +44,7 @@ export class Entry<V = unknown> implements Address, Stamp, Lifetime {
   readonly keyString: string;
   readonly name: string;
   readonly dependsOn: readonly NameHash[];
+  readonly variant: string | undefined;
   readonly logId: string;
   readonly seq: number;
   readonly value: V | null;
@@ -51,6 +65,8 @@ export class Entry<V = unknown> implements Address, Stamp, Lifetime {
   /** No rebuild is asked for before this time. */
   rebuildAt = 0;
   failedRebuilds = 0;
+  /** Set if it is to be loaded again, in that context, when a write replaces it. */
+  asker: Asker | undefined;
 
   constructor(
     address: Address,
@@ -63,11 +79,12 @@ export class Entry<V = unknown> implements Address, Stamp, Lifetime {
     this.keyString = address.keyString;
     this.name = address.name;
     this.dependsOn = address.dependsOn;
+    this.variant = address.variant;
     this.logId = stamp.logId;
     this.seq = stamp.seq;
     this.value = value;
     this.loadedAt = loadedAt;
-    this.bytes = 700 + 3 * (encodedLength + address.name.length);
+    this.bytes = 700 + 3 * (encodedLength + address.name.length) + 8 * address.dependsOn.length;
     this.mode = lifetime.mode;
     this.refreshAt = lifetime.refreshAt;
     this.expiresAt = lifetime.expiresAt;

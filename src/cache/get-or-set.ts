@@ -1,30 +1,40 @@
-import type { CacheOptions } from './api.ts';
+import type { GetOrSetOptions, ReadScope } from './api.ts';
 import { type Definition, toDefinition } from './options.ts';
 
 /** A call of `getOrSet`. To the cache behind it, the whole call is a key that can load itself. */
 export interface Computation {
   readonly key: string;
-  readonly compute?: () => unknown;
-  readonly ttlMs?: number | undefined;
-  readonly tags?: readonly string[] | undefined;
+  readonly compute?: (scope: ReadScope) => unknown;
+  readonly options: GetOrSetOptions & { readonly tracked?: boolean | undefined };
 }
 
-const OPTIONS: CacheOptions<Computation, unknown> = {
-  name: 'getOrSet',
-  key: ({ key }) => key,
-  tags: ({ tags }) => tags ?? [],
-  load: async (calls) =>
-    new Map(await Promise.all(calls.map(async (call) => [call, await call.compute?.()] as const))),
-  // These are unrelated computations, and one may wait for another.
-  loadConcurrency: 100,
-};
-
 export function computationsDefinition(): Definition<Computation, unknown> {
-  const definition = toDefinition(OPTIONS);
+  const definition = toDefinition<Computation, unknown>({
+    name: 'getOrSet',
+    key: ({ key }) => key,
+    tags: ({ options }) => options.tags ?? [],
+    // Each read is of one key, and so is each load.
+    async load(calls: Computation[], ...scope: ReadScope[]) {
+      const call = calls[0] as Computation;
+      return new Map([[call, await call.compute?.(...(scope as [ReadScope]))]]);
+    },
+    // These are unrelated computations.
+    loadConcurrency: 100,
+  });
   return {
     ...definition,
-    ttlMs: (call) => call.ttlMs ?? definition.ttlMs(call),
-    nullTtlMs: (call) =>
-      Math.min(call.ttlMs ?? Number.POSITIVE_INFINITY, definition.nullTtlMs(call)),
+    variantOf: ({ options: { tracked, tags } }) =>
+      tracked || tags ? JSON.stringify([tracked, tags]) : '',
+    optionsOf: ({ options }) => ({
+      name: definition.name,
+      ttlMs: options.ttlMs ?? definition.ttlMs,
+      nullTtlMs: Math.min(options.ttlMs ?? Number.POSITIVE_INFINITY, definition.nullTtlMs),
+      jitterMs: options.jitterMs,
+      codec: options.codec,
+      maxValueBytes: options.maxValueBytes ?? definition.maxValueBytes,
+      lockWaitMs: options.lockWaitMs ?? definition.lockWaitMs,
+      loadTimeoutMs: options.loadTimeoutMs ?? definition.loadTimeoutMs,
+      tracked: options.tracked ?? false,
+    }),
   };
 }

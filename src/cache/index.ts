@@ -29,6 +29,7 @@ export type {
   Strategy,
   Tier,
   TracedRead,
+  TrackedCacheOptions,
   WatchOptions,
   WriteOptions,
 } from './api.ts';

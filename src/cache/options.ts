@@ -6,7 +6,9 @@ import type {
   InvalidateTarget,
   LoadContext,
   ProvenCacheOptions,
+  ReadScope,
   Strategy,
+  TrackedCacheOptions,
   WatchOptions,
   WriteOptions,
 } from './api.ts';
@@ -51,8 +53,8 @@ const maxAge = objectWith({ maxAgeMs: wholeNumber(1) });
 export const CONNECT_RULES: Record<keyof ConnectOptions, Rule> = {
   redis: {
     ...rule(
-      'a Redis URL or an ioredis client',
-      (value) => typeof value === 'string' || aFunction.accepts(Object(value).duplicate),
+      'a Redis URL or an ioredis client (for node-redis, give its URL)',
+      (value) => typeof value === 'string' || aFunction.accepts(Object(value).defineCommand),
     ),
     required: true,
   },
@@ -80,21 +82,19 @@ export const TARGET_RULES: Record<keyof InvalidateTarget, Rule> = {
   keys: strings,
 };
 
-export const GET_OR_SET_RULES: Record<keyof GetOrSetOptions, Rule> = {
-  ttlMs: wholeNumber(1),
-  tags: strings,
-  scope: anObject,
-};
-
 export const WATCH_RULES: Record<keyof WatchOptions, Rule> = {
   key: rule('a string', (value) => typeof value === 'string'),
   signal: rule('an AbortSignal', (value) => value instanceof AbortSignal),
 };
 
-export const CACHE_RULES: Record<keyof ProvenCacheOptions<unknown, unknown>, Rule> = {
+export const CACHE_RULES: Record<keyof ProvenCacheOptions<unknown, unknown> | 'tracked', Rule> = {
   name: { ...cacheName, required: true },
   load: { ...aFunction, required: true },
   proven: aBoolean,
+  tracked: aBoolean,
+  batch: aBoolean,
+  maxBatchSize: wholeNumber(1),
+  leaf: aBoolean,
   strategy: rule(
     `${STRATEGY_NAMES} or a function of the key`,
     (value) => STRATEGIES.includes(value) || aFunction.accepts(value),
@@ -127,8 +127,29 @@ export const CACHE_RULES: Record<keyof ProvenCacheOptions<unknown, unknown>, Rul
   hotHalfLifeMs: wholeNumber(1),
 };
 
+export const GET_OR_SET_RULES: Record<keyof GetOrSetOptions | 'tracked', Rule> = {
+  ttlMs: CACHE_RULES.ttlMs,
+  jitterMs: CACHE_RULES.jitterMs,
+  codec: CACHE_RULES.codec,
+  maxValueBytes: CACHE_RULES.maxValueBytes,
+  lockWaitMs: CACHE_RULES.lockWaitMs,
+  loadTimeoutMs: CACHE_RULES.loadTimeoutMs,
+  tracked: aBoolean,
+  tags: strings,
+  scope: anObject,
+};
+
+/** Each value of a tracked load depends on all that the load read, so its batches are kept small. */
+const TRACKED_BATCH_KEYS = 100;
+
 const DEFAULTS = {
+  ttlMs: 30 * 60_000,
+  nullTtlMs: 2 * 60_000,
   proven: false,
+  tracked: false,
+  batch: false,
+  maxBatchSize: Number.POSITIVE_INFINITY,
+  leaf: false,
   allowStale: false,
   maxValueBytes: 2 ** 20,
   lockTtlMs: 10_000,
@@ -141,12 +162,19 @@ const DEFAULTS = {
   hotHalfLifeMs: 10_000,
 };
 
-export type AnyCacheOptions<K, V> = CacheOptions<K, V> | ProvenCacheOptions<K, V>;
+export type AnyCacheOptions<K, V> =
+  CacheOptions<K, V> | ProvenCacheOptions<K, V> | TrackedCacheOptions<K, V>;
 
 type AsGiven = 'name' | 'codec' | 'version' | 'localOnly' | 'jitterMs';
 
 /** A loader that did not ask for a context may have a second parameter of its own. */
-type Context = [LoadContext] | [];
+type Context = [LoadContext | ReadScope] | [];
+
+/** The options that each call of `getOrSet` sets for itself. */
+export type KeyOptions<V> = Pick<
+  Definition<never, V>,
+  'name' | 'nullTtlMs' | 'tracked' | Exclude<keyof GetOrSetOptions, 'tags' | 'scope'>
+>;
 
 /** A cache's options, checked, with the defaults filled in. */
 export interface Definition<K, V>
@@ -162,8 +190,9 @@ export interface Definition<K, V>
       }
     | undefined;
   load(keys: K[], ...context: Context): ReturnType<CacheOptions<K, V>['load']>;
-  ttlMs(key: K): number;
-  nullTtlMs(key: K): number;
+  optionsOf(key: K): KeyOptions<V>;
+  /** Set if callers may ask for one key with different dependencies. Equal strings mean the same. */
+  readonly variantOf?: (key: K) => string;
   keyToString(key: K): string;
   addressOf(key: K): Address;
   readonly wholeCache: NameHash;
@@ -178,7 +207,6 @@ export function toDefinition<K, V>(options: AnyCacheOptions<K, V>): Definition<K
   const where = cacheName.accepts(options?.name) ? `Cache "${options.name}"` : 'define';
   checkOptions(where, options, CACHE_RULES);
   const { name, key: keyOf, strategy = 'mutex', sliding, bloom, tags } = options;
-  const { ttlMs = 30 * 60_000, nullTtlMs = 2 * 60_000 } = options;
   const wholeCache = hashName(wholeCacheName(name));
   const stringOf = (key: K): string => keyToString(name, keyOf ? keyOf(key) : key);
 
@@ -191,15 +219,16 @@ export function toDefinition<K, V>(options: AnyCacheOptions<K, V>): Definition<K
   }
 
   const all = Object.keys(CACHE_RULES).map((option) => [option, Object(options)[option]]);
-  return {
+  const definition: Definition<K, V> = {
     ...DEFAULTS,
+    ...('tracked' in options && options.tracked && { maxBatchSize: TRACKED_BATCH_KEYS }),
     ...Object.fromEntries(all.filter(([, value]) => value !== undefined)),
     name,
     load: options.load.bind(options),
     bloom: bloom && {
       count: bloom.count.bind(bloom),
       keys: bloom.keys.bind(bloom),
-      everyMs: ttlMs,
+      everyMs: options.ttlMs ?? DEFAULTS.ttlMs,
     },
     keyToString: stringOf,
     addressOf(key): Address {
@@ -207,7 +236,7 @@ export function toDefinition<K, V>(options: AnyCacheOptions<K, V>): Definition<K
       const fullName = keyName(name, keyString);
       const dependsOn = [hashName(fullName), wholeCache];
       if (tags) for (const tag of tagNames(where, tags(key))) dependsOn.push(hashName(tag));
-      return { keyString, name: fullName, dependsOn };
+      return { keyString, name: fullName, dependsOn, variant: this.variantOf?.(key) };
     },
     wholeCache,
     plainKeys: !keyOf,
@@ -219,8 +248,8 @@ export function toDefinition<K, V>(options: AnyCacheOptions<K, V>): Definition<K
       typeof strategy === 'string'
         ? () => strategy
         : (key, value) => chosenStrategy(strategy, key, value),
-    ttlMs: () => ttlMs,
     slidingMaxAgeMs: sliding === true ? DAY_MS : sliding ? sliding.maxAgeMs : undefined,
-    nullTtlMs: () => nullTtlMs,
+    optionsOf: () => definition,
   };
+  return definition;
 }

@@ -68,9 +68,11 @@ export interface Roster {
   readonly complete: boolean;
 }
 
-/** A mysql2 promise connection, or a Drizzle transaction. */
+/** A driver's connection, Drizzle's or TypeORM's transaction, or a function that runs SQL in one. */
 export type SqlTransaction =
-  { query(sql: string): Promise<unknown> } | { execute(sql: string): Promise<unknown> };
+  | { query(sql: string): Promise<unknown> }
+  | { execute(sql: string): Promise<unknown> }
+  | ((sql: string) => PromiseLike<unknown>);
 
 /** Which connection to use. Heartbeats write, so they can stall, and must not hold up readers. */
 export type Lane = 'heartbeat' | 'reader';

@@ -34,6 +34,9 @@ export function cacheDefiner(
       ...defaults,
       ...options,
       proven: true,
+      // No loader reads a cache, or anything of the request that it runs in.
+      leaf: true,
+      batch: true,
       load: (keys, { proof }) =>
         database.load(proof, (db) => load(db, keys), { scans }).catch(leaveToCache),
       bloom: bloom && {

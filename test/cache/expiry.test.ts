@@ -121,11 +121,24 @@ describe('warm', () => {
 
   it('lasts through a write, even one by a command that then exits', async () => {
     const fleet = await startFleet('mysql');
+    const a = await fleet.join({ batch: true });
+    const command = await fleet.join({ batch: true, client: { member: false } });
+    await a.items.warm([7]);
+    await a.client.close();
+    await command.rename(7, 'Noodle Bar');
+    await command.client.close();
+    expect(await fleet.stored(7)).toMatchObject({ mode: 'warmed', value: { name: 'Noodle Bar' } });
+  });
+
+  it('is restored after a write by the instance that asked for it, without batch', async () => {
+    const fleet = await startFleet('mysql');
     const [a, command] = [await fleet.join(), await fleet.join({ client: { member: false } })];
     await a.items.warm([7]);
     await command.rename(7, 'Noodle Bar');
     await command.client.close();
-    expect(await fleet.stored(7)).toMatchObject({ mode: 'warmed', value: { name: 'Noodle Bar' } });
+    await expect
+      .poll(() => fleet.stored(7))
+      .toMatchObject({ mode: 'warmed', value: { name: 'Noodle Bar' } });
   });
 });
 

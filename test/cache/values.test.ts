@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { CacheUsageError } from '../../src/cache/index.ts';
 import { keyToString } from '../../src/cache/names.ts';
+import { encodeValue } from '../../src/cache/read/codec.ts';
 import { startFleet } from './fleet.ts';
 
 const SEED = 20_261_225;
@@ -22,6 +23,24 @@ function isDeepFrozen(value: unknown): boolean {
 }
 
 describe('values', () => {
+  it('may hold Maps, Sets and bytes, which an earlier release takes for a miss', async () => {
+    const { source, a, b } = await pair<number, Record<string, never>>();
+    const value = {
+      map: new Map([[{ id: 1 }, new Set([2n])]]),
+      buffer: Buffer.from([0, 255]),
+      bytes: new Uint8Array([1]),
+    };
+    source.set(1, value as never);
+    for (const cache of [a, b]) {
+      const copy = (await cache.get(1)) as unknown as typeof value;
+      expect(copy).toStrictEqual(value);
+      expect(() => copy.map.clear()).toThrow('read-only');
+    }
+    // That release passes what `$object` holds to Object.fromEntries.
+    const json = encodeValue({ name: 'c', maxValueBytes: 99 }, 'c:1', new Set());
+    expect(() => Object.fromEntries(JSON.parse(json).$object)).toThrow(TypeError);
+  });
+
   const anything = fc.anything({
     withBigInt: true,
     withDate: true,
@@ -70,9 +89,12 @@ describe('values', () => {
   const cycle: Record<string, unknown> = {};
   cycle.self = cycle;
   it.each([
-    [{ a: [new Map()] }, 'has an instance of Map at value.a.0. Expected JSON data, Date or bigint'],
+    [
+      { a: [new URL('a:b')] },
+      'has an instance of URL at value.a.0. Expected JSON data, Date, bigint',
+    ],
     [{ run() {} }, 'has a function at value.run'],
-    [Buffer.from('x'), 'has an instance of Buffer at value.'],
+    [new Float32Array(1), 'has an instance of Float32Array at value.'],
     [cycle, 'has a cycle'],
   ])(
     'that the codec cannot keep are refused, and spare the rest of the batch',

@@ -1,11 +1,10 @@
 import type { Clock } from '../ports.ts';
 
-const { performance } = globalThis;
-
+/** It looks each global up at every call, so that it follows fake timers whenever they come. */
 export const systemClock: Clock = {
   monotonicMs: () => performance.now(),
   wallMs: () => Date.now(),
-  random: Math.random,
+  random: () => Math.random(),
   after(delayMs, call): () => void {
     // After a stall of our own event loop, timers run before sockets are read. Going through
     // setImmediate lets an answer that arrived in time win over its timeout.

@@ -33,11 +33,12 @@ export function createReadSampler<K, V>(
       const stored = Promise.resolve().then(() => shared.store(extended.splice(0)));
       void background.run('extend entries in Redis', stored);
     }
+    rebuilder.keepWarm(key, entry);
     if (now >= entry.refreshAt) rebuilder.refresh(key, entry, now);
 
     // The first read after any of these moments must be sampled.
     entry.sampleAt = Math.min(now + SAMPLE_MS, entry.refreshAt, entry.expiresAt);
-    const slidesAt = strategies.slidesAt(key, entry);
+    const slidesAt = strategies.slidesAt(entry);
     if (slidesAt > now) entry.sampleAt = Math.min(entry.sampleAt, slidesAt);
   }
 

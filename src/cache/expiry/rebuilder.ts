@@ -1,9 +1,11 @@
+import { AsyncResource } from 'node:async_hooks';
 import type { Background } from '../background.ts';
-import type { Entry, ExpiryMode } from '../entry.ts';
+import type { Asker, Entry, ExpiryMode } from '../entry.ts';
 import type { Metrics } from '../metrics.ts';
 import type { Clock } from '../ports.ts';
 import type { ReadMode } from '../protocol/protocol.ts';
 import type { Refresh } from '../read/flight.ts';
+import { outsideLoads } from '../read/nesting.ts';
 import type { ReadThrough } from '../read/read-through.ts';
 
 const QUEUE_LIMIT = 1_000;
@@ -11,45 +13,79 @@ const BATCH_KEYS = 100;
 const FIRST_BACKOFF_MS = 250;
 const MAX_BACKOFF_MS = 30_000;
 
-interface Job<K> extends Refresh {
-  readonly key: K;
+interface Job<K> extends Refresh, Asker<K> {
   /** The entry that is served meanwhile, if there is one. */
   readonly old: Entry | undefined;
 }
 
 export interface Rebuilder<K> {
   queued(): number;
+  /** The keys that `read` asks for are one request's, so they may be rebuilt in one batch. */
+  together<T>(read: () => T): T;
   /** For an entry that has expired logically. */
   refresh(key: K, old: Entry, now: number): void;
-  /** For a key whose entry a write has deleted. */
-  rewarm(key: K, keyString: string, mode: ExpiryMode): void;
+  /** Notes who asked for an entry that must not go cold, so that `replaced` can load it again. */
+  keepWarm(key: K, entry: Entry): void;
+  /** For an entry that a record has just outdated. */
+  replaced(entry: Entry): void;
+  /** For a key that this instance wrote. Only with `batch` may the writer load it. */
+  written(key: K, keyString: string, mode: ExpiryMode): void;
 }
 
 /**
  * Loads entries again in the background. A rebuild takes the key's lock like any other load, so
  * one instance does the work and the rest pick up its entry.
+ *
+ * A loader may take its tenant from `AsyncLocalStorage`. So without `batch`, each key is loaded in
+ * the async context of a request that asked for it.
  */
 export function createRebuilder<K>(
+  { rebuildConcurrency, batch }: { rebuildConcurrency: number; batch: boolean },
   readThrough: ReadThrough<K, unknown>,
   mode: () => ReadMode,
-  concurrency: number,
   clock: Clock,
   background: Background,
   metrics: Metrics,
 ): Rebuilder<K> {
   const queue = new Map<string, Job<K>>();
   let workers = 0;
+  let request: { context?: AsyncResource } | undefined;
 
   return {
     queued: () => queue.size,
+    together<T>(read: () => T): T {
+      const before = request;
+      request = {};
+      try {
+        return read();
+      } finally {
+        request = before;
+      }
+    },
     refresh(key, old, now): void {
       if (now < old.rebuildAt) return;
       // A warmed entry stays warmed. A hot one is hot again only if its key still is.
       const mode = old.mode === 'warmed' ? old.mode : undefined;
-      if (enqueue(old.keyString, { key, mode, old })) old.rebuildAt = Number.POSITIVE_INFINITY;
+      const job = { key, context: currentContext(), mode, old };
+      if (enqueue(old.keyString, job)) old.rebuildAt = Number.POSITIVE_INFINITY;
     },
-    rewarm: (key, keyString, mode) => void enqueue(keyString, { key, mode, old: undefined }),
+    keepWarm(key, entry): void {
+      if (!batch && entry.mode !== 'ttl') entry.asker ??= { key, context: currentContext() };
+    },
+    replaced({ keyString, asker, mode }): void {
+      if (asker) enqueue(keyString, { ...(asker as Asker<K>), mode, old: undefined });
+    },
+    written(key, keyString, mode): void {
+      if (batch) enqueue(keyString, { key, context: undefined, mode, old: undefined });
+    },
   };
+
+  function currentContext(): AsyncResource | undefined {
+    if (batch) return undefined;
+    const context = request?.context ?? new AsyncResource('CacheRebuild');
+    if (request) request.context = context;
+    return context;
+  }
 
   /** A full queue drops the job. The next read asks again, or loads the key itself. */
   function enqueue(keyString: string, job: Job<K>): boolean {
@@ -57,7 +93,7 @@ export function createRebuilder<K>(
     if (background.closed || (!queued && queue.size >= QUEUE_LIMIT)) return false;
     if (queued?.old) queued.old.rebuildAt = 0;
     queue.set(keyString, job);
-    if (workers < concurrency) void background.run('rebuild', work());
+    if (workers < rebuildConcurrency) void background.run('rebuild', work());
     return true;
   }
 
@@ -66,10 +102,11 @@ export function createRebuilder<K>(
     try {
       // Lets the other keys of the same read join the batch, and the reader go first.
       await Promise.resolve();
-      while (queue.size > 0) {
-        const batch = [...queue].slice(0, BATCH_KEYS);
-        for (const [keyString] of batch) queue.delete(keyString);
-        await rebuild(batch.map(([, job]) => job));
+      for (const { context } of queue.values()) {
+        const next = [...queue].filter(([, job]) => job.context === context).slice(0, BATCH_KEYS);
+        for (const [keyString] of next) queue.delete(keyString);
+        const run = (): Promise<void> => outsideLoads(() => rebuild(next.map(([, job]) => job)));
+        await (context ? context.runInAsyncScope(run) : run());
       }
     } finally {
       workers--;
@@ -80,7 +117,9 @@ export function createRebuilder<K>(
     const startedAt = clock.monotonicMs();
     const keys = jobs.map(({ key }) => key);
     const results = await readThrough(keys, mode(), jobs);
-    for (const { old } of jobs) {
+    for (const [i, { key, context, old }] of jobs.entries()) {
+      const entry = results[i]?.entry;
+      if (context && entry && entry.mode !== 'ttl') entry.asker ??= { key, context };
       if (!old) continue;
       // This matters only after a failure. After a success the old entry has been replaced.
       const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** old.failedRebuilds++, MAX_BACKOFF_MS);

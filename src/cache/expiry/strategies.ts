@@ -31,21 +31,20 @@ export class Strategies<K, V> {
 
   /** For a value that has just been loaded. `keep` is a mode that it should keep. */
   lifetime(key: K, name: string, value: V | null, now: number, keep?: ExpiryMode): Lifetime {
-    const { nullTtlMs, jitterMs, ttlMs, strategy } = this.#definition;
+    const { nullTtlMs, jitterMs, ttlMs } = this.#definition.optionsOf(key);
     // A null always expires, or a flood of unknown keys would stay for ever.
-    if (value === null) return plain(now + nullTtlMs(key) * (1 + this.#clock.random() / 2));
+    if (value === null) return plain(now + nullTtlMs * (1 + this.#clock.random() / 2));
 
-    const chosen = strategy(key, value);
+    const chosen = this.#definition.strategy(key, value);
     if (chosen === 'pinned') return { mode: 'pinned', refreshAt: NEVER, expiresAt: NEVER };
-    const ttl = ttlMs(key);
-    const ttlEndsAt = now + ttl + (jitterMs ?? ttl / 3) * this.#clock.random();
+    const ttlEndsAt = now + ttlMs + (jitterMs ?? ttlMs / 3) * this.#clock.random();
     if (chosen === 'logical' || keep === 'warmed') {
       // Any read after `ttlEndsAt` stores it anew, so only an entry that nobody reads gets this old.
-      const expiresAt = Math.max(now + DAY_MS, ttlEndsAt + ttl);
+      const expiresAt = Math.max(now + DAY_MS, ttlEndsAt + ttlMs);
       return { mode: chosen === 'logical' ? 'logical' : 'warmed', refreshAt: ttlEndsAt, expiresAt };
     }
     const hot = chosen === 'auto' && (keep === 'hot' || this.hotKeys.isHot(name, now));
-    return hot ? this.#hot(key, ttlEndsAt) : plain(ttlEndsAt);
+    return hot ? this.#hot(ttlEndsAt) : plain(ttlEndsAt);
   }
 
   /** Counts reads. Returns a longer lifetime if they made the key hot, or slid its TTL. */
@@ -54,16 +53,16 @@ export class Strategies<K, V> {
     const { strategy, ttlMs, slidingMaxAgeMs } = this.#definition;
     const hot = strategy(key, entry.value) === 'auto' && this.hotKeys.count(entry.name, reads, now);
     if (entry.mode !== 'ttl') return undefined;
-    if (hot) return this.#hot(key, entry.expiresAt);
-    if (slidingMaxAgeMs === undefined || now < this.slidesAt(key, entry)) return undefined;
-    const expiresAt = Math.min(now + ttlMs(key), entry.loadedAt + slidingMaxAgeMs);
+    if (hot) return this.#hot(entry.expiresAt);
+    if (slidingMaxAgeMs === undefined || now < this.slidesAt(entry)) return undefined;
+    const expiresAt = Math.min(now + ttlMs, entry.loadedAt + slidingMaxAgeMs);
     return expiresAt > entry.expiresAt ? plain(expiresAt) : undefined;
   }
 
   /** A TTL slides only once half of it is gone, so Redis is written at most twice a TTL. */
-  slidesAt(key: K, entry: Entry): number {
+  slidesAt(entry: Entry): number {
     const { slidingMaxAgeMs, ttlMs } = this.#definition;
-    return slidingMaxAgeMs === undefined ? NEVER : entry.expiresAt - ttlMs(key) / 2;
+    return slidingMaxAgeMs === undefined ? NEVER : entry.expiresAt - ttlMs / 2;
   }
 
   /** The strategy that a key is under now, as users name it. */
@@ -79,10 +78,17 @@ export class Strategies<K, V> {
     return entry?.value !== null && this.hotKeys.isHot(name, now) ? 'logical' : 'mutex';
   }
 
-  #hot(key: K, refreshAt: number): Lifetime {
-    const graceMs = Math.max(this.#definition.ttlMs(key), MIN_HOT_GRACE_MS);
+  #hot(refreshAt: number): Lifetime {
+    const graceMs = Math.max(this.#definition.ttlMs, MIN_HOT_GRACE_MS);
     return { mode: 'hot', refreshAt, expiresAt: refreshAt + graceMs };
   }
+}
+
+/** A value is due no later than those that it was computed from. */
+export function dueBy(time: number, { mode, refreshAt, expiresAt }: Lifetime): Lifetime {
+  return mode === 'ttl'
+    ? plain(Math.min(expiresAt, time))
+    : { mode, refreshAt: Math.min(refreshAt, time), expiresAt };
 }
 
 function plain(expiresAt: number): Lifetime {

@@ -80,7 +80,7 @@ export class BloomFilter<K> {
     const address = this.#definition.addressOf(key);
     // The first name is the key's own, and `add` has taken care of writes to that.
     if (!this.#validity.accepts(filter.stamp, address.dependsOn.slice(1))) return undefined;
-    const expiresAt = now + this.#definition.nullTtlMs(key);
+    const expiresAt = now + this.#definition.nullTtlMs;
     const lifetime = { mode: 'ttl', refreshAt: NEVER, expiresAt } as const;
     return new Entry<never>(address, filter.stamp, null, filter.startedAt, lifetime, 0);
   }

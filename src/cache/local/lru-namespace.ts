@@ -35,7 +35,7 @@ export class LruNamespace<K, V> implements LruOwner {
     const quick = this.#definition.plainKeys
       ? this.#plain.get(typeof key === 'string' ? indexOf(key) : key)
       : undefined;
-    const entry = quick ?? this.find(this.#definition.keyToString(key));
+    const entry = quick ?? this.#findSlowly(key);
     return entry !== undefined && this.isUsable(entry, now) ? entry : undefined;
   }
 
@@ -78,6 +78,11 @@ export class LruNamespace<K, V> implements LruOwner {
 
   evicted({ keyString }: Entry): void {
     this.#mapOf(keyString).delete(indexOf(keyString));
+  }
+
+  #findSlowly(key: K): Entry<V> | undefined {
+    const entry = this.find(this.#definition.keyToString(key));
+    return entry?.variant === this.#definition.variantOf?.(key) ? entry : undefined;
   }
 
   #mapOf(keyString: string): Map<unknown, Entry<V>> {

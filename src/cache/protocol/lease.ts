@@ -63,13 +63,21 @@ export class Lease {
     await beat();
   }
 
+  /** For the only instance, which no write can bypass. It needs no heartbeats. */
+  async joinForever(): Promise<void> {
+    await this.#log.renew({ ...this.#identity, cursor: this.#follower.cursor });
+    await this.#follower.catchUp();
+    this.#untilMonotonicMs = Number.POSITIVE_INFINITY;
+    this.#untilWallMs = Number.POSITIVE_INFINITY;
+  }
+
   /** Gives up the lease first: once the row is gone, writers no longer wait for us. */
   async leave(): Promise<void> {
+    this.#untilWallMs = Number.NEGATIVE_INFINITY;
     if (!this.#stopBeating) return;
     this.#stopBeating();
     this.#stopBeating = undefined;
     this.#cancelLapse?.();
-    this.#untilWallMs = Number.NEGATIVE_INFINITY;
     await this.#beat;
     await this.#log.leave(this.#identity.id);
   }

@@ -36,6 +36,8 @@ export interface ProtocolOptions {
   readonly identity: Omit<Member, 'cursor'>;
   /** How many names `Validity` has room for. */
   readonly nameSlots: number;
+  /** No other instance has this log, so there is nobody to wait for. */
+  readonly alone?: boolean;
 }
 
 /**
@@ -75,7 +77,8 @@ export class Protocol {
   }
 
   async start(asMember: boolean): Promise<void> {
-    const { clock, log, bus } = this.#options;
+    const { clock, log, bus, alone } = this.#options;
+    if (alone) return this.lease.joinForever();
     // Replay and subscribe before joining: from the moment that we have a row, writers wait for us.
     await this.follower.catchUp().catch((error: unknown) => {
       if (log.inSource && !(error instanceof ReadOnlyLogError)) throw error;
@@ -165,9 +168,9 @@ export class Protocol {
 
   /** Invalidates everything that is cached anywhere. */
   async reset(): Promise<void> {
-    const { clock, log } = this.#options;
+    const { clock, log, alone } = this.#options;
     await log.rotateLogId((await this.head()).logId);
-    await sleep(clock, LEASE_MS + 1);
+    await (alone ? this.follower.catchUp() : sleep(clock, LEASE_MS + 1));
   }
 
   stats(): ClientStats['log'] {

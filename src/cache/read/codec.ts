@@ -3,7 +3,11 @@
  *
  *     { "$date": "2026-01-02T03:04:05.000Z" }   { "$bigint": "7" }   { "$number": "NaN" }
  *     { "$undefined": true }                    { "$object": [["$date", "a user's own key"]] }
+ *     { "$object": { "Map": [[1, 2]] } }        and likewise `Set`, and in base64 `Buffer` and `Uint8Array`
+ *
+ * A release that lacks the last line fails to decode it, and so misses. A new mark it would misread.
  */
+import { types } from 'node:util';
 import { describe } from '../check.ts';
 import { CacheUsageError } from '../errors.ts';
 import type { Definition } from '../options.ts';
@@ -29,8 +33,8 @@ export function encodeValue<V>(cache: ValueFormat<V>, name: string, value?: V | 
   } catch (cause) {
     const problem =
       cause instanceof Unencodable
-        ? `has ${cause.message} at value${cause.path}. Expected JSON data, Date or bigint; ` +
-          'for anything else, give a codec.'
+        ? `has ${cause.message} at value${cause.path}. Expected JSON data, Date, bigint, Map, ` +
+          'Set or Buffer; for anything else, give a codec.'
         : `could not be encoded: ${Object(cause).message}`;
     throw new CacheUsageError('INVALID_VALUE', `${where} ${problem}`, { cause });
   }
@@ -73,9 +77,17 @@ function encode(value: unknown, depth = 0): string {
 
 function encodeObject(value: object, depth: number): string {
   if (depth > MAX_DEPTH) throw new Unencodable(`a cycle, or over ${MAX_DEPTH} levels of nesting`);
-  if (value instanceof Date) return `{"$date":${JSON.stringify(value)}}`;
+  if (types.isDate(value)) return `{"$date":${JSON.stringify(value)}}`;
   if (Array.isArray(value)) {
     return `[${Array.from(value, (item, i) => encodeAt(i, item, depth)).join(',')}]`;
+  }
+  if (types.isMap(value) || types.isSet(value)) {
+    const kind = types.isMap(value) ? 'Map' : 'Set';
+    return `{"$object":{"${kind}":${encodeObject([...value], depth)}}}`;
+  }
+  if (types.isUint8Array(value)) {
+    const kind = Buffer.isBuffer(value) ? 'Buffer' : 'Uint8Array';
+    return `{"$object":{"${kind}":"${Buffer.from(value).toString('base64')}"}}`;
   }
   // A plain object's prototype, in any realm, has none of its own.
   const prototype: unknown = Object.getPrototypeOf(value);
@@ -124,10 +136,33 @@ function reviveMark(mark: string, content: unknown): unknown {
     case '$number':
       return Number(content);
     case '$object':
+      if (!Array.isArray(content)) return reviveBuiltIn(Object(content));
       return Object.freeze(Object.fromEntries(revive(content) as [string, unknown][]));
     default:
       return undefined;
   }
+}
+
+function reviveBuiltIn(content: Record<string, never>): unknown {
+  if (content.Map) return readOnly(new Map(revive(content.Map) as [unknown, unknown][]), 'set');
+  if (content.Set) return readOnly(new Set(revive(content.Set) as unknown[]), 'add');
+  // A copy of its own, since a small Buffer would keep Node's whole shared slab alive.
+  const bytes = new Uint8Array(
+    Buffer.from((content.Buffer ?? content.Uint8Array) as never, 'base64'),
+  );
+  return 'Buffer' in content ? Buffer.from(bytes.buffer) : bytes;
+}
+
+/** Freezing does not reach what a Map or a Set holds, and every reader gets the same one. */
+function readOnly(collection: object, insert: 'set' | 'add'): object {
+  for (const method of [insert, 'delete', 'clear']) {
+    Object.defineProperty(collection, method, { value: refuseChange });
+  }
+  return Object.freeze(collection);
+}
+
+function refuseChange(): never {
+  throw new TypeError('A cached value is read-only. Copy it to change it.');
 }
 
 /** For what a custom codec decodes. Binary data cannot be frozen, and is left as it is. */

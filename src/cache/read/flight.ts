@@ -1,7 +1,9 @@
 import type { Tier } from '../api.ts';
 import type { Address, Entry, ExpiryMode } from '../entry.ts';
+import type { KeyOptions } from '../options.ts';
 import type { Stamp } from '../ports.ts';
-import { covers } from '../protocol/validity.ts';
+import { covers, type Validity } from '../protocol/validity.ts';
+import type { Read } from './nesting.ts';
 
 /** Marks a read as a rebuild or a warm-up, which an entry that is due for a rebuild cannot answer. */
 export interface Refresh {
@@ -15,6 +17,8 @@ export interface Refresh {
 export interface Result<V> {
   readonly entry?: Entry<V> | undefined;
   readonly from: Tier | 'bloom';
+  /** Set if the value was computed from a stale one. */
+  readonly stale?: boolean;
   readonly failure?: { readonly error: unknown } | undefined;
 }
 
@@ -22,21 +26,38 @@ export interface Result<V> {
 export class Flight<K, V> implements Result<V> {
   readonly key: K;
   readonly address: Address;
+  readonly options: KeyOptions<V>;
   /** Fixed when the flight starts, so that constant writes cannot starve a reader. */
   readonly minStamp: Stamp;
+  /** The cursor at that moment. An entry that covers it is valid whatever it depends on. */
+  readonly cursor: Stamp;
   readonly refresh: Refresh | undefined;
+  readonly read: Read;
+  /** Set if the key's lock may be held by a load that is waiting for this flight. */
+  skipsLock = false;
 
   entry: Entry<V> | undefined;
   from: Tier = 'source';
+  stale = false;
   failure: Result<V>['failure'];
 
   #settled: Promise<void> | undefined;
   #settle: (() => void) | undefined;
 
-  constructor(key: K, address: Address, minStamp: Stamp, refresh: Refresh | undefined) {
+  constructor(
+    key: K,
+    address: Address,
+    options: KeyOptions<V>,
+    validity: Validity,
+    read: Read,
+    refresh: Refresh | undefined,
+  ) {
     this.key = key;
     this.address = address;
-    this.minStamp = minStamp;
+    this.options = options;
+    this.minStamp = validity.minStamp(address.dependsOn);
+    this.cursor = validity.cursor;
+    this.read = read;
     this.refresh = refresh;
   }
 
@@ -44,12 +65,23 @@ export class Flight<K, V> implements Result<V> {
     return this.entry !== undefined || this.failure !== undefined;
   }
 
-  accepts(entry: Entry<V>, now: number): boolean {
+  accepts(entry: Entry<V>, validity: Validity, now: number): boolean {
     if (!covers(entry, this.minStamp)) return false;
+    const dependsOnMore = entry.dependsOn !== this.address.dependsOn && !covers(entry, this.cursor);
+    if (dependsOnMore && !validity.accepts(entry, entry.dependsOn)) return false;
     if (this.refresh === undefined) return true;
     if (entry.value === null) return !this.refresh.exists;
     const isWarm = entry.mode !== 'ttl' && entry.mode !== 'hot';
     return now < entry.refreshAt && (isWarm || this.refresh.mode !== 'warmed');
+  }
+
+  /** Whether it began after every write that the reader of `later` must see. */
+  canAnswer(later: Flight<K, V>): boolean {
+    if (later.refresh || later.address.variant !== this.address.variant) return false;
+    // What a tracked value depends on is not known until it is loaded.
+    return this.options.tracked
+      ? covers(this.cursor, later.cursor)
+      : covers(this.minStamp, later.minStamp);
   }
 
   resolve(entry: Entry<V>, from: Tier): void {
@@ -77,13 +109,13 @@ export class Flight<K, V> implements Result<V> {
 export class Flights<K, V> {
   #byKey = new Map<string, Flight<K, V>>();
 
-  /**
-   * Returns a flight of the same key that is under way, or else starts this one. A flight that
-   * began before a write which the reader must see cannot be joined.
-   */
+  /** Returns a flight of the same key that is under way and will do, or else starts this one. */
   joinOrStart(flight: Flight<K, V>): Flight<K, V> {
-    const other = flight.refresh ? undefined : this.#byKey.get(flight.address.keyString);
-    if (other && !other.isSettled && covers(other.minStamp, flight.minStamp)) return other;
+    const other = this.#byKey.get(flight.address.keyString);
+    if (other && !other.isSettled) {
+      if (other.canAnswer(flight) && flight.read.join(other.read)) return other;
+      flight.skipsLock = flight.read.outer !== undefined;
+    }
     this.#byKey.set(flight.address.keyString, flight);
     return flight;
   }

@@ -1,14 +1,18 @@
-import pLimit from 'p-limit';
-import { describe, MAX_TIMER_MS } from '../check.ts';
+import { types } from 'node:util';
+import { describe, invalid, MAX_TIMER_MS } from '../check.ts';
 import { CacheBusyError, CacheUnavailableError, CacheUsageError } from '../errors.ts';
 import type { Metrics } from '../metrics.ts';
+import type { NameHash } from '../names.ts';
 import type { Definition } from '../options.ts';
 import type { ChangeLog, Clock, Stamp } from '../ports.ts';
 import type { Protocol, ReadMode } from '../protocol/protocol.ts';
 import { NOWHERE } from '../protocol/validity.ts';
 import { within } from '../timers.ts';
 import type { Flight } from './flight.ts';
+import { Load } from './nesting.ts';
 import { LoadProof } from './proof.ts';
+import { Scope } from './scope.ts';
+import { Slots } from './slots.ts';
 
 const RETRY_AFTER_MS = 250;
 /** A load that has run for this many times its limit is taken for lost, and gives up its slot. */
@@ -19,6 +23,8 @@ interface Batch<V> {
   readonly stamp: Stamp;
   /** By the string forms of their keys. */
   readonly values: ReadonlyMap<string, V | null | undefined>;
+  /** What a tracked load read from caches. */
+  readonly inputs?: { dependsOn: readonly NameHash[]; expiresAt: number; stale: boolean };
 }
 
 /** `waitedMs`, the time already spent waiting for locks, comes off the time limit. */
@@ -35,16 +41,21 @@ export function createLoader<K, V>(
   protocol: Protocol,
   metrics: Metrics,
 ): Loader<K, V> {
-  const { name, loadConcurrency, loadQueueLimit, loadTimeoutMs } = definition;
+  const { name, loadConcurrency, loadQueueLimit } = definition;
   const { validity } = protocol;
   const logProof = definition.proven ? protocol.log.proof : undefined;
-  const limit = pLimit(loadConcurrency);
-  const lostAfterMs = Math.min(loadTimeoutMs * LOST_AFTER_LIMITS, MAX_TIMER_MS);
+  const slots = new Slots(loadConcurrency);
   let admitted = 0;
   let successes = 0;
 
   return async (flights, mode, waitedMs) => {
-    if (admitted >= loadConcurrency + loadQueueLimit) {
+    const { read, options } = flights[0] as Flight<K, V>;
+    const { loadTimeoutMs } = options;
+    const names = flights.map(({ address }) => address.name);
+    const cycle = read.cycleOf(definition, names);
+    if (cycle) throw invalid(`Cache "${name}": its loads form a cycle: ${cycle.join(' -> ')}.`);
+    // A nested load is part of one that has been admitted.
+    if (!read.outer && admitted >= loadConcurrency + loadQueueLimit) {
       throw overloaded(`${loadQueueLimit} loads are already waiting`);
     }
     const limitMs = Math.max(loadTimeoutMs - waitedMs, loadTimeoutMs / 4);
@@ -54,13 +65,21 @@ export function createLoader<K, V>(
     let tooLate: Error | undefined;
 
     // The caller gives up at the deadline, but the slot is held for as long as the source works.
-    const loading = limit(() => {
-      if (tooLate) throw tooLate;
-      startedAt = clock.monotonicMs();
-      metrics.counts.loads++;
-      const work = logProof ? loadProven(flights, mode, logProof) : load(flights, mode);
-      return within(clock, lostAfterMs, work, () => tooLate as Error);
-    }).finally(() => admitted--);
+    const loading = slots.take(read.outer ? 'first' : 'last').then(async () => {
+      const call = new Load(read, definition, names, slots);
+      try {
+        if (tooLate) throw tooLate;
+        startedAt = clock.monotonicMs();
+        metrics.counts.loads++;
+        const start = (): Promise<Batch<V>> => load(flights, mode, options.tracked);
+        const work = definition.leaf ? start() : call.run(start);
+        const lostAfterMs = Math.min(loadTimeoutMs * LOST_AFTER_LIMITS, MAX_TIMER_MS);
+        return await within(clock, lostAfterMs, work, () => tooLate as Error);
+      } finally {
+        call.end();
+        admitted--;
+      }
+    });
 
     let failure: { error: unknown } | undefined;
     try {
@@ -88,27 +107,45 @@ export function createLoader<K, V>(
     }
   };
 
-  async function load(flights: Flight<K, V>[], mode: ReadMode): Promise<Batch<V>> {
+  async function load(
+    flights: Flight<K, V>[],
+    mode: ReadMode,
+    tracked: boolean,
+  ): Promise<Batch<V>> {
+    const scope = tracked ? new Scope(clock, protocol, false) : undefined;
+    const batch = await (logProof
+      ? loadProven(flights, mode, scope, logProof)
+      : loadUnproven(flights, mode, scope));
+    if (!scope) return batch;
+    const inputs = { dependsOn: scope.dependsOn(), expiresAt: scope.expiresAt, stale: scope.stale };
+    return { ...batch, inputs, stamp: scope.hasReceipt ? batch.stamp : NOWHERE };
+  }
+
+  async function loadUnproven(
+    flights: Flight<K, V>[],
+    mode: ReadMode,
+    scope: Scope | undefined,
+  ): Promise<Batch<V>> {
     // Stamp first. Otherwise we could read the old row, apply a write's record, and then stamp
     // that row as if it were newer. Without the log, the server may be one that was left behind.
     const stamp = mode === 'fresh' ? validity.cursor : NOWHERE;
-    const result = await definition.load(flights.map(({ key }) => key));
+    const keys = flights.map(({ key }) => key);
+    const result = await (scope ? definition.load(keys, scope) : definition.load(keys));
     return { stamp, values: checkResult(result, flights) };
   }
 
   async function loadProven(
     flights: Flight<K, V>[],
     mode: ReadMode,
+    scope: Scope | undefined,
     log: NonNullable<ChangeLog['proof']>,
   ): Promise<Batch<V>> {
     for (let attempt = 1; ; attempt++) {
       // An answer that says `stale` may come from any server. It is kept if it proves to be good.
       const needs = mode === 'fresh' ? flights.map(needOf) : [];
       const proof = new LoadProof(log, validity.cursor, needs);
-      const result = await definition.load(
-        flights.map(({ key }) => key),
-        { proof },
-      );
+      const keys = flights.map(({ key }) => key);
+      const result = await definition.load(keys, Object.assign(scope ?? {}, { proof }));
       if (proof.accepted) return { stamp: proof.stamp, values: checkResult(result, flights) };
       if (proof.accepted === undefined)
         throw wrong('must pass the rows of proof.sql to proof.accepts');
@@ -134,7 +171,7 @@ export function createLoader<K, V>(
   }
 
   function checkResult(result: unknown, flights: Flight<K, V>[]): Batch<V>['values'] {
-    if (!(result instanceof Map)) {
+    if (!types.isMap(result)) {
       throw wrong(`must resolve to a Map of key to value, but gave ${describe(result)}`);
     }
     const asked = new Set(flights.map(({ address }) => address.keyString));
@@ -145,7 +182,7 @@ export function createLoader<K, V>(
       if (keyString === undefined || !asked.has(keyString)) {
         throw wrong(`must give only keys that it was asked for, but gave ${describe(key)}`);
       }
-      values.set(keyString, value);
+      values.set(keyString, value as V);
     }
     return values;
   }

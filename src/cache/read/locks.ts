@@ -55,6 +55,7 @@ export class Locks {
 /** One batch's wait for locks that other instances hold. */
 export interface LockWait {
   waitedMs(): number;
+  isOver(): boolean;
   /** Sleeps a little longer each time. Rejects with `BUSY` once `lockWaitMs` has passed. */
   pause(): Promise<void>;
   end(timedOut: boolean): void;
@@ -71,12 +72,14 @@ export function startLockWait(
   metrics.counts.lockWaits++;
   return {
     waitedMs: () => clock.monotonicMs() - startedAt,
+    isOver: () => clock.monotonicMs() - startedAt >= lockWaitMs,
     async pause(): Promise<void> {
-      if (this.waitedMs() >= lockWaitMs) {
+      if (this.isOver()) {
         this.end(true);
         metrics.counts.busy++;
         throw new CacheBusyError(
-          `Cache "${name}" is busy: another instance has been loading for over ${lockWaitMs} ms.`,
+          `Cache "${name}" is busy: another instance has been loading for over ${lockWaitMs} ms ` +
+            '(lockWaitMs).',
           Math.round(500 * (1 + clock.random())),
         );
       }

@@ -1,10 +1,10 @@
-import { type Address, Entry } from '../entry.ts';
-import type { Strategies } from '../expiry/strategies.ts';
+import { type Address, dependingOn, Entry } from '../entry.ts';
+import { dueBy, type Strategies } from '../expiry/strategies.ts';
 import type { BloomFilter } from '../local/bloom-filter.ts';
 import type { LruNamespace } from '../local/lru-namespace.ts';
 import type { Metrics } from '../metrics.ts';
 import { randomId } from '../names.ts';
-import type { Definition } from '../options.ts';
+import type { Definition, KeyOptions } from '../options.ts';
 import type { Clock, LockOwner } from '../ports.ts';
 import type { Protocol, ReadMode } from '../protocol/protocol.ts';
 import { NOWHERE } from '../protocol/validity.ts';
@@ -12,6 +12,7 @@ import { decodeValue, encodeValue } from './codec.ts';
 import { Flight, Flights, type Refresh, type Result } from './flight.ts';
 import type { Loader } from './loader.ts';
 import { type Locks, type LockWait, startLockWait } from './locks.ts';
+import { Read } from './nesting.ts';
 import type { SharedEntries } from './shared-entries.ts';
 
 /** Reads a batch, and gives a result for each key. A rebuild passes a `Refresh` for each too. */
@@ -25,6 +26,7 @@ interface Loaded<K, V> {
   readonly flight: Flight<K, V>;
   readonly entry: Entry<V>;
   readonly json: string;
+  readonly options: KeyOptions<V>;
 }
 
 export function createReadThrough<K, V>(uses: {
@@ -46,7 +48,9 @@ export function createReadThrough<K, V>(uses: {
 
   return async function readThrough(keys, mode, refreshes): Promise<Result<V>[]> {
     // 1. The LRU and the Bloom filter. A miss joins the flight of its key, or starts one.
-    const { results, started } = lookUpLocally(keys, mode, refreshes);
+    const read = new Read();
+    const { results, started } = lookUpLocally(keys, mode, read, refreshes);
+    read.begin();
     try {
       // 2. The shared store. If it is down, the rest of the read does without it.
       const texts = mode === 'uncached' ? undefined : await shared.read(started);
@@ -65,9 +69,11 @@ export function createReadThrough<K, V>(uses: {
         await store(loaded, owner, texts !== undefined);
 
         missing = theirs;
-        if (missing.length === 0) break;
-        wait ??= startLockWait(definition, clock, metrics, missing.length);
-        await wait.pause();
+        if (!missing[0]) break;
+        wait ??= startLockWait(missing[0].options, clock, metrics, missing.length);
+        // The holder may be waiting for a key of the load that we are in.
+        if (read.outer && wait.isOver()) useLocks = false;
+        else await wait.pause();
         // With the source down the holder is about to fail, and taking turns would only add delay.
         if (protocol.sourceOutage()) useLocks = false;
       }
@@ -77,6 +83,8 @@ export function createReadThrough<K, V>(uses: {
     }
     if (mode !== 'uncached') inFlight[mode].remove(started);
     for (const each of results) if (each instanceof Flight && !each.isSettled) await each.settled();
+    const resumed = read.end();
+    if (resumed) await resumed;
     return results;
   };
 
@@ -84,6 +92,7 @@ export function createReadThrough<K, V>(uses: {
   function lookUpLocally(
     keys: readonly K[],
     mode: ReadMode,
+    read: Read,
     refreshes: readonly Refresh[] | undefined,
   ): { results: Result<V>[]; started: Flight<K, V>[] } {
     const now = clock.wallMs();
@@ -103,12 +112,8 @@ export function createReadThrough<K, V>(uses: {
         throw error;
       }
       if (!refreshes) metrics.missed(address.name, 'lru');
-      return new Flight(
-        key,
-        address,
-        protocol.validity.minStamp(address.dependsOn),
-        refreshes?.[i],
-      );
+      const options = definition.optionsOf(key);
+      return new Flight(key, address, options, protocol.validity, read, refreshes?.[i]);
     });
 
     // Without the log nobody can tell whether another read's flight is recent enough.
@@ -127,8 +132,9 @@ export function createReadThrough<K, V>(uses: {
   function resolveFromStore(flight: Flight<K, V>, text: string | null | undefined): boolean {
     if (!text) return false;
     const now = clock.wallMs();
-    const entry = shared.parse(flight.address, text, flight.minStamp.logId);
-    if (!entry || !flight.accepts(entry, now) || !strategies.isAlive(entry, now)) return false;
+    const entry = shared.parse(flight.address, flight.options, text, flight.minStamp.logId);
+    if (!entry || !strategies.isAlive(entry, now)) return false;
+    if (!flight.accepts(entry, protocol.validity, now)) return false;
     lru.put(entry, now);
     flight.resolve(entry, 'redis');
     return true;
@@ -148,8 +154,8 @@ export function createReadThrough<K, V>(uses: {
     const theirs: Flight<K, V>[] = [];
     const toLock: Flight<K, V>[] = [];
     for (const flight of flights) {
-      const takesLock = useLocks && (flight.refresh || strategies.takesLock(flight.key));
-      (takesLock ? toLock : ours).push(flight);
+      const wantsLock = useLocks && (flight.refresh || strategies.takesLock(flight.key));
+      (wantsLock && !flight.skipsLock ? toLock : ours).push(flight);
     }
     if (toLock.length === 0) return { ours, theirs };
 
@@ -175,19 +181,30 @@ export function createReadThrough<K, V>(uses: {
     waitedMs: number,
   ): Promise<Loaded<K, V>[]> {
     if (flights.length === 0) return [];
+    const size = definition.maxBatchSize;
+    if (flights.length > size) {
+      const parts = Array.from({ length: Math.ceil(flights.length / size) }, (_, i) =>
+        load(flights.slice(i * size, (i + 1) * size), mode, waitedMs),
+      );
+      return (await Promise.all(parts)).flat();
+    }
     const batch = await loader(flights, mode, waitedMs).catch((error: unknown) => {
       for (const flight of flights) flight.reject(error);
     });
     if (!batch) return [];
     const now = clock.wallMs();
+    const { stamp, values, inputs } = batch;
     return flights.flatMap((flight) => {
-      const { key, address, refresh } = flight;
+      const { key, options, refresh } = flight;
+      const address = dependingOn(flight.address, inputs?.dependsOn);
+      flight.stale = inputs?.stale ?? false;
       try {
-        const json = encodeValue(definition, address.name, batch.values.get(address.keyString));
-        const value = decodeValue(definition, JSON.parse(json));
-        const lifetime = strategies.lifetime(key, address.name, value, now, refresh?.mode);
-        const entry = new Entry(address, batch.stamp, value, now, lifetime, json.length);
-        return { flight, entry, json };
+        const json = encodeValue(options, address.name, values.get(address.keyString));
+        const value = decodeValue(options, JSON.parse(json));
+        const own = strategies.lifetime(key, address.name, value, now, refresh?.mode);
+        const lifetime = inputs ? dueBy(inputs.expiresAt, own) : own;
+        const entry = new Entry(address, stamp, value, now, lifetime, json.length);
+        return { flight, entry, json, options };
       } catch (error) {
         flight.reject(error);
         return [];

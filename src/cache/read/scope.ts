@@ -47,6 +47,10 @@ export class Scope implements ReadScope {
     );
   }
 
+  get hasReceipt(): boolean {
+    return !this.stale && !this.#bypassed;
+  }
+
   get names(): string[] {
     return [...new Set(this.#reads.map(({ entry }) => entry.name))];
   }
@@ -71,7 +75,7 @@ export class Scope implements ReadScope {
   }
 
   receipt(): Receipt | undefined {
-    if (this.stale || this.#bypassed) return undefined;
+    if (!this.hasReceipt) return undefined;
     const byName = new Map(
       this.#reads.map(({ cache, key, entry }) => [entry.name, { cache, key }]),
     );

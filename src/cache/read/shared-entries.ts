@@ -3,11 +3,21 @@
  * position, so fields may be added after those but never moved.
  *
  *     {"logId":"9f…","seq":42,"mode":"ttl","loadedAt":1…,"refreshAt":null,"expiresAt":1…,"value":…}
+ *
+ * What an entry depends on beyond its key's own tags follows as `dependsOn`, in hashes of names.
  */
-import { type Address, Entry, EXPIRY_MODES, type ExpiryMode, NEVER } from '../entry.ts';
-import type { Definition } from '../options.ts';
+import {
+  type Address,
+  dependingOn,
+  Entry,
+  EXPIRY_MODES,
+  type ExpiryMode,
+  NEVER,
+} from '../entry.ts';
+import type { NameHash } from '../names.ts';
+import type { Definition, KeyOptions } from '../options.ts';
 import type { Clock, LockOwner, SharedStore, Stamp } from '../ports.ts';
-import { decodeValue, encodeValue, type ValueFormat } from './codec.ts';
+import { decodeValue, encodeValue } from './codec.ts';
 
 interface Stored extends Stamp {
   readonly mode: ExpiryMode;
@@ -15,9 +25,14 @@ interface Stored extends Stamp {
   readonly refreshAt: number | null;
   readonly expiresAt: number | null;
   readonly value: unknown;
+  readonly dependsOn?: readonly NameHash[];
+  readonly tracked?: true;
 }
 
-type Format<V> = ValueFormat<V> & Pick<Definition<never, V>, 'version' | 'localOnly' | 'proven'>;
+type Format<V> = KeyOptions<V> & Pick<Definition<never, V>, 'version' | 'localOnly' | 'proven'>;
+
+/** `json` is the encoded value, and `options` its key's, if the caller has them at hand. */
+type ToStore<V> = { entry: Entry<V>; json?: string; options?: KeyOptions<V> };
 
 /** One cache's entries in the shared store. A `localOnly` cache has none, and never uses it. */
 export class SharedEntries<V> {
@@ -46,13 +61,12 @@ export class SharedEntries<V> {
     return await this.#store.read(keys.map(({ address }) => this.keyOf(address.keyString)));
   }
 
-  /** `json` is the encoded value, if the caller has it at hand. */
-  async store(entries: { entry: Entry<V>; json?: string }[], owner?: LockOwner): Promise<void> {
+  async store(entries: ToStore<V>[], owner?: LockOwner): Promise<void> {
     if (this.#definition.localOnly || entries.length === 0) return;
     const now = this.#clock.wallMs();
-    const stored = entries.map(({ entry, json }) => ({
+    const stored = entries.map(({ entry, json, options = this.#definition }) => ({
       key: this.keyOf(entry.keyString),
-      text: this.#format(entry, json ?? encodeValue(this.#definition, entry.name, entry.value)),
+      text: this.#format(entry, json ?? encodeValue(options, entry.name, entry.value), options),
       ttlMs: entry.expiresAt - now,
     }));
     await this.#store.store(stored, owner);
@@ -66,10 +80,15 @@ export class SharedEntries<V> {
   }
 
   /** Undefined if the text is not an entry that this cache can read. */
-  parse(address: Address, text: string, logId: string): Entry<V> | undefined {
+  parse(
+    address: Address,
+    options: KeyOptions<V>,
+    text: string,
+    logId: string,
+  ): Entry<V> | undefined {
     try {
       const stored: Stored = JSON.parse(text);
-      if (!isWellFormed(stored)) return undefined;
+      if (!isWellFormed(stored) || (options.tracked && !stored.tracked)) return undefined;
       const offsetMs = this.#store.clockOffsetMs;
       const lifetime = {
         mode: stored.mode,
@@ -78,20 +97,22 @@ export class SharedEntries<V> {
       };
       // Sharing our own string lets every later check of the logId compare two pointers.
       const stamp = stored.logId === logId ? { logId, seq: stored.seq } : stored;
-      const value = decodeValue(this.#definition, stored.value);
-      return new Entry(address, stamp, value, stored.loadedAt - offsetMs, lifetime, text.length);
+      const value = decodeValue(options, stored.value);
+      const whole = dependingOn(address, stored.dependsOn);
+      return new Entry(whole, stamp, value, stored.loadedAt - offsetMs, lifetime, text.length);
     } catch {
       return undefined;
     }
   }
 
-  #format(entry: Entry<V>, json: string): string {
+  #format(entry: Entry<V>, json: string, { tracked }: KeyOptions<V>): string {
+    const more = tracked || entry.variant ? `,"dependsOn":[${entry.dependsOn.slice(2)}]` : '';
     const time = (at: number): number | null =>
       at === NEVER ? null : Math.round(at + this.#store.clockOffsetMs);
     return (
       `{"logId":"${entry.logId}","seq":${entry.seq},"mode":"${entry.mode}",` +
       `"loadedAt":${time(entry.loadedAt)},"refreshAt":${time(entry.refreshAt)},` +
-      `"expiresAt":${time(entry.expiresAt)},"value":${json}}`
+      `"expiresAt":${time(entry.expiresAt)},"value":${json}${more}${tracked ? ',"tracked":true' : ''}}`
     );
   }
 }
@@ -104,6 +125,7 @@ function isWellFormed(stored: Stored): boolean {
     typeof stored.loadedAt === 'number' &&
     (stored.refreshAt === null || typeof stored.refreshAt === 'number') &&
     (stored.expiresAt === null || typeof stored.expiresAt === 'number') &&
-    stored.value !== undefined
+    stored.value !== undefined &&
+    (stored.dependsOn?.every(Number.isInteger) ?? true)
   );
 }

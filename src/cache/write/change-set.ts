@@ -1,6 +1,6 @@
 import type { Cache, Changes } from '../api.ts';
 import { checkKeys, describe, invalid } from '../check.ts';
-import { CacheCommitUnknownError } from '../errors.ts';
+import { CacheCommitUnknownError, CacheUsageError } from '../errors.ts';
 import { keyName, tagNames, wholeCacheName } from '../names.ts';
 import {
   bytesOf,
@@ -77,6 +77,8 @@ export class ChangeSet implements Changes {
       this.record = await this.#log.commit(transaction, this.names());
     } catch (error) {
       if (error instanceof CacheCommitUnknownError) this.commitUnknown = error;
+      // What was written outside a transaction has committed, and must still be logged.
+      if (error instanceof CacheUsageError) this.inTransaction = false;
       throw error;
     }
   }

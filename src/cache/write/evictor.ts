@@ -10,7 +10,7 @@ const RETRY_DELAYS_MS: readonly number[] = [500, 1_000, 2_000, 4_000, 8_000, 16_
 const MAX_RETRYING_KEYS = 50_000;
 
 /**
- * Deletes from both tiers the entries that a write replaced, given by their keys' string forms.
+ * Deletes from the shared store the entries that a write replaced, given by their keys' string forms.
  * Their stamps have already made them unusable, so this only frees memory.
  *
  * It resolves to a function that reloads those that were being kept warm. Call that once the
@@ -40,12 +40,12 @@ export function createEvictor<K, V>(
   }
 
   return async (keys, write) => {
-    const localModes = [...keys.keys()].map((keyString) => lru.remove(keyString)?.mode);
+    const localModes = [...keys.keys()].map((keyString) => lru.find(keyString)?.mode);
     const sharedModes = await drop([...keys.keys()], write);
     return () => {
       [...keys].forEach(([keyString, key], i) => {
         const mode = [sharedModes?.[i], localModes[i], definition.strategy(key)].find(isKeptWarm);
-        if (mode) rebuilder.rewarm(key, keyString, mode);
+        if (mode) rebuilder.written(key, keyString, mode);
       });
     };
   };

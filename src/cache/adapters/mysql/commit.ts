@@ -1,8 +1,8 @@
 /** The end of a write transaction: bump the clock, insert the record, commit. */
-import { describe, invalid } from '../../check.ts';
 import { CacheBusyError, CacheCommitUnknownError } from '../../errors.ts';
 import { randomId } from '../../names.ts';
-import type { LogRecord, SqlTransaction, Stamp } from '../../ports.ts';
+import type { LogRecord } from '../../ports.ts';
+import { notInTransaction, positionIn, type RunSql } from '../sql.ts';
 import {
   driverError,
   failIf,
@@ -20,32 +20,13 @@ const REFUSALS: readonly unknown[] = [1205, 1213, 1290, 1836];
 /** Under MariaDB's `innodb_snapshot_isolation`: the clock row is newer than the snapshot. */
 const ROW_CHANGED = 1020;
 const RETRY_AFTER_MS = 10;
+/** Outside a transaction a savepoint ends with its own statement, so the second of these fails. */
+const REQUIRE_TRANSACTION = ['SAVEPOINT cache_commit', 'RELEASE SAVEPOINT cache_commit'];
+const NO_SUCH_SAVEPOINT = 1305;
 
 /** One text column, which no result option of the caller's pool can reshape. */
 const POSITION = "CONCAT_WS(' ', log_id, seq, previous_nonce)";
 export const POSITION_SQL: string = `SELECT ${POSITION} position FROM cache_clock WHERE id = 1`;
-
-export type RunSql = (sql: string) => Promise<unknown>;
-
-export function runnerOf(transaction: SqlTransaction): RunSql {
-  // A Drizzle transaction has a `query` too, which is an object.
-  const { query, execute, getConnection } = Object(transaction);
-  const run: unknown = typeof query === 'function' ? query : execute;
-  if (typeof run !== 'function' || getConnection) {
-    throw invalid(
-      'changes.commit takes the mysql2 promise connection or the Drizzle transaction that made ' +
-        `the changes, but got ${describe(transaction)}.`,
-    );
-  }
-  return async (sql) => (await run.call(transaction, sql))[0];
-}
-
-/** Reads the rows of `POSITION_SQL`. */
-export function positionIn(rows: unknown): (Stamp & { previousNonce: string }) | undefined {
-  const [text] = Object.values(Object(rows)[0] ?? {});
-  const [, logId, seq, previousNonce = ''] = /^(\S+) (\d+) ?(\S*)$/.exec(String(text)) ?? [];
-  return logId === undefined ? undefined : { logId, seq: Number(seq), previousNonce };
-}
 
 /** With no names it skips a `seq`. That gap makes every follower, of any release, forget all. */
 export function recordStatements(
@@ -80,6 +61,7 @@ export class Committer {
       rows = inOneTrip ? await commitAtOnce(run, steps) : await commitInSteps(run, steps);
     } catch (cause) {
       const { errno } = driverError(cause);
+      if (errno === NO_SUCH_SAVEPOINT) throw notInTransaction();
       if (errno !== ROW_CHANGED) throw errno === GUARD_ERROR ? readOnlyError() : cause;
       this.#bumpPrefix = 'SET STATEMENT innodb_snapshot_isolation = OFF FOR ';
       throw new CacheBusyError(
@@ -93,13 +75,13 @@ export class Committer {
   }
 }
 
-/** Resolves to the last step's rows, as `commitInSteps` does. */
-async function commitAtOnce(run: RunSql, steps: readonly string[]): Promise<unknown> {
-  const results = await committing(run(`${steps.join('; ')}; COMMIT`));
-  return (results as unknown[]).at(-2);
+/** Its result includes the last step's rows, as does that of `commitInSteps`. */
+function commitAtOnce(run: RunSql, steps: readonly string[]): Promise<unknown> {
+  return committing(run([...REQUIRE_TRANSACTION, ...steps, 'COMMIT'].join('; ')));
 }
 
 async function commitInSteps(run: RunSql, steps: readonly string[]): Promise<unknown> {
+  for (const check of REQUIRE_TRANSACTION) await run(check);
   await run(
     `SET @cache_wait_timeout = @@SESSION.wait_timeout, SESSION wait_timeout = ${STALL_SECONDS}`,
   );

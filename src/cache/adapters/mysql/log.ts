@@ -17,7 +17,8 @@ import {
   type Roster,
   type SqlTransaction,
 } from '../../ports.ts';
-import { Committer, POSITION_SQL, positionIn, runnerOf } from './commit.ts';
+import { positionIn, runnerOf } from '../sql.ts';
+import { Committer, POSITION_SQL } from './commit.ts';
 import { MysqlInbox } from './inbox.ts';
 import { connectionOptionsOf, MysqlLane } from './lane.ts';
 import {
@@ -162,7 +163,9 @@ class MysqlLog implements ChangeLog {
   }
 
   async commit(transaction: SqlTransaction, names: readonly string[]): Promise<LogRecord> {
-    return this.#committer.commit(runnerOf(transaction), names, this.#inOneTrip);
+    // mysql2 and Drizzle use the pool that we were given. Other libraries open their own.
+    const inOneTrip = this.#inOneTrip && 'execute' in Object(transaction);
+    return this.#committer.commit(runnerOf(transaction), names, inOneTrip);
   }
 
   drain(logId: string): Promise<void> {
