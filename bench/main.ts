@@ -8,6 +8,7 @@ import { CONNECTIONS } from './load/trace.ts';
 import { print, rounded, type Target, targetTable } from './support/report.ts';
 import { Rig } from './support/rig.ts';
 import { describeSetup, takeLoadCore } from './support/setup.ts';
+import { apolloPlugin } from './workloads/apollo-plugin.ts';
 import { batches } from './workloads/batches.ts';
 import { lruHits, redisBatches } from './workloads/library.ts';
 import { mixed } from './workloads/mixed.ts';
@@ -21,6 +22,7 @@ const WORKLOADS = {
   mixed,
   'lru-hits': lruHits,
   'redis-batches': redisBatches,
+  'apollo-plugin': apolloPlugin,
   strategies,
 };
 const NAMES = Object.keys(WORKLOADS) as (keyof typeof WORKLOADS)[];

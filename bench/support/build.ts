@@ -8,6 +8,7 @@ import { scratchDirectory } from './scratch.ts';
 /** Timed programs are bundled like the product, because tsx adds work to every closure. */
 const PROGRAMS = {
   apollo: 'bench/peers/apollo.ts',
+  'apollo-receipts': 'bench/peers/apollo-receipts.ts',
   'fixed-bytes': 'bench/peers/fixed-bytes.ts',
   library: 'bench/library/program.ts',
   mercurius: 'bench/peers/mercurius.ts',

@@ -33,6 +33,7 @@ export type {
   WatchOptions,
   WriteOptions,
 } from './api.ts';
+export { apolloResponseCache, type ResponseCacheOptions } from './apollo.ts';
 export { CacheClient } from './client.ts';
 export {
   CacheBusyError,
