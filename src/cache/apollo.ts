@@ -20,8 +20,8 @@ type Session = string | number | bigint | null | undefined;
 /** What the plugin uses of Apollo's types, so that the library needs none of Apollo's packages. */
 interface Request<Context> {
   readonly contextValue: Context;
-  readonly queryHash: string;
-  readonly operationName: string | null;
+  readonly queryHash?: string | undefined;
+  readonly operationName?: string | null | undefined;
   readonly operation?: { readonly operation: string } | undefined;
   readonly requestIsBatched: boolean;
   readonly request: { readonly variables?: object | undefined };
@@ -73,7 +73,7 @@ export function apolloResponseCache<Context>(options: ResponseCacheOptions<Conte
   });
 
   async function keyOf(request: Request<Context>): Promise<string | undefined> {
-    const { contextValue, queryHash, operationName, operation } = request;
+    const { contextValue, queryHash, operationName = null, operation } = request;
     if (operation?.operation !== 'query') return undefined;
     const chosen =
       typeof operations === 'function'

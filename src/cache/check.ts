@@ -51,20 +51,33 @@ export function arrayOf(expected: string, item: Rule['accepts']): Rule {
 }
 
 export function checkOptions<T>(where: string, options: T, rules: Record<keyof T, Rule>): void {
+  checkGivenOptions(where, options, rules);
+  for (const name in rules) {
+    if (rules[name].required && options[name] === undefined) {
+      throw invalid(`${where}: ${name} must be ${rules[name].expected}, but was undefined.`);
+    }
+  }
+}
+
+/** For options of which none is required. It is quick enough for `getOrSet` to run at every hit. */
+export function checkGivenOptions<T>(
+  where: string,
+  options: T,
+  rules: Record<keyof T, Rule>,
+): void {
   if (typeof options !== 'object' || options === null || Array.isArray(options)) {
     throw invalid(`${where}: expected an object of options, but got ${describe(options)}.`);
   }
-  const unknown = Object.keys(options).find((name) => !Object.hasOwn(rules, name));
-  if (unknown !== undefined) {
-    const known = Object.keys(rules).join(', ');
-    throw invalid(`${where}: there is no option ${describe(unknown)}. The options are ${known}.`);
-  }
-  // `getOrSet` does this at every hit, and `Object.entries` would double its cost.
-  for (const name in rules) {
-    const { expected, required, accepts } = rules[name];
+  for (const name in options) {
     const value = options[name];
-    if (value === undefined ? required : !accepts(value)) {
-      throw invalid(`${where}: ${name} must be ${expected}, but was ${describe(value)}.`);
+    if (!Object.hasOwn(rules, name)) {
+      const known = Object.keys(rules).join(', ');
+      throw invalid(`${where}: there is no option ${describe(name)}. The options are ${known}.`);
+    }
+    if (value !== undefined && !rules[name].accepts(value)) {
+      throw invalid(
+        `${where}: ${name} must be ${rules[name].expected}, but was ${describe(value)}.`,
+      );
     }
   }
 }

@@ -24,7 +24,7 @@ import type {
   WatchOptions,
   WriteOptions,
 } from './api.ts';
-import { checkOptions, describe, invalid } from './check.ts';
+import { checkGivenOptions, checkOptions, describe, invalid } from './check.ts';
 import { CacheError, CacheUnavailableError } from './errors.ts';
 import { Events } from './events.ts';
 import { type Computation, computationsDefinition } from './get-or-set.ts';
@@ -152,7 +152,7 @@ export class CacheClient {
     if (typeof compute !== 'function') {
       throw invalid(`getOrSet takes a key and a function, but got ${describe(compute)}.`);
     }
-    checkOptions('getOrSet', options, GET_OR_SET_RULES);
+    checkGivenOptions('getOrSet', options, GET_OR_SET_RULES);
     return await this.#computed().get({ key, compute, options }, options.scope);
   }
 

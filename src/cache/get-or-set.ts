@@ -23,8 +23,11 @@ export function computationsDefinition(): Definition<Computation, unknown> {
   });
   return {
     ...definition,
-    variantOf: ({ options: { tracked, tags } }) =>
-      tracked || tags ? JSON.stringify([tracked, tags]) : '',
+    variantOf({ options: { tracked, tags } }): string {
+      let variant = tracked ? 'tracked' : '';
+      for (const tag of tags ?? []) variant += ` ${tag.length} ${tag}`;
+      return variant;
+    },
     optionsOf: ({ options }) => ({
       name: definition.name,
       ttlMs: options.ttlMs ?? definition.ttlMs,
