@@ -10,6 +10,7 @@ it.concurrent.for([
   { name: 'breakdown', figure: 'MySQL queries', factor: 3 },
   { name: 'avalanche', figure: 'MySQL queries', factor: 1.2 },
   { name: 'stale-set', figure: 'Stale reads', factor: 1 },
+  { name: 'outside-writer', figure: 'Stale reads', factor: 1 },
 ])('the defence against $name cuts $figure', { timeout: 180_000 }, async (drill, { expect }) => {
   const cwd = await scratchDirectory();
   // It would fail if it so much as read these.

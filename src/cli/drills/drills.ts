@@ -1,4 +1,4 @@
-/** The four drills: each is a load, and the options that defend against it. */
+/** The drills: each is a load, and the options that defend against it. */
 import type { CacheOptions } from '../../cache/index.ts';
 
 /** A drill's table holds the shops 1 to `shopCount`. */
@@ -9,7 +9,8 @@ export const durationMs = 6_000;
 /** One request. Requests are sent on time, whether or not earlier ones have been answered. */
 export interface Step {
   readonly atMs: number;
-  readonly action: 'read' | 'write';
+  /** `sql` is a write that tells no cache. */
+  readonly action: 'read' | 'write' | 'sql';
   readonly id: number;
   /** If this read goes to MySQL, it pauses this long with the row in hand. */
   readonly pauseMs?: number;
@@ -28,6 +29,7 @@ export interface Drill {
   readonly cachedAtStart: number;
   readonly options: Pick<CacheOptions<number, unknown>, 'strategy' | 'jitterMs'>;
   readonly bloom?: true;
+  readonly triggers?: true;
   /** `pick(n)` gives a seeded whole number from 1 to n. */
   steps(pick: (n: number) => number): Step[];
 }
@@ -102,6 +104,31 @@ const staleSet: Drill = {
   },
 };
 
-export const drills = { penetration, breakdown, avalanche, 'stale-set': staleSet };
+const outsideWriter: Drill = {
+  title: 'Outside writer',
+  story:
+    '20 shops are read 500 times a second, while a back office changes one every 200 ms in SQL.\n' +
+    'Nobody tells a plain cache, so it serves the old rows until their TTL ends. A read counts as\n' +
+    'stale from a second after the commit.',
+  defence: 'triggers that feed the change log',
+  ttlMs: 60_000,
+  queryMs: 0,
+  cachedAtStart: 20,
+  options: {},
+  triggers: true,
+  steps(pick): Step[] {
+    const changes = every(200, (atMs) => ({ atMs, action: 'sql', id: atMs / 200 + 1 }));
+    const readers = every(2, (atMs) => ({ atMs, action: 'read', id: pick(20) }));
+    return [...changes.slice(0, 20), ...readers].sort((a, b) => a.atMs - b.atMs);
+  },
+};
+
+export const drills = {
+  penetration,
+  breakdown,
+  avalanche,
+  'stale-set': staleSet,
+  'outside-writer': outsideWriter,
+};
 
 export type DrillName = keyof typeof drills;

@@ -1,6 +1,6 @@
 /** The two ways to cache that a drill compares. */
 import { Redis } from 'ioredis';
-import { CacheClient, mysqlChangeLog } from '../../cache/index.ts';
+import { CacheClient, mysqlChangeLog, mysqlTriggers } from '../../cache/index.ts';
 import { waitUntil } from '../../local-stack/index.ts';
 import { type Drill, shopCount } from './drills.ts';
 import type { Row, ShopTable } from './shop-table.ts';
@@ -45,6 +45,7 @@ export const startPlainInstance: StartInstance = async ({ ttlMs }, table, redisU
 };
 
 export const startDefendedInstance: StartInstance = async (drill, table, redisUrl) => {
+  if (drill.triggers) await mysqlTriggers({ shops: { keys: { shop: 'id' } } }).install(table.pool);
   const client = await CacheClient.connect({ redis: redisUrl, log: mysqlChangeLog(table.pool) });
   const bloom = {
     count: async (): Promise<number> => shopCount,

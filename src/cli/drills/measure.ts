@@ -5,6 +5,9 @@ import type { ShopTable } from './shop-table.ts';
 
 export const bucketMs = 100;
 
+/** A change in SQL counts as acknowledged this long after its commit. */
+const sqlShowsInMs = 1_000;
+
 export interface Measurement {
   readonly reads: number;
   readonly failedReads: number;
@@ -40,8 +43,13 @@ export async function measure(
     latenciesMs.push(performance.now() - start - atMs);
   }
 
-  async function write(instance: Instance, { id }: Step): Promise<void> {
-    await instance.write(id);
+  async function write(instance: Instance, { action, id }: Step): Promise<void> {
+    if (action === 'sql') {
+      await table.update(id, (connection) => connection.commit());
+      await sleep(sqlShowsInMs);
+    } else {
+      await instance.write(id);
+    }
     acknowledged.set(id, (acknowledged.get(id) ?? 1) + 1);
   }
 
