@@ -9,6 +9,7 @@ x-shopgraph: &shopgraph
     DATABASE_SSL: required
     REDIS_URL: redis://redis
     ADMIN_TOKEN: ${ADMIN_TOKEN:?set it in .env}
+    METRICS_TOKEN: ${METRICS_TOKEN:-}
 
 x-instance: &instance
   <<: *shopgraph

@@ -12,7 +12,7 @@ import { parseArgs } from 'node:util';
 import { ApolloServer } from '@apollo/server';
 import { eq } from 'drizzle-orm';
 import { createConnection, type RowDataPacket } from 'mysql2/promise';
-import { type CatalogContext, resolvers, typeDefs } from '../src/catalog/index.ts';
+import { ADMIN, type CatalogContext, resolvers, typeDefs } from '../src/catalog/index.ts';
 import { migrate, openDatabase, shops } from '../src/db/index.ts';
 import { ROOMY_BUFFER_POOL_MIB, startMysql, startRedis } from '../src/local-stack/index.ts';
 import { openServices, readSettings, type Services } from '../src/server/index.ts';
@@ -91,7 +91,7 @@ async function sample(subject: Subject, workload: Workload, fraction: number): P
   const startedAt = performance.now();
   const { body } = await apollo.executeOperation(
     { query },
-    { contextValue: catalog.context(scope, () => {}) },
+    { contextValue: catalog.context(scope, () => ADMIN) },
   );
   const ms = performance.now() - startedAt;
   const pages = (await pagesRead()) - pagesBefore;

@@ -10,7 +10,7 @@ import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { ApolloServer } from '@apollo/server';
 import { createConnection } from 'mysql2/promise';
-import { type CatalogContext, resolvers, typeDefs } from '../src/catalog/index.ts';
+import { ADMIN, type CatalogContext, resolvers, typeDefs } from '../src/catalog/index.ts';
 import { migrate, openDatabase, shops } from '../src/db/index.ts';
 import { startMysql, startRedis } from '../src/local-stack/index.ts';
 import { openServices, readSettings, type Services } from '../src/server/index.ts';
@@ -80,7 +80,7 @@ async function firstThree({ cache, catalog }: Services, text: string): Promise<s
   const query = 'query ($text: String!) { searchShops(text: $text, first: 3) { nodes { name } } }';
   const { body } = await apollo.executeOperation<{ searchShops: { nodes: { name: string }[] } }>(
     { query, variables: { text } },
-    { contextValue: catalog.context(cache.scope(), () => {}) },
+    { contextValue: catalog.context(cache.scope(), () => ADMIN) },
   );
   const found = body.kind === 'single' && body.singleResult.data?.searchShops;
   if (!found) throw new Error(`The search for "${text}" failed: ${JSON.stringify(body)}`);

@@ -1,8 +1,9 @@
 import type { Reader } from './reader.ts';
+import type { Rights } from './rights.ts';
 import type { Store } from './store.ts';
 
-/** Throws the error that the client should see, unless the request has a good token. */
-export type RequireToken = () => void;
+/** Gives the caller's rights. Without a good token, it throws the error that the client should see. */
+export type RequireToken = () => Rights;
 
 /** What every resolver of one request gets. Apollo copies it, so it is plain data. */
 export interface CatalogContext {

@@ -6,6 +6,7 @@ export { federation } from './federation.ts';
 export type { Point } from './geography.ts';
 export { parseHours } from './hours/parse.ts';
 export { parseId } from './ids.ts';
+export { ADMIN, type Rights } from './rights.ts';
 export type { Rule } from './rules.ts';
 export { resolvers, typeDefs } from './schema.ts';
 export { shopTypeRules } from './shop-types/model.ts';

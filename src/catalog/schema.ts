@@ -6,6 +6,7 @@ import type { MutationResolvers, QueryResolvers, Resolvers } from './generated/r
 import { OpeningPeriod } from './hours/resolvers.ts';
 import * as lists from './lists/resolvers.ts';
 import * as operations from './operations/resolvers.ts';
+import { MUTATION_RIGHTS } from './rights.ts';
 import { DateTime, Decimal } from './scalars.ts';
 import * as search from './search/resolvers.ts';
 import * as shopTypes from './shop-types/resolvers.ts';
@@ -33,9 +34,10 @@ const mutations: Required<MutationResolvers> = {
 type Resolve = (parent: unknown, args: unknown, context: CatalogContext) => unknown;
 
 /** Applied to all mutations alike, so that a new one cannot be left open by mistake. */
-function guarded(resolve: Resolve): Resolve {
+function guarded(name: string, resolve: Resolve): Resolve {
+  const check = MUTATION_RIGHTS[name as keyof MutationResolvers];
   return async (parent, args, context) => {
-    context.requireToken();
+    check(context.requireToken(), args as never);
     context.reader.scope.bypassed();
     try {
       return await resolve(parent, args, context);
@@ -51,7 +53,7 @@ export const resolvers: Resolvers = {
   Decimal,
   Query,
   Mutation: Object.fromEntries(
-    Object.entries(mutations).map(([name, resolve]) => [name, guarded(resolve as Resolve)]),
+    Object.entries(mutations).map(([name, resolve]) => [name, guarded(name, resolve as Resolve)]),
   ),
   Shop: shops.Shop,
   OpeningPeriod,

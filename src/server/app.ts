@@ -15,6 +15,7 @@ import { clientAddresses } from './limits/client-address.ts';
 import { CostlyQueries } from './limits/costly-queries.ts';
 import { RateLimit } from './limits/rate.ts';
 import { createRepeatLog, type Logger } from './logging/index.ts';
+import { logMutations } from './logging/mutations.ts';
 import { createMetrics } from './metrics/metrics.ts';
 import { monitoringRoutes } from './monitoring.ts';
 import { pageRoutes } from './pages.ts';
@@ -44,6 +45,7 @@ export async function createApp(
   const authenticate = createAuthenticator(settings.auth, createRepeatLog(logger));
 
   const schema = createSchema(limits, settings.federation ? subgraphDefinition() : undefined);
+  logMutations(schema, logger);
   const logsReads = logger.isLevelEnabled('debug');
   const documents = new Documents({
     schema,

@@ -6,9 +6,13 @@ import { takeSnapshot } from './dashboard/index.ts';
 import type { Drain } from './drain.ts';
 import { PRIVATE } from './graphql/respond.ts';
 import type { Metrics } from './metrics/metrics.ts';
-import type { Authenticate } from './tokens.ts';
+import { type Authenticate, isCaller, type TokenError } from './tokens.ts';
 
 const TOKEN_STATUS = { UNAUTHENTICATED: 401, FORBIDDEN: 403, UNAVAILABLE: 503 };
+const NO_SCOPE: TokenError = {
+  code: 'FORBIDDEN',
+  message: 'The token lacks the scope metrics:read.',
+};
 
 export async function monitoringRoutes(
   app: FastifyInstance,
@@ -24,8 +28,8 @@ export async function monitoringRoutes(
   const requireToken: onRequestAsyncHookHandler = async (request, reply) => {
     reply.header('cache-control', PRIVATE);
     const token = await authenticate(request.headers.authorization);
-    if (token === 'granted') return undefined;
-    const { code, message } = token;
+    if (isCaller(token) && token.readsMetrics) return undefined;
+    const { code, message } = isCaller(token) ? NO_SCOPE : token;
     reply.code(TOKEN_STATUS[code]).header('www-authenticate', 'Bearer');
     return reply.send({ errors: [{ message, extensions: { code } }] });
   };

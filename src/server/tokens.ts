@@ -1,9 +1,20 @@
-/** Decides whether an `Authorization` header carries a token: a static one, or a JWT. */
+/** Tells who is calling, and with what rights, from a static token or a JWT. */
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { GraphQLError } from 'graphql';
 import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from 'jose';
+import { ADMIN, parseId, type Rights } from '../catalog/index.ts';
 import type { RepeatLog } from './logging/index.ts';
 import type { AuthSettings } from './settings/settings.ts';
+
+export interface Caller {
+  /** For the log: a JWT's subject, or which static token it was. */
+  readonly name: string;
+  readonly rights: Rights;
+  readonly readsMetrics: boolean;
+  /** When a JWT expires, in milliseconds since 1970. */
+  readonly expiresAt?: number | undefined;
+}
 
 export interface TokenError {
   readonly code: 'UNAUTHENTICATED' | 'FORBIDDEN' | 'UNAVAILABLE';
@@ -11,7 +22,7 @@ export interface TokenError {
 }
 
 /** An error matters only where a token is needed. Public data is served whatever the header says. */
-export type TokenCheck = 'granted' | TokenError;
+export type TokenCheck = Caller | TokenError;
 
 /** With `waitForKeys` false, a JWT whose key has yet to be fetched gets `KEYS_PENDING` at once. */
 export type Authenticate = (
@@ -19,7 +30,6 @@ export type Authenticate = (
   waitForKeys?: boolean,
 ) => Promise<TokenCheck>;
 
-const SCOPE = 'shops:write';
 const KEY_SERVER_TIMEOUT_MS = 3_000;
 /** How far the issuer's clock may be from ours, for `exp` and `nbf`. */
 const CLOCK_TOLERANCE_SECONDS = 5;
@@ -30,15 +40,35 @@ export const NO_TOKEN: TokenError = {
 };
 const BAD_TOKEN: TokenError = { code: 'UNAUTHENTICATED', message: 'The token is not valid.' };
 const EXPIRED: TokenError = { code: 'UNAUTHENTICATED', message: 'The token has expired.' };
-const NO_SCOPE: TokenError = { code: 'FORBIDDEN', message: `The token lacks the scope ${SCOPE}.` };
 const NO_KEYS: TokenError = {
   code: 'UNAVAILABLE',
   message: 'The token cannot be checked now, because the key server does not answer.',
 };
 export const KEYS_PENDING: TokenError = { ...NO_KEYS };
 
+export function isCaller(token: TokenCheck): token is Caller {
+  return 'rights' in token;
+}
+
+/** Throws the error for the client, if the token is not good. */
+export function rightsOf(token: TokenCheck): Rights {
+  if (isCaller(token)) return token.rights;
+  throw new GraphQLError(token.message, { extensions: { code: token.code } });
+}
+
+/** The same for two tokens only if every operation answers both alike, refusals included. */
+export function rightsKey(token: TokenCheck): string {
+  if (!isCaller(token)) return token.message;
+  const { isAdmin, shopIds } = token.rights;
+  if (isAdmin) return 'admin';
+  return shopIds ? `owner of ${[...shopIds].sort().join()}` : 'no rights';
+}
+
 export function createAuthenticator(settings: AuthSettings, warn: RepeatLog): Authenticate {
-  const adminDigests = settings.adminTokens.map(digest);
+  const staticTokens = [
+    ...staticCallers('ADMIN_TOKEN', settings.adminTokens, ADMIN),
+    ...staticCallers('METRICS_TOKEN', settings.metricsTokens, { isAdmin: false }),
+  ];
   const verifyJwt = settings.jwt && createJwtVerifier(settings.jwt, warn);
 
   return async (authorization, waitForKeys = true) => {
@@ -46,11 +76,22 @@ export function createAuthenticator(settings: AuthSettings, warn: RepeatLog): Au
     if (token === undefined) return NO_TOKEN;
     // Digests have one length, and every one is compared, so the time taken tells nothing.
     const presented = digest(token);
-    if (adminDigests.filter((known) => timingSafeEqual(known, presented)).length > 0) {
-      return 'granted';
-    }
+    const [match] = staticTokens.filter((known) => timingSafeEqual(known.digest, presented));
+    if (match) return match.caller;
     return verifyJwt ? verifyJwt(token, waitForKeys) : BAD_TOKEN;
   };
+}
+
+/** Each is named by its place in the setting, since even a hash would help to guess a weak token. */
+function staticCallers(
+  setting: string,
+  tokens: readonly string[],
+  rights: Rights,
+): { digest: Buffer; caller: Caller }[] {
+  return tokens.map((token, index) => ({
+    digest: digest(token),
+    caller: { name: `${setting}#${index + 1}`, rights, readsMetrics: true },
+  }));
 }
 
 function digest(token: string): Buffer {
@@ -74,7 +115,7 @@ function createJwtVerifier(
         requiredClaims: ['exp'],
         clockTolerance: CLOCK_TOLERANCE_SECONDS,
       });
-      return scopesOf(payload).includes(SCOPE) ? 'granted' : NO_SCOPE;
+      return callerOf(payload);
     } catch (error) {
       if (error === KEYS_PENDING) return KEYS_PENDING;
       if (error instanceof errors.JWTExpired) return EXPIRED;
@@ -83,6 +124,25 @@ function createJwtVerifier(
       return NO_KEYS;
     }
   };
+}
+
+function callerOf(claims: JWTPayload): Caller {
+  const scopes = scopesOf(claims);
+  const isAdmin = scopes.includes('shops:write');
+  return {
+    name: `jwt:${claims.sub ?? claims.client_id ?? ''}`,
+    rights: { isAdmin, shopIds: scopes.includes('shops:own') ? shopIdsOf(claims) : undefined },
+    readsMetrics: isAdmin || scopes.includes('metrics:read'),
+    expiresAt: claims.exp && claims.exp * 1000,
+  };
+}
+
+/** Ids may be strings or numbers. Anything else owns nothing. */
+function shopIdsOf({ shop_ids: listed }: JWTPayload): Set<number> {
+  const ids = (Array.isArray(listed) ? listed : [])
+    .filter((id) => typeof id === 'string' || typeof id === 'number')
+    .map((id) => parseId(String(id)));
+  return new Set(ids.filter((id) => id !== undefined));
 }
 
 /**

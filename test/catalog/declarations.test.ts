@@ -6,6 +6,7 @@ import { versionOf } from '../../src/catalog/cache-options.ts';
 import { isCommon } from '../../src/catalog/lists/common.ts';
 import { readFilter } from '../../src/catalog/lists/filters.ts';
 import { tagsOf } from '../../src/catalog/lists/tags.ts';
+import { ADMIN } from '../../src/catalog/rights.ts';
 import { looseText } from '../../src/db/columns.ts';
 import { createFleet, createShop, updateShop } from '../support/catalog.ts';
 
@@ -67,7 +68,7 @@ it('has a version in the Redis keys of every cache, and in none of their names',
   const fleet = await createFleet();
   onTestFinished(() => fleet.close());
   const { catalog, cache } = await fleet.start();
-  const { caches } = catalog.context(cache.scope(), () => {}).store;
+  const { caches } = catalog.context(cache.scope(), () => ADMIN).store;
   const keys: Record<string, unknown> = {
     lists: { criteria: {}, order: 'ID' },
     counts: {},

@@ -1,7 +1,9 @@
 import { buildSchema } from 'graphql';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { typeDefs } from '../../src/catalog/index.ts';
+import { MUTATION_RIGHTS } from '../../src/catalog/rights.ts';
 import { codesOf, createFleet, type Fleet, type Instance } from '../support/catalog.ts';
+import { MUTATIONS } from '../support/mutations.ts';
 
 let fleet: Fleet;
 let api: Instance;
@@ -17,25 +19,13 @@ afterAll(() => fleet.close());
 
 const anonymously = (query: string) => api.ask(query, {}, { token: false });
 
-const MUTATIONS = {
-  createShop: '(input: { name: "A" }) { __typename }',
-  updateShop: '(id: 1, input: { name: "A" }) { __typename }',
-  deleteShop: '(id: 1) { __typename }',
-  createShopType: '(input: { name: "A" }) { __typename }',
-  updateShopType: '(id: 1, input: { name: "A" }) { __typename }',
-  deleteShopType: '(id: 1) { __typename }',
-  createVoucher: '(input: { shopId: 1, title: "A", price: 1, value: 1 }) { __typename }',
-  updateVoucher: '(id: 1, input: { title: "A" }) { __typename }',
-  deleteVoucher: '(id: 1) { __typename }',
-  warmShops: '(ids: [1])',
-  invalidateShops: '(ids: [1])',
-  invalidateAll: '',
-  syncCache: '',
-};
+it('declares rights for every mutation of the schema', () => {
+  const inSchema = Object.keys(buildSchema(typeDefs).getMutationType()?.getFields() ?? {}).sort();
+  expect(Object.keys(MUTATION_RIGHTS).sort()).toEqual(inSchema);
+  expect(Object.keys(MUTATIONS).sort()).toEqual(inSchema);
+});
 
 it('refuses every mutation without a token, before it touches MySQL', async () => {
-  const inSchema = buildSchema(typeDefs).getMutationType()?.getFields() ?? {};
-  expect(Object.keys(MUTATIONS)).toEqual(Object.keys(inSchema));
   const before = api.database.stats();
 
   for (const [name, rest] of Object.entries(MUTATIONS)) {

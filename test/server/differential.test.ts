@@ -3,7 +3,7 @@ import { ApolloServer } from '@apollo/server';
 import { startStandaloneServer } from '@apollo/server/standalone';
 import { execute, GraphQLError, parse, validate } from 'graphql';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { resolvers, typeDefs } from '../../src/catalog/index.ts';
+import { ADMIN, resolvers, typeDefs } from '../../src/catalog/index.ts';
 import { RUNS_BEFORE_COMPILING } from '../../src/server/compiler/compiler.ts';
 import { formatError } from '../../src/server/graphql/errors.ts';
 import { GraphQLRequest } from '../../src/server/graphql/request.ts';
@@ -30,7 +30,7 @@ async function startPlainApollo() {
     listen: { host: '127.0.0.1', port: 0 },
     context: async ({ req }) =>
       catalog.context(cache.scope(), () => {
-        if (req.headers.authorization === `Bearer ${server.token}`) return;
+        if (req.headers.authorization === `Bearer ${server.token}`) return ADMIN;
         throw new GraphQLError(NO_TOKEN.message, { extensions: { code: NO_TOKEN.code } });
       }),
   });
@@ -108,10 +108,11 @@ it('runs a compiled query as graphql-js does', async () => {
   const { limits } = readSettings(server.env);
   const schema = createSchema(limits);
   const context = () =>
-    new GraphQLRequest({ headers: {} } as never, {} as never).createContext(
-      server.services,
-      'granted',
-    );
+    new GraphQLRequest({ headers: {} } as never, {} as never).createContext(server.services, {
+      name: 'test',
+      rights: ADMIN,
+      readsMetrics: true,
+    });
   let compiledRuns = 0;
 
   for (let round = 0; round < ROUNDS * 2; round++) {

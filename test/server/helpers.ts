@@ -28,7 +28,7 @@ export async function repeat<T>(send: () => Promise<T>, times = 4): Promise<T> {
   return send();
 }
 
-export function capturedLog(level: 'debug' | 'warn') {
+export function capturedLog(level: 'debug' | 'info' | 'warn') {
   const lines: Record<string, unknown>[] = [];
   const logger = createLogger({ level, output: { write: (line) => lines.push(JSON.parse(line)) } });
   return { logger, lines };

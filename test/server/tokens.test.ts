@@ -1,45 +1,18 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { exportJWK, generateKeyPair, type JWTPayload, SignJWT, UnsecuredJWT } from 'jose';
-import { afterAll, describe, expect, it } from 'vitest';
+import { generateKeyPair, UnsecuredJWT } from 'jose';
+import { describe, expect, it } from 'vitest';
 import { forTest, RENAME, repeat, SHOP, sharedServer } from './helpers.ts';
+import { claims, JWT_ENV, jwt, keyOrigin, keyServer, keys } from './issuer.ts';
 
-const [ours, theirs] = await Promise.all([generateKeyPair('ES256'), generateKeyPair('ES256')]);
-const keys = JSON.stringify({ keys: [{ ...(await exportJWK(ours.publicKey)), kid: 'one' }] });
-const keyServer = createServer((request, response) => {
-  if (request.url === '/jwks') response.end(keys);
-  else if (request.url === '/silent') keyServer.emit('held', () => response.end(keys));
-  else response.writeHead(502).end();
-});
-await once(keyServer.listen(0, '127.0.0.1'), 'listening');
-afterAll(() => void keyServer.close());
-const keyOrigin = `http://127.0.0.1:${(keyServer.address() as AddressInfo).port}`;
+const theirs = await generateKeyPair('ES256');
 
 const server = sharedServer({
   shops: 5,
   env: {
     ADMIN_TOKEN: 'old-token,new-token',
-    JWKS_URL: `${keyOrigin}/jwks`,
-    JWT_ISSUER: 'https://issuer.example',
-    JWT_AUDIENCE: 'shopgraph',
+    ...JWT_ENV,
   },
 });
-
-const claims = {
-  iss: 'https://issuer.example',
-  aud: 'shopgraph',
-  exp: Math.floor(Date.now() / 1000) + 3_600,
-  scope: 'openid shops:write',
-};
-
-function jwt(
-  changes: JWTPayload = {},
-  key: CryptoKey | Uint8Array = ours.privateKey,
-  alg = 'ES256',
-) {
-  return new SignJWT({ ...claims, ...changes }).setProtectedHeader({ alg, kid: 'one' }).sign(key);
-}
 
 async function outcome(token: string | undefined, asked = server) {
   const { errors } = await asked.graphql(RENAME, { id: 1, name: 'Renamed' }, { token });

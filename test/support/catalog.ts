@@ -4,6 +4,7 @@ import { GraphQLError, type GraphQLFormattedError } from 'graphql';
 import { expect, vi } from 'vitest';
 import { CacheClient, mysqlChangeLog, type ReadScope } from '../../src/cache/index.ts';
 import {
+  ADMIN,
   type Catalog,
   type CatalogContext,
   type CatalogSettings,
@@ -124,7 +125,7 @@ async function startInstance(
     const scope = cache.scope();
     const { body } = await apollo.executeOperation(
       { query, variables: variables as Data },
-      { contextValue: catalog.context(scope, token ? () => {} : refuse) },
+      { contextValue: catalog.context(scope, token ? () => ADMIN : refuse) },
     );
     if (body.kind !== 'single') throw new Error('Expected a single result.');
     return { ...JSON.parse(JSON.stringify(body.singleResult)), scope };

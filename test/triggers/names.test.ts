@@ -11,7 +11,7 @@ import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { namesOfInbox } from '../../src/cache/adapters/inbox.ts';
 import { CacheClient, type Changes } from '../../src/cache/index.ts';
 import { keyName, keyToString, wholeCacheName } from '../../src/cache/names.ts';
-import { triggers } from '../../src/catalog/index.ts';
+import { ADMIN, triggers } from '../../src/catalog/index.ts';
 import { invalidateShop } from '../../src/catalog/shops/caches.ts';
 import { SHOP_FIELDS } from '../../src/catalog/shops/fields.ts';
 import { columnsOf, selectShops } from '../../src/catalog/shops/model.ts';
@@ -29,7 +29,7 @@ beforeAll(async () => {
   const fleet = await createFleet();
   const define = vi.spyOn(CacheClient.prototype, 'define');
   const { catalog, cache } = await fleet.start();
-  ({ caches } = catalog.context(cache.scope(), () => {}).store);
+  ({ caches } = catalog.context(cache.scope(), () => ADMIN).store);
   cachesWithoutTags = define.mock.calls.flatMap(([{ name, tags }]) => (tags ? [] : name));
   define.mockRestore();
   await fleet.close();

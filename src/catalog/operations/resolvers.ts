@@ -3,6 +3,7 @@ import { rethrowForClient } from '../errors.ts';
 import type { CacheCopy } from '../generated/graphql.ts';
 import type { MutationResolvers, QueryResolvers } from '../generated/resolvers.ts';
 import { distinctIds } from '../ids.ts';
+import { READ_RIGHTS } from '../rights.ts';
 import { inspect } from './inspect.ts';
 import { invalidateAll, invalidateShops } from './invalidate.ts';
 import { sync } from './sync.ts';
@@ -27,7 +28,7 @@ function toCacheCopy(copy: InspectedCopy<unknown> | null): CacheCopy | null {
 
 export const queries = {
   cacheEntry: async (_, args, { store, reader, requireToken }) => {
-    requireToken();
+    READ_RIGHTS.cacheEntry(requireToken());
     // The tiers' contents change without any write, so this response must not be memoised.
     reader.scope.bypassed();
     const { key, strategy, local, redis } = await inspect(store, args.key).catch(rethrowForClient);

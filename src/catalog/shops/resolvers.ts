@@ -5,6 +5,7 @@ import { hoursFields } from '../hours/resolvers.ts';
 import { checkIdCount, parseId } from '../ids.ts';
 import { readPoint } from '../lists/arguments.ts';
 import { type Awaitable, andThen } from '../reader.ts';
+import { READ_RIGHTS } from '../rights.ts';
 import { readShopType } from '../shop-types/reads.ts';
 import type { Voucher } from '../vouchers/model.ts';
 import { shopRules } from './input.ts';
@@ -57,7 +58,7 @@ export const Shop: ShopResolvers & Required<Omit<ShopResolvers, keyof ShopModel 
   },
 
   vouchers: ({ id }, { includeInactive }, { store, reader, requireToken }) => {
-    if (includeInactive) requireToken();
+    if (includeInactive) READ_RIGHTS.inactiveVouchers(requireToken(), id);
     const all = reader.get(store.caches.shopVouchers, id);
     return includeInactive ? all : andThen(all, onlyActive);
   },

@@ -5,6 +5,7 @@ import { vouchers } from '../../db/index.ts';
 import { versionOf } from '../cache-options.ts';
 import type { DefineCache } from '../define-cache.ts';
 import { VOUCHERS_TAG } from '../lists/tags.ts';
+import type { Rights } from '../rights.ts';
 import type { Voucher } from './model.ts';
 
 /** Both hold inactive vouchers too. The resolvers decide who sees those. */
@@ -57,13 +58,18 @@ export function invalidateVoucher(
   changes.tags([VOUCHERS_TAG]);
 }
 
-/** For a voucher that is not in MySQL, and so may have been any shop's. */
+/**
+ * For a voucher that is not in MySQL, and so may have been any shop's. An owner reaches only their
+ * own shops' vouchers, or a made-up id would let them empty the whole cache of those.
+ */
 export function invalidateMissingVoucher(
   changes: Changes,
   caches: VoucherCaches,
   id: number,
+  { isAdmin, shopIds = new Set() }: Rights,
 ): void {
   changes.keys(caches.vouchers, [id]);
-  changes.all(caches.shopVouchers);
+  if (isAdmin) changes.all(caches.shopVouchers);
+  else changes.keys(caches.shopVouchers, [...shopIds]);
   changes.tags([VOUCHERS_TAG]);
 }

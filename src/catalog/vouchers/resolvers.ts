@@ -7,6 +7,7 @@ import type {
 } from '../generated/resolvers.ts';
 import { parseId } from '../ids.ts';
 import { type Awaitable, andThen } from '../reader.ts';
+import { READ_RIGHTS } from '../rights.ts';
 import type { Voucher as VoucherModel } from './model.ts';
 import { createVoucher, deleteVoucher, updateVoucher } from './writes.ts';
 
@@ -15,7 +16,7 @@ export function readVoucher(
   id: number,
 ): Awaitable<VoucherModel | null> {
   return andThen(reader.get(store.caches.vouchers, id), (voucher) => {
-    if (voucher?.active === false) requireToken();
+    if (voucher?.active === false) READ_RIGHTS.inactiveVouchers(requireToken(), voucher.shopId);
     return voucher;
   });
 }
@@ -29,8 +30,10 @@ export const queries = {
 
 export const mutations = {
   createVoucher: (_, { input }, { store }) => createVoucher(store, input),
-  updateVoucher: (_, { id, input }, { store }) => updateVoucher(store, parseId(id), input),
-  deleteVoucher: (_, { id }, { store }) => deleteVoucher(store, parseId(id)),
+  updateVoucher: (_, { id, input }, { store, requireToken }) =>
+    updateVoucher(store, requireToken(), parseId(id), input),
+  deleteVoucher: (_, { id }, { store, requireToken }) =>
+    deleteVoucher(store, requireToken(), parseId(id)),
 } satisfies MutationResolvers;
 
 export const Voucher: VoucherResolvers = {

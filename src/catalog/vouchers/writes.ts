@@ -9,6 +9,7 @@ import type {
 import { parseId } from '../ids.ts';
 import { checkInput, convert, differs, notFound, userError } from '../input.ts';
 import { toMoney } from '../money.ts';
+import { type Rights, requireOwnerOf } from '../rights.ts';
 import type { Store } from '../store.ts';
 import { writeRow, written } from '../write.ts';
 import { invalidateMissingVoucher, invalidateVoucher } from './caches.ts';
@@ -62,6 +63,7 @@ export async function createVoucher(
 
 export async function updateVoucher(
   store: Store,
+  rights: Rights,
   id: number | undefined,
   input: UpdateVoucherInput,
 ): Promise<VoucherResult> {
@@ -80,9 +82,10 @@ export async function updateVoucher(
   return writeRow(store, vouchers, id, async ({ db, commit }) => {
     const before = await lockVoucher(db, id);
     if (!before) {
-      await commit((changes) => invalidateMissingVoucher(changes, store.caches, id));
+      await commit((changes) => invalidateMissingVoucher(changes, store.caches, id, rights));
       return { userErrors: [NO_SUCH_VOUCHER] };
     }
+    requireOwnerOf(rights, before.shopId);
     if (differs(before, values)) await db.update(vouchers).set(values).where(eq(vouchers.id, id));
     const voucher = written(await lockVoucher(db, id));
     await commit((changes) => invalidateVoucher(changes, store.caches, voucher));
@@ -90,15 +93,20 @@ export async function updateVoucher(
   });
 }
 
-export async function deleteVoucher(store: Store, id: number | undefined): Promise<DeletePayload> {
+export async function deleteVoucher(
+  store: Store,
+  rights: Rights,
+  id: number | undefined,
+): Promise<DeletePayload> {
   if (id === undefined) return { userErrors: [NO_SUCH_VOUCHER] };
 
   return writeRow(store, vouchers, id, async ({ db, commit }) => {
     const before = await lockVoucher(db, id);
     if (!before) {
-      await commit((changes) => invalidateMissingVoucher(changes, store.caches, id));
+      await commit((changes) => invalidateMissingVoucher(changes, store.caches, id, rights));
       return { userErrors: [NO_SUCH_VOUCHER] };
     }
+    requireOwnerOf(rights, before.shopId);
     await db.delete(vouchers).where(eq(vouchers.id, id));
     await commit((changes) => invalidateVoucher(changes, store.caches, before));
     return { deletedId: before.id, userErrors: [] };

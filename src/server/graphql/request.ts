@@ -1,11 +1,11 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { type ExecutionResult, GraphQLError, type GraphQLFormattedError } from 'graphql';
+import type { ExecutionResult, GraphQLFormattedError } from 'graphql';
 import type { ReadScope } from '../../cache/index.ts';
 import type { CatalogContext } from '../../catalog/index.ts';
 import type { RequestTier } from '../metrics/request-times.ts';
 import { requestIdOf } from '../request-id.ts';
 import type { Services } from '../services.ts';
-import type { TokenCheck } from '../tokens.ts';
+import { isCaller, NO_TOKEN, rightsOf, type TokenCheck } from '../tokens.ts';
 import { type Accepted, negotiate } from './media-types.ts';
 
 /** What the resolvers get. */
@@ -23,6 +23,7 @@ export class GraphQLRequest {
 
   /** Records every read from the cache. A memo hit reads nothing, and has no scope. */
   scope: ReadScope | undefined = undefined;
+  token: TokenCheck = NO_TOKEN;
   memoHit = false;
   usedApollo = false;
   isMutation = false;
@@ -45,14 +46,15 @@ export class GraphQLRequest {
 
   /** Begins a run of the operation, with a new read scope and nothing left of an earlier run. */
   createContext({ cache, catalog }: Services, token: TokenCheck): RequestContext {
-    const trace = token === 'granted' && this.http.headers['x-cache-trace'] === '1';
+    const trace =
+      this.http.headers['x-cache-trace'] === '1' && isCaller(token) && token.rights.isAdmin;
+    this.token = token;
     this.neededToken = trace;
     this.failure = this.errors = undefined;
     this.scope = cache.scope({ trace });
     const context = catalog.context(this.scope, () => {
       this.neededToken = true;
-      if (token === 'granted') return;
-      throw new GraphQLError(token.message, { extensions: { code: token.code } });
+      return rightsOf(token);
     });
     return Object.assign(context, { request: this });
   }

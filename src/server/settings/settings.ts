@@ -19,6 +19,7 @@ export interface CacheSettings {
 
 export interface AuthSettings {
   readonly adminTokens: readonly string[];
+  readonly metricsTokens: readonly string[];
   readonly jwt:
     | { readonly jwksUrl: string; readonly issuer: string; readonly audience: string }
     | undefined;
@@ -82,7 +83,7 @@ export function readSettings(env: Environment): Settings {
       sliding: given.CACHE_SLIDING,
       lruMaxBytes: given.CACHE_LRU_MAX_BYTES,
     },
-    auth: { adminTokens: given.ADMIN_TOKEN ?? [], jwt: jwtSettings(given) },
+    auth: authSettings(given),
     limits: {
       bodyBytes: given.MAX_BODY_BYTES,
       tokens: given.MAX_TOKENS,
@@ -104,6 +105,14 @@ export function readSettings(env: Environment): Settings {
     rateLimit: given.RATE_LIMIT,
     trustProxy: given.TRUST_PROXY,
   };
+}
+
+function authSettings(given: z.output<typeof variables>): AuthSettings {
+  const { ADMIN_TOKEN: adminTokens = [], METRICS_TOKEN: metricsTokens = [] } = given;
+  if (metricsTokens.some((token) => adminTokens.includes(token))) {
+    throw new SettingsError('METRICS_TOKEN must differ from ADMIN_TOKEN, or it could write too.');
+  }
+  return { adminTokens, metricsTokens, jwt: jwtSettings(given) };
 }
 
 /** Without an issuer and an audience, a token that was made for another service would pass. */

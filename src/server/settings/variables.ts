@@ -39,6 +39,7 @@ export const variables = databaseVariables.extend({
   SHUTDOWN_DELAY_MS: integer(0, MAX_TIMER_MS).prefault('0'),
 
   ADMIN_TOKEN: tokens.optional(),
+  METRICS_TOKEN: tokens.optional(),
   JWKS_URL: keyServerUrl.optional(),
   JWT_ISSUER: z.string().optional(),
   JWT_AUDIENCE: z.string().optional(),
