@@ -4,6 +4,7 @@
  */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createPool, type Pool } from 'mysql2/promise';
+import { deriveWritten } from '../src/catalog/derived/derive.ts';
 import { migrate, openDatabase } from '../src/db/index.ts';
 
 export const FIRST_SHOPS = 96;
@@ -26,14 +27,16 @@ export interface Commit {
 export const deletionName = (id: number): string => `deleted ${id}`;
 
 const COLUMNS = 'id, version, name, type_id typeId, sold';
-const RECORD = 'FOR EACH ROW INSERT INTO history (id, version, name, type_id, sold) VALUES';
+const RECORD = 'INSERT INTO history (id, version, name, type_id, sold) VALUES';
 const NEW_STATE = `${RECORD} (NEW.id, NEW.version, NEW.name, NEW.type_id, NEW.sold)`;
 const DDL = [
   `CREATE TABLE history (n INT AUTO_INCREMENT PRIMARY KEY, id INT NOT NULL, version INT NOT NULL,
      name VARCHAR(255) NOT NULL, type_id INT, sold INT NOT NULL)`,
-  `CREATE TRIGGER shop_created AFTER INSERT ON shops ${NEW_STATE}`,
-  `CREATE TRIGGER shop_updated AFTER UPDATE ON shops ${NEW_STATE}`,
-  `CREATE TRIGGER shop_deleted AFTER DELETE ON shops
+  `CREATE TRIGGER shop_created AFTER INSERT ON shops FOR EACH ROW ${NEW_STATE}`,
+  // Deriving a shop updates its row, but makes no new state.
+  `CREATE TRIGGER shop_updated AFTER UPDATE ON shops FOR EACH ROW
+     IF NEW.derived_from <=> OLD.derived_from THEN ${NEW_STATE}; END IF`,
+  `CREATE TRIGGER shop_deleted AFTER DELETE ON shops FOR EACH ROW
      ${RECORD} (OLD.id, OLD.version + 1, CONCAT('deleted ', OLD.id), NULL, 0)`,
 ];
 
@@ -53,9 +56,13 @@ export async function prepareShops(databaseUrl: string): Promise<void> {
       i,
       i % 10 === 9,
     ]);
-    for (const statement of DDL) await connection.query(statement);
     await connection.query('INSERT INTO shop_types (name) VALUES ?', [types]);
     await connection.query('INSERT INTO shops (name, type_id, sold, featured) VALUES ?', [shops]);
+    // Otherwise the first instance would, and log a write that no client made.
+    await deriveWritten(connection);
+    for (const statement of DDL) await connection.query(statement);
+    await connection.query(`INSERT INTO history (id, version, name, type_id, sold)
+      SELECT id, version, name, type_id, sold FROM shops ORDER BY id`);
   });
   await database.close();
 }
