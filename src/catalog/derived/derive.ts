@@ -36,32 +36,64 @@ export type WhenLocked = 'wait' | 'skip';
  * Derives those of the shops that need it, in the connection's transaction, and says how many those
  * were. If there were any, the caller must log `DERIVED_TAG`.
  */
-export async function deriveShops(
+export function deriveShops(
   connection: Connection,
   ids: readonly number[],
   whenLocked: WhenLocked,
 ): Promise<number> {
-  let derived = 0;
-  for (let start = 0; start < ids.length; start += BATCH_SIZE) {
-    // MySQL refuses to lock a JSON_TABLE, and MariaDB has no `OF`.
-    const [sources] = await connection.query<(Source & RowDataPacket)[]>(
-      `SELECT ${SOURCE_COLUMNS} FROM ${rowsOf('shops', 'id', ids.slice(start, start + BATCH_SIZE))}
-      WHERE derive_state <> ${DERIVE_STATE.current}
-      FOR UPDATE /*!80001 OF shops */ ${whenLocked === 'skip' ? 'SKIP LOCKED' : ''}`,
-    );
-    if (sources.length > 0) await connection.query(await statementsFor(connection, sources));
-    derived += sources.length;
-  }
-  return derived;
+  const batches = Array.from({ length: Math.ceil(ids.length / BATCH_SIZE) }, (_, index) =>
+    ids.slice(index * BATCH_SIZE, (index + 1) * BATCH_SIZE),
+  );
+  return deriveBatches(connection, batches, whenLocked);
 }
 
 /** The last step of a bulk write: derives all that it has added or changed. */
 export async function deriveWritten(connection: Connection): Promise<void> {
-  for (const state of [DERIVE_STATE.adding, DERIVE_STATE.stale]) {
-    for await (const ids of idsInState((statement) => connection.query(statement), state)) {
-      await deriveShops(connection, ids, 'skip');
+  // Every row refers to a shop that this transaction has locked, so MySQL need not look for it.
+  await connection.query('SET foreign_key_checks = 0');
+  try {
+    for (const state of [DERIVE_STATE.adding, DERIVE_STATE.stale]) {
+      const batches = idsInState((statement) => connection.query(statement), state);
+      await deriveBatches(connection, batches, 'skip');
     }
+  } finally {
+    await connection.query('SET foreign_key_checks = 1');
   }
+}
+
+/** Each batch is worked out while MySQL writes the one before. */
+async function deriveBatches(
+  connection: Connection,
+  batches: AsyncIterable<readonly number[]> | Iterable<readonly number[]>,
+  whenLocked: WhenLocked,
+): Promise<number> {
+  let derived = 0;
+  let unwritten: Batch | undefined;
+  for await (const ids of batches) {
+    const sources = await lockSources(connection, ids, whenLocked);
+    if (sources.length === 0) continue;
+    const writing = unwritten && connection.query(await withNewWords(connection, unwritten));
+    [unwritten] = await Promise.all([Promise.resolve(sources).then(workOut), writing]);
+    derived += sources.length;
+  }
+  if (unwritten) await connection.query(await withNewWords(connection, unwritten));
+  return derived;
+}
+
+type LockedSource = Source & { readonly state: number };
+
+async function lockSources(
+  connection: Connection,
+  ids: readonly number[],
+  whenLocked: WhenLocked,
+): Promise<LockedSource[]> {
+  // MySQL refuses to lock a JSON_TABLE, and MariaDB has no `OF`.
+  const [sources] = await connection.query<(LockedSource & RowDataPacket)[]>(
+    `SELECT ${SOURCE_COLUMNS}, derive_state AS state FROM ${rowsOf('shops', 'id', ids)}
+    WHERE derive_state <> ${DERIVE_STATE.current}
+    FOR UPDATE /*!80001 OF shops */ ${whenLocked === 'skip' ? 'SKIP LOCKED' : ''}`,
+  );
+  return sources;
 }
 
 /** The ids of the shops in a state, a batch at a time. It takes no locks. */
@@ -81,19 +113,28 @@ export async function* idsInState(
   }
 }
 
-async function statementsFor(connection: Connection, sources: readonly Source[]): Promise<string> {
-  const ids = sources.map(({ id }) => id);
+interface Batch {
+  readonly statements: string;
+  readonly terms: readonly TermRow[];
+}
+
+function workOut(sources: readonly LockedSource[]): Batch {
+  const existing = sources.filter(({ state }) => state !== DERIVE_STATE.adding).map(({ id }) => id);
   let statements = '';
+  let terms: readonly TermRow[] = [];
   for (const { table, rows: rowsOfShop } of TABLE_DERIVERS) {
     const name = getTableName(table);
     const rows = sources.flatMap(rowsOfShop);
-    statements += `DELETE ${name} FROM ${rowsOf(name, 'shop_id', ids)};`;
+    if (existing.length > 0)
+      statements += `DELETE ${name} FROM ${rowsOf(name, 'shop_id', existing)};`;
     statements += insertStatement(table, rows);
-    if (table === searchTerms) {
-      statements += insertStatement(searchWords, await newWordRows(connection, rows as TermRow[]));
-    }
+    if (table === searchTerms) terms = rows as TermRow[];
   }
-  return statements + updateStatement(sources);
+  return { statements: statements + updateStatement(sources), terms };
+}
+
+async function withNewWords(connection: Connection, { statements, terms }: Batch): Promise<string> {
+  return insertStatement(searchWords, await newWordRows(connection, terms)) + statements;
 }
 
 function updateStatement(sources: readonly Source[]): string {
