@@ -1,5 +1,5 @@
 /** The text searches that `scale.ts` sends. Each looks for a shop, so popular words come up often. */
-import { PAGE, type ShopRow, type Workload } from './scale-workloads.ts';
+import { FACETS, PAGE, type ShopRow, type Workload } from './scale-workloads.ts';
 import { Random } from './support/random.ts';
 import { TYPINGS, type Typing } from './support/typing.ts';
 
@@ -42,6 +42,13 @@ export const SEARCHES: readonly Workload[] = [
     (shop) =>
       `filter: { within: { southWest: ${point(shop, -0.02)}, northEast: ${point(shop, 0.02)} } }`,
   ),
+  search(
+    'one word, open now, near a point',
+    firstWord,
+    (shop) => `near: ${point(shop)} filter: { openNow: true }`,
+  ),
+  search('one word, in a city', firstWord, ({ city }) => `filter: { city: "${city}" }`),
+  { ...search('one word, with facets', firstWord, undefined, FACETS), scans: true },
   { ...search('one word, counted', firstWord, undefined, '{ totalCount }'), scans: true },
   { ...search('two letters, counted', firstLetters(2), undefined, '{ totalCount }'), scans: true },
   { ...search('one word, by price', firstWord, () => 'orderBy: PRICE_ASC'), scans: true },

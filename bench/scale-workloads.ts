@@ -26,6 +26,14 @@ const CONTINENT = `{ southWest: { latitude: 35, longitude: -10 },
 const OCEAN = `{ southWest: { latitude: 20, longitude: -60 },
   northEast: { latitude: 60, longitude: -20 } }`;
 
+const WORLD = `{ southWest: { latitude: -90, longitude: -180 },
+  northEast: { latitude: 90, longitude: 180 } }`;
+
+const VALUES = '{ value count }';
+export const FACETS = `{ facets { types { type { name } count } tags ${VALUES} cities ${VALUES}
+  areas ${VALUES} } }`;
+const CLUSTERS = '{ center { latitude longitude } count shop { name } }';
+
 const RANK_OF = {
   ID: () => 0,
   NEWEST: (shop) => shop.newestRank,
@@ -55,6 +63,11 @@ function search(name: string, field: string, scans = false): Workload {
   return { name, scans, field: () => field };
 }
 
+function bySales(filter: string, scans: boolean): Workload {
+  const field = `shops(filter: { ${filter} }, orderBy: SOLD_DESC) ${PAGE}`;
+  return search(`filter: ${filter}, by sales`, field, scans);
+}
+
 export const WORKLOADS: readonly Workload[] = [
   { name: 'lookup by id', field: ({ id }) => `shop(id: ${id}) ${SHOP}` },
   {
@@ -68,6 +81,25 @@ export const WORKLOADS: readonly Workload[] = [
     'nearby, one type by score',
     `nearbyShops(center: ${CENTER}, filter: { typeId: 1 }, orderBy: SCORE_DESC) ${PAGE}`,
   ),
+  search('nearby, open now', `nearbyShops(center: ${CENTER}, filter: { openNow: true }) ${PAGE}`),
+  search(
+    'nearby, one tag',
+    `nearbyShops(center: ${CENTER}, filter: { tag: "Vegetarian" }) ${PAGE}`,
+  ),
+  search(
+    'nearby, with vouchers',
+    `nearbyShops(center: ${CENTER}, filter: { hasVouchers: true }) ${PAGE}`,
+  ),
+  ...['openNow: true', 'typeIds: [2, 5]', 'city: "London"'].map((filter) => bySales(filter, false)),
+  ...['tag: "Vegetarian"', 'hasVouchers: true'].map((filter) => bySales(filter, true)),
+  search('facets, nearby', `nearbyShops(center: ${CENTER}) ${FACETS}`),
+  search('facets of a city', `shops(filter: { city: "London" }) ${FACETS}`, true),
+  search('facets of one type', `shops(filter: { typeId: 1 }) ${FACETS}`, true),
+  search('facets of all that is open', `shops(filter: { openNow: true }) ${FACETS}`, true),
+  search('facets of all', `shops ${FACETS}`, true),
+  search('clusters of a viewport', `shopClusters(within: ${VIEWPORT}) ${CLUSTERS}`),
+  search('clusters of a continent', `shopClusters(within: ${CONTINENT}) ${CLUSTERS}`, true),
+  search('clusters of the world', `shopClusters(within: ${WORLD}) ${CLUSTERS}`, true),
   search('viewport', `shops(filter: { within: ${VIEWPORT} }) ${PAGE}`),
   search('viewport by sales', `shops(filter: { within: ${VIEWPORT} }, orderBy: SOLD_DESC) ${PAGE}`),
   search(

@@ -3,7 +3,8 @@
  * and MySQL's buffer pool warm. Beside each time it counts the InnoDB pages that were read, which
  * shows the query plan and does not depend on how busy the machine is.
  *
- *     npm run bench:scale -- [--small 100000] [--large 1000000] [--only REGEX] [--server URL]
+ *     npm run bench:scale -- [--small 100000] [--large 1000000] [--searches 101] [--only REGEX]
+ *                            [--server URL]
  *
  * `--server` names a MySQL to use in place of a private one. The seeded databases, `scale_<size>`,
  * stay there for the next run.
@@ -14,24 +15,26 @@ import { eq } from 'drizzle-orm';
 import { createConnection, type RowDataPacket } from 'mysql2/promise';
 import { ADMIN, type CatalogContext, resolvers, typeDefs } from '../src/catalog/index.ts';
 import { migrate, openDatabase, shops } from '../src/db/index.ts';
-import { ROOMY_BUFFER_POOL_MIB, startMysql, startRedis } from '../src/local-stack/index.ts';
+import { startMysql, startRedis } from '../src/local-stack/index.ts';
 import { openServices, readSettings, type Services } from '../src/server/index.ts';
 import { SEARCHES } from './scale-searches.ts';
-import { type ShopRow, WORKLOADS, type Workload } from './scale-workloads.ts';
+import { FACETS, type ShopRow, WORKLOADS, type Workload } from './scale-workloads.ts';
 import { realisticName } from './support/names.ts';
 
 const SAMPLES = 21;
 const SCAN_SAMPLES = 3;
-const SEARCH_SAMPLES = 101;
+const BUFFER_POOL_MIB = 4_096;
 
 const { values: flags } = parseArgs({
   options: {
     small: { type: 'string', default: '100000' },
     large: { type: 'string', default: '1000000' },
+    searches: { type: 'string', default: '101' },
     only: { type: 'string', default: '' },
     server: { type: 'string' },
   },
 });
+const SEARCH_SAMPLES = Number(flags.searches);
 
 interface Subject extends Services {
   readonly size: number;
@@ -148,9 +151,39 @@ async function run(workloads: readonly Workload[], count: number): Promise<Sampl
   return all;
 }
 
+/** Times cold lookups while far more scans are asked for than may run at once. */
+async function lookUpBesideScans({ cache, catalog, size }: Subject): Promise<void> {
+  const ask = async (field: string): Promise<boolean> => {
+    const contextValue = catalog.context(cache.scope(), () => {});
+    const { body } = await apollo.executeOperation({ query: `{ ${field} }` }, { contextValue });
+    return body.kind === 'single' && !body.singleResult.errors;
+  };
+  let isScanning = true;
+  const scans = Promise.all(
+    Array.from({ length: 20 }, (_, n) =>
+      ask(`shops(filter: { maxAvgPrice: ${100 + n} }) ${FACETS}`),
+    ),
+  ).finally(() => {
+    isScanning = false;
+  });
+  const times: number[] = [];
+  for (let id = 1; isScanning && id <= size; id += 97) {
+    const startedAt = performance.now();
+    if (!(await ask(`shop(id: ${id}) { name }`))) throw new Error('A lookup failed beside scans.');
+    times.push(performance.now() - startedAt);
+  }
+  await scans;
+  times.sort((a, b) => a - b);
+  const at = (share: number): string | undefined =>
+    times[Math.floor(share * times.length)]?.toFixed(1);
+  console.log(
+    `\nLookups beside 80 scans: ${times.length}, median ${at(0.5)} ms, p99 ${at(0.99)} ms.`,
+  );
+}
+
 const mysql = flags.server
   ? undefined
-  : await startMysql({ durable: false, bufferPoolMib: ROOMY_BUFFER_POOL_MIB });
+  : await startMysql({ durable: false, bufferPoolMib: BUFFER_POOL_MIB });
 const serverUrl = flags.server ?? mysql?.url ?? '';
 const redis = await startRedis();
 const admin = await createConnection(serverUrl);
@@ -172,6 +205,7 @@ console.log('| --- | ---: | ---: | ---: | ---: | ---: | ---: |');
 await run(WORKLOADS, SAMPLES);
 const searches = await run(SEARCHES, SEARCH_SAMPLES);
 if (searches[0].length > 0) printRow('all searches that do not scan', searches);
+if (new RegExp(flags.only).test('beside scans')) await lookUpBesideScans(large);
 console.log(
   `\nPeak memory of this process: ${(process.resourceUsage().maxRSS / 1024).toFixed(0)} MiB.`,
 );

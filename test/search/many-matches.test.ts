@@ -53,6 +53,12 @@ it('finds those that a narrow filter leaves', async () => {
   expect(await find(instance, 'pizza house', { filter: { area: 'Far' } })).toEqual(['Pizza House']);
 });
 
+it('finds the shops that have several common words, or most of them', async () => {
+  for (const text of ['house pie pizza', 'house pie qqxz pizza', 'house pie far pizza']) {
+    expect(await ids(text, { first: 3 }), text).toEqual(expect.arrayContaining([CHAIN, CHAIN - 1]));
+  }
+});
+
 it('finds the rare word when no shop has it with the common one', async () => {
   expect(await search(instance, 'pie zz', { first: 1 })).toMatchObject({
     nodes: [{ name: 'Pizzeria Zz' }],

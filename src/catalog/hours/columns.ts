@@ -38,30 +38,29 @@ export function hoursValues(
   return [numberOf(zone), step, bits];
 }
 
+/** The last answer, since most statements ask about the current minute. */
+let last: { readonly epochMinute: number; readonly open: SQL } | undefined;
+
 /** 1 if the shop is open in that minute, 0 if it is closed, and null if that is unknown. */
 export function openIn(epochMinute: number): SQL {
-  const slot = sql`(${localMinute(epochMinute)} div ${shops.hoursStep})`;
-  return sql`(ascii(substring(${shops.hoursBits}, ${slot} div 8 + 1, 1)) >> (${slot} % 8) & 1)`;
-}
-
-/** The last answer, since most statements ask about the current minute. */
-let last: { readonly epochMinute: number; readonly local: SQL } | undefined;
-
-/** The minute of the week in the shop's zone. Hundreds of zones show fewer than forty times. */
-function localMinute(epochMinute: number): SQL {
-  if (last?.epochMinute === epochMinute) return last.local;
+  if (last?.epochMinute === epochMinute) return last.open;
+  // Hundreds of zones show fewer than forty different times.
   const zonesByMinute = new Map<number, number[]>();
   for (const zone of everyTimeZone()) {
     const minute = zone.minuteOfWeek(epochMinute);
-    if (!zonesByMinute.get(minute)?.push(numberOf(zone)))
-      zonesByMinute.set(minute, [numberOf(zone)]);
+    zonesByMinute.set(minute, [...(zonesByMinute.get(minute) ?? []), numberOf(zone)]);
   }
+  const [zone, step, bits] = HOURS_COLUMNS.map(({ name }) => name);
   // MySQL tries the cases in turn, so the times that most zones show come first.
   const cases = [...zonesByMinute]
     .sort(([, a], [, b]) => b.length - a.length)
-    .map(([minute, zones]) => `when ${shops.hoursZone.name} in (${zones}) then ${minute}`);
-  last = { epochMinute, local: sql.raw(`case ${cases.join(' ')} end`) };
-  return last.local;
+    .map(([minute, zones]) => {
+      const slot = `${minute} div ${step}`;
+      const bit = `ascii(substring(${bits}, ${slot} div 8 + 1, 1)) >> (${slot} % 8) & 1`;
+      return `when ${zone} in (${zones}) then ${bit}`;
+    });
+  last = { epochMinute, open: sql.raw(`(case ${cases.join(' ')} end)`) };
+  return last.open;
 }
 
 const numbers = new Map<string, number>();

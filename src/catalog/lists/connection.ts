@@ -113,7 +113,7 @@ export class Connection {
     const { store, reader } = this.#context;
     const criteria = this.#criteria;
     const read = (request: FacetRequest): Awaitable<ValueCount[]> =>
-      reader.get(store.caches.searchCounts, request) as Awaitable<ValueCount[]>;
+      reader.getAlone(store.caches.searchCounts, request) as Awaitable<ValueCount[]>;
     if (facet !== 'types') return read({ facet, criteria });
     return andThen(readShopTypes(this.#context), (types) =>
       read({ facet, criteria, typeIds: types.map(({ id }) => id) }),

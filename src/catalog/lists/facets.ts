@@ -1,5 +1,5 @@
 /** Counts the shops of a whole list by type, tag, city or area. */
-import { and, isNotNull, type SQL, sql } from 'drizzle-orm';
+import { and, isNotNull, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import { type Db, shops, shopTags } from '../../db/index.ts';
 import { type Criteria, type Dependency, matching } from './filters.ts';
 import { fromShops } from './statements.ts';
@@ -34,25 +34,42 @@ export function facetTags({ facet, criteria, typeIds = [] }: FacetRequest): stri
   return [...tagsOf(criteria, undefined, FACETS[facet].dependsOn), ...typeTags(typeIds)];
 }
 
+interface Row {
+  readonly value: Buffer | string | number;
+  readonly count: number;
+  readonly isMixed?: number;
+}
+
 export async function selectFacet(
   db: Db,
   { facet, criteria }: FacetRequest,
 ): Promise<ValueCount[]> {
   const { column } = FACETS[facet];
   const filter = matching(criteria);
-  // As bytes, since the filters tell "Soho " from "Soho", and the columns' collation does not.
-  const value = facet === 'cities' || facet === 'areas' ? sql`cast(${column} as binary)` : column;
-  const [rows] = await db.execute(sql`select ${value} as value, count(*) as count
-    ${facet === 'tags' ? fromTags(criteria, filter) : fromShops(criteria)}
-    where ${and(isNotNull(column), filter)}
-    group by value order by count desc, value limit ${MAX_FACET_VALUES}`);
-  return (rows as unknown as { value: Buffer | number; count: number }[]).map((row) => ({
-    value: String(row.value),
-    count: row.count,
-  }));
+  const from = facet === 'tags' ? fromTags(criteria, filter) : fromShops(criteria);
+  const count = async (values: SQL, group: SQLWrapper): Promise<Row[]> => {
+    const [rows] = await db.execute(sql`select ${values}, count(*) as count
+      ${from} where ${and(isNotNull(column), filter)} group by ${group}
+      order by count desc, value limit ${MAX_FACET_VALUES}`);
+    return rows as unknown as Row[];
+  };
+
+  // The column's own index is several times as fast, but only if no other column must be read. Its
+  // collation also takes "Soho " for "Soho", which the filters do not.
+  const isText = facet === 'cities' || facet === 'areas';
+  const isMixed = isText ? sql`min(length(${column})) < max(length(${column}))` : sql`false`;
+  let rows = filter
+    ? undefined
+    : await count(sql`${column} as value, ${isMixed} as isMixed`, column);
+  if (!rows || rows.some(({ isMixed }) => isMixed)) {
+    // A hash tells all values apart, and makes for a much smaller temporary table.
+    rows = await count(sql`min(${column}) as value`, sql`unhex(md5(${column}))`);
+  }
+  const inOrder = (a: Row, b: Row): number => b.count - a.count || (a.value < b.value ? -1 : 1);
+  return rows.sort(inOrder).map(({ value, count }) => ({ value: String(value), count }));
 }
 
 function fromTags(criteria: Criteria, filter: SQL | undefined): SQL {
   if (!filter) return sql`from ${shopTags}`;
-  return sql`${fromShops(criteria)} join ${shopTags} on ${shopTags.shopId} = ${shops.id}`;
+  return sql`${fromShops(criteria)} straight_join ${shopTags} on ${shopTags.shopId} = ${shops.id}`;
 }

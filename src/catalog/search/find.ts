@@ -7,11 +7,10 @@ import type { Db } from '../../db/index.ts';
 import type { Point } from '../geography.ts';
 import type { Criteria } from '../lists/filters.ts';
 import type { Ranking } from '../lists/search.ts';
-import { leadingWords, type Match, type TermSet } from './match.ts';
+import type { Match, TermSet } from './match.ts';
 import { expandWord, type Query, type TypeWords, type Word } from './query.ts';
 import { type Candidate, ranker } from './rank.ts';
 import {
-  type Frequency,
   selectByCriteria,
   selectByTerms,
   selectCount,
@@ -23,9 +22,11 @@ import { wholeNameTerm } from './terms.ts';
 import { selectSimilarStarts, selectSimilarWords } from './typos.ts';
 
 /** How many shops a search ranks, and so how many it can page through. */
-export const MAX_RANKED = 500;
-/** Reading this many rows takes milliseconds. Counts that choose a plan stop here. */
-const FEW_ROWS = 3_000;
+export const MAX_RANKED = 200;
+/** Reading this many rows takes milliseconds. */
+const FEW_ROWS = 2_000;
+/** Counts that choose a plan stop here at the latest. */
+const MANY_ROWS = 30_000;
 /** For a common word, the circle around `near` in which every shop is tried. */
 const NEARBY_RADII_METERS = [100, 300, 1_000, 3_000, 10_000, 30_000, 100_000];
 
@@ -42,7 +43,8 @@ export interface Found extends Ranking {
   readonly isComplete: boolean;
 }
 
-type CountedWord = Word & Frequency;
+/** With the number of its rows, which were counted up to `limit`. */
+type CountedWord = Word & { readonly count: number; readonly limit: number };
 
 export async function findShops(db: Db, search: TextSearch): Promise<Found> {
   const words = await lookUpWords(db, search);
@@ -70,10 +72,7 @@ export async function findShops(db: Db, search: TextSearch): Promise<Found> {
 /** The words that some shop has, the rarest first. */
 async function lookUpWords(db: Db, { query, types }: TextSearch): Promise<CountedWord[]> {
   if (query.words.length === 0) return [];
-  const count = async (words: Word[]): Promise<CountedWord[]> => {
-    const frequencies = await selectFrequencies(db, words.map(termSetOf), FEW_ROWS);
-    return words.map((word, index) => ({ ...word, ...(frequencies[index] as Frequency) }));
-  };
+  const count = (words: Word[]): Promise<CountedWord[]> => counted(db, words, MAX_RANKED);
   const similar = await selectSimilarWords(
     db,
     query.words.map(({ text }) => text),
@@ -86,9 +85,16 @@ async function lookUpWords(db: Db, { query, types }: TextSearch): Promise<Counte
     const starts = await selectSimilarStarts(db, last.text);
     words.splice(-1, 1, ...(await count([expandWord(query, last, types, starts, true)])));
   }
-  return words
-    .filter((word) => word.count > 0)
-    .sort((a, b) => a.count - b.count || b.depth - a.depth);
+  return words.filter((word) => word.count > 0).sort(rarestFirst);
+}
+
+async function counted(db: Db, words: readonly Word[], limit: number): Promise<CountedWord[]> {
+  const counts = await selectFrequencies(db, words.map(termSetOf), limit);
+  return words.map((word, index) => ({ ...word, count: counts[index] as number, limit }));
+}
+
+function rarestFirst(a: CountedWord, b: CountedWord): number {
+  return a.count - b.count;
 }
 
 function termSetOf({ terms, text, unfinished }: Word): TermSet {
@@ -126,16 +132,27 @@ async function collect(
       if (shops.length < limit) return;
     }
   };
-  const takeByTerms = (start: TermSet, from: Point | undefined): Promise<void> =>
-    take((wanted) => selectByTerms(db, start, { ...wanted, near: from }));
 
-  for (const word of leadingWords(words, least)) {
-    if (found.size >= MAX_RANKED) break;
+  const isNarrowed = near !== undefined || Object.keys(criteria).length > 0;
+  const limits = least > 1 ? [FEW_ROWS, MANY_ROWS] : isNarrowed ? [FEW_ROWS] : [];
+
+  // Each round takes the shops that have one word, so those that are left lack it.
+  for (let left = [...words]; left.length >= least && found.size < MAX_RANKED; ) {
+    // Count further only while every word reaches the limit, and only as far as the plan needs.
+    for (const limit of limits) {
+      if (left.some((word) => word.count < word.limit || word.limit >= limit)) continue;
+      left = (await counted(db, left, limit)).sort(rarestFirst);
+    }
+    const word = left.shift() as CountedWord;
+    const others = whatElse(word, left, least);
+    const takeByTerms = (start: TermSet, from: Point | undefined): Promise<void> =>
+      take((wanted) => selectByTerms(db, start, { ...wanted, ...others, near: from }));
+
     if (word.count < MAX_RANKED) {
       await takeByTerms(termSetOf(word), undefined);
       continue;
     }
-    if (await leavesFewer(db, criteria, word.count)) {
+    if (await leavesFewer(db, criteria, Math.min(word.count, FEW_ROWS))) {
       await take((wanted) =>
         selectByCriteria(db, { ...wanted, match: { sets: [wholeName], least: 1 } }),
       );
@@ -155,6 +172,19 @@ async function collect(
     }
   }
   return [...found.values()];
+}
+
+/** How to test a shop that has `word` for the other words, which come rarest first. */
+function whatElse(
+  word: CountedWord,
+  others: readonly CountedWord[],
+  least: number,
+): Pick<Wanted, 'match' | 'listed'> {
+  const sets = others.map(termSetOf);
+  const needsAll = sets.length > 0 && sets.length === least - 1;
+  return needsAll && word.count >= FEW_ROWS && (others[0] as CountedWord).count < MANY_ROWS
+    ? { listed: sets[0], match: { sets: sets.slice(1), least: least - 2 } }
+    : { match: { sets, least: least - 1 } };
 }
 
 /** The word itself, then what else matches without a typo, then its corrections. */

@@ -31,7 +31,7 @@ export function isMatch(match: Match): SQL | undefined {
   const leading = hasTerm(...leadingWords(match.sets, match.least));
   return and(
     sql`${shops.id} in (select ${searchTerms.shopId} from ${searchTerms} where ${leading})`,
-    hasOtherWords(shops.id, match),
+    match.least > 1 ? hasWords(shops.id, match) : undefined,
   );
 }
 
@@ -41,9 +41,26 @@ export function hasTerm(...sets: readonly TermSet[]): SQL {
   return sql`${searchTerms.tier} in ${ALL_TIERS} and ${inSets}`;
 }
 
-/** What is left to check of a shop that has one of the leading words. */
-export function hasOtherWords(shopId: SQLWrapper, { sets, least }: Match): SQL | undefined {
-  return least === 1 ? undefined : sql`${countWords(shopId, sets)} >= ${least}`;
+/** The match as a test of one shop at a time, by that shop's own terms. */
+export function hasWords(shopId: SQLWrapper, { sets, least }: Match): SQL | undefined {
+  if (least === 0) return undefined;
+  if (least < sets.length) return sql`${countWords(shopId, sets)} >= ${least}`;
+  // Most shops fail the first of these, and are spared the others.
+  return and(
+    ...sets.map(
+      (set) => sql`(select 1 from ${searchTerms} own force index (primary)
+        where ${own.shopId} = ${shopId} and ${isIn(own.term, set)} limit 1)`,
+    ),
+  );
+}
+
+/**
+ * Tests a shop against a list of all that have the word, which MySQL makes once. A row of that list
+ * costs a tenth of what `hasWords` does for a shop. Adding 0 keeps it from becoming a join.
+ */
+export function isAmongThoseWith(shopId: SQLWrapper, set: TermSet): SQL {
+  return sql`(${shopId} in (select ${own.shopId} from ${searchTerms} own
+    where ${own.tier} in ${ALL_TIERS} and ${isIn(own.term, set)})) + 0`;
 }
 
 /** How many of the sets a shop has a term from. Its terms lie together, so this is one lookup. */

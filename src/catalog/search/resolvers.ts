@@ -34,7 +34,7 @@ export const queries = {
       alsoWithin: filter.within,
     };
     const read = (request: ClusterRequest): Awaitable<Cluster[]> =>
-      reader.get(store.caches.searchCounts, request) as Awaitable<Cluster[]>;
+      reader.getAlone(store.caches.searchCounts, request) as Awaitable<Cluster[]>;
     if (!args.text?.trim()) return read({ clustersOf: criteria });
     return andThen(readMatches(context, args.text, criteria), ({ match }) =>
       read({ clustersOf: { ...criteria, text: match } }),

@@ -4,9 +4,15 @@ import { type Db, searchTerms, shops } from '../../db/index.ts';
 import type { Point } from '../geography.ts';
 import { type Criteria, matching } from '../lists/filters.ts';
 import { millimetresFrom } from '../lists/location-sql.ts';
-import { countWords, hasOtherWords, hasTerm, type Match, type TermSet } from './match.ts';
+import {
+  countWords,
+  hasTerm,
+  hasWords,
+  isAmongThoseWith,
+  type Match,
+  type TermSet,
+} from './match.ts';
 import type { Candidate } from './rank.ts';
-import { POPULARITY_LEVELS } from './terms.ts';
 
 const BY_TERM = sql`${searchTerms} force index (by_term)`;
 const WITH_SHOPS = sql`straight_join ${shops} force index (primary)
@@ -17,26 +23,19 @@ const CANDIDATE = sql`${shops.id}, ${shops.name}, ${shops.typeId} as typeId, ${s
   ${shops.city}, ${shops.tags}, ${shops.latitude}, ${shops.longitude},
   ${POPULARITY} as popularity, ${shops.scoreRank} as scoreRank`;
 
-export interface Frequency {
-  /** How many rows the terms have, up to the limit. */
-  readonly count: number;
-  /** How far down in popularity the count went. At the limit, it tells the rarer of two words. */
-  readonly depth: number;
-}
-
-export function selectFrequencies(
+/** How many rows each set has, up to the limit. */
+export async function selectFrequencies(
   db: Db,
   sets: readonly TermSet[],
   limit: number,
-): Promise<Frequency[]> {
-  return oneRowEach(
-    db,
-    sets.map(
-      (set) => sql`count(*) as count, max(tier) % ${POPULARITY_LEVELS} as depth from (
-        select ${searchTerms.tier} from ${BY_TERM} where ${hasTerm(set)}
-        order by ${searchTerms.tier} limit ${limit}) counted`,
-    ),
+): Promise<number[]> {
+  const counts = sets.map(
+    (set) => sql`(select count(*) from (
+      select 1 from ${BY_TERM} where ${hasTerm(set)} limit ${limit}) counted)`,
   );
+  const columns = counts.map((count, index) => sql`${count} as ${sql.raw(`word${index}`)}`);
+  const [row] = await select<Record<string, number>>(db, sql`select ${sql.join(columns, sql`, `)}`);
+  return Object.values(row ?? {});
 }
 
 /** How many shops meet the criteria, up to the limit. */
@@ -68,7 +67,10 @@ export async function selectMostWords(
 }
 
 export interface Wanted {
+  /** What is left to test of a shop. */
   readonly match: Match;
+  /** A word besides, that few enough shops have to list them all. */
+  readonly listed?: TermSet | undefined;
   readonly criteria: Criteria;
   /** The ids of shops that were found before. */
   readonly except: readonly number[];
@@ -79,12 +81,13 @@ export interface Wanted {
 
 /** Starts from the rows of some terms. A shop that has several of them comes several times. */
 export function selectByTerms(db: Db, start: TermSet, wanted: Wanted): Promise<Candidate[]> {
-  const { match, criteria, except, near, limit } = wanted;
+  const { match, listed, criteria, except, near, limit } = wanted;
   const { shopId } = searchTerms;
   const where = and(
     hasTerm(start),
     isNotAmong(shopId, except),
-    hasOtherWords(shopId, match),
+    listed && isAmongThoseWith(shopId, listed),
+    hasWords(shopId, match),
     matching(criteria),
   );
   return select(
@@ -97,11 +100,7 @@ export function selectByTerms(db: Db, start: TermSet, wanted: Wanted): Promise<C
 /** Starts from the shops that meet the criteria, and reads all of them. */
 export function selectByCriteria(db: Db, wanted: Wanted): Promise<Candidate[]> {
   const { match, criteria, except, near, limit } = wanted;
-  const where = and(
-    matching(criteria),
-    isNotAmong(shops.id, except),
-    sql`${countWords(shops.id, match.sets)} >= ${match.least}`,
-  );
+  const where = and(matching(criteria), isNotAmong(shops.id, except), hasWords(shops.id, match));
   return select(
     db,
     sql`select ${CANDIDATE} from ${shops} where ${where}
@@ -116,12 +115,6 @@ function nearestFirst(point: Point): SQL {
 /** Adding 0 keeps the planner from taking the list for ranges of an index. */
 function isNotAmong(id: SQLWrapper, ids: readonly number[]): SQL | undefined {
   return ids.length === 0 ? undefined : sql`${id} + 0 not in (${sql.raw(ids.join())})`;
-}
-
-async function oneRowEach<Row>(db: Db, selects: readonly SQL[]): Promise<Row[]> {
-  const parts = selects.map((rest, part) => sql`select ${part} as part, ${rest}`);
-  const rows = await select<Row & { part: number }>(db, sql.join(parts, sql` union all `));
-  return rows.sort((a, b) => a.part - b.part);
 }
 
 async function select<Row>(db: Db, statement: SQL): Promise<Row[]> {

@@ -22,7 +22,7 @@ export interface Searchable {
 export type TermRow = typeof searchTerms.$inferInsert;
 
 /** Higher levels share the first tier. */
-export const POPULARITY_LEVELS = 10;
+const POPULARITY_LEVELS = 10;
 export const TIERS: readonly number[] = Array.from({ length: 2 * POPULARITY_LEVELS }, (_, i) => i);
 
 /** Bounds the size of a statement. Only pages of text without spaces come near it. */

@@ -31,34 +31,35 @@ export function isCorrectable(word: string): boolean {
  * two. If `typed` is unfinished, it is compared with the start of `word`.
  */
 export function countTypos(typed: string, word: string, unfinished = false): number | undefined {
-  const [a, b] = [[...typed], [...word]];
+  const [a, b] = [charactersOf(typed), charactersOf(word)];
   const allowed = typosAllowed(unfinished ? a.length : Math.max(a.length, b.length));
   if (!unfinished && Math.abs(a.length - b.length) > allowed) return undefined;
-  const distances = distancesToPrefixes(a, b);
-  const typos = unfinished ? Math.min(...distances) : (distances.at(-1) as number);
-  return typos <= allowed ? typos : undefined;
+
+  /** Whether `a` from `i` turns into `b` from `j` with so many typos. Most words fail at once. */
+  function fits(i: number, j: number, typos: number): boolean {
+    while (i < a.length && a[i] === b[j]) {
+      i++;
+      j++;
+    }
+    if (i >= a.length)
+      return i === a.length && j <= b.length && (unfinished || b.length - j <= typos);
+    if (typos === 0) return false;
+    const isSwap = a[i] === b[j + 1] && a[i + 1] === b[j];
+    return (
+      fits(i + 1, j + 1, typos - 1) ||
+      fits(i + 1, j, typos - 1) ||
+      fits(i, j + 1, typos - 1) ||
+      (isSwap && fits(i + 2, j + 2, typos - 1))
+    );
+  }
+  for (let typos = 0; typos <= allowed; typos++) if (fits(0, 0, typos)) return typos;
+  return undefined;
 }
 
-/** The optimal string alignment distance from `a` to each prefix of `b`. */
-function distancesToPrefixes(a: readonly string[], b: readonly string[]): number[] {
-  let twoAbove: number[] = [];
-  let above = Array.from({ length: b.length + 1 }, (_, j) => j);
-  for (let i = 0; i < a.length; i++) {
-    const row = [i + 1];
-    for (let j = 0; j < b.length; j++) {
-      const isSwap = i > 0 && j > 0 && a[i] === b[j - 1] && a[i - 1] === b[j];
-      row.push(
-        Math.min(
-          (above[j] as number) + Number(a[i] !== b[j]),
-          (above[j + 1] as number) + 1,
-          (row[j] as number) + 1,
-          isSwap ? (twoAbove[j - 1] as number) + 1 : Number.POSITIVE_INFINITY,
-        ),
-      );
-    }
-    [twoAbove, above] = [above, row];
-  }
-  return above;
+const SURROGATE = /[\ud800-\udfff]/;
+
+function charactersOf(text: string): ArrayLike<string> {
+  return SURROGATE.test(text) ? [...text] : text;
 }
 
 type Outline = Omit<typeof searchWords.$inferSelect, 'word' | 'shopId'>;
