@@ -5,8 +5,8 @@ import { typeDefs } from '../../src/catalog/index.ts';
 import { packagePath } from '../../src/package-root.ts';
 import { createFleet } from '../support/catalog.ts';
 
-it('answers each example of docs/api.md as the page shows', async () => {
-  const page = readFileSync(packagePath('docs/api.md'), 'utf8');
+it.each(['api', 'search'])('answers each example of docs/%s.md as the page shows', async (name) => {
+  const page = readFileSync(packagePath(`docs/${name}.md`), 'utf8');
   const examples = [...page.matchAll(/```graphql\n([^`]*)```\s*```json\n([^`]*)```/g)];
   expect(examples).toHaveLength(page.match(/```graphql/g)?.length as number);
   const fleet = await createFleet({ shops: 1_000 });
