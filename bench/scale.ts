@@ -154,7 +154,7 @@ async function run(workloads: readonly Workload[], count: number): Promise<Sampl
 /** Times cold lookups while far more scans are asked for than may run at once. */
 async function lookUpBesideScans({ cache, catalog, size }: Subject): Promise<void> {
   const ask = async (field: string): Promise<boolean> => {
-    const contextValue = catalog.context(cache.scope(), () => {});
+    const contextValue = catalog.context(cache.scope(), () => ADMIN);
     const { body } = await apollo.executeOperation({ query: `{ ${field} }` }, { contextValue });
     return body.kind === 'single' && !body.singleResult.errors;
   };

@@ -1,3 +1,4 @@
+import cluster from 'node:cluster';
 import { Command } from 'commander';
 import { aborted, stopSignal } from './signals.ts';
 
@@ -9,17 +10,29 @@ export function serveCommand(): Command {
   return new Command('serve')
     .summary('serve the API with DATABASE_URL and REDIS_URL')
     .description('Serve the API with DATABASE_URL and REDIS_URL. SIGTERM drains requests first.')
+    .option('--workers <n>', 'how many processes share the port, or auto (default: WORKERS, or 1)')
     .addHelpText('after', example)
-    .action(async () => {
-      const signal = stopSignal();
-      const { readSettings, startServer } = await import('../server/index.ts');
-      const { createLogger } = await import('../server/logging/index.ts');
-      const settings = readSettings(process.env);
-      const logger = createLogger({ level: settings.logLevel });
-      const server = await startServer(settings, { logger });
-      logger.info({ url: server.url }, 'Serving');
-      await aborted(signal);
-      logger.info('Draining');
-      await server.close();
+    .action(async ({ workers = process.env.WORKERS }: { workers?: string }) => {
+      // A worker's channel to its primary, ours or any other, would keep the process alive.
+      await serve(workers).finally(() => cluster.worker?.disconnect());
     });
+}
+
+async function serve(workers: string | undefined): Promise<void> {
+  const signal = stopSignal();
+  const { readSettings } = await import('../server/settings/settings.ts');
+  const { createLogger } = await import('../server/logging/index.ts');
+  const settings = readSettings({ ...process.env, WORKERS: workers });
+  const logger = createLogger({ level: settings.logLevel });
+  if (settings.workers > 1 && cluster.isPrimary) {
+    const { runWorkers } = await import('../server/workers/primary.ts');
+    return runWorkers(settings.workers, signal, logger);
+  }
+
+  const { startServer } = await import('../server/index.ts');
+  const server = await startServer(settings, { logger });
+  logger.info({ url: server.url }, 'Serving');
+  await aborted(signal);
+  logger.info('Draining');
+  await server.close();
 }

@@ -2,6 +2,7 @@
 import type { Server } from 'node:http';
 import { BackPressure } from './back-pressure.ts';
 import { Compiler } from './compiler/compiler.ts';
+import { compressOtherRoutes } from './compression.ts';
 import { Drain } from './drain.ts';
 import { createApollo } from './graphql/apollo.ts';
 import { Documents } from './graphql/documents.ts';
@@ -24,6 +25,7 @@ import type { Settings } from './settings/settings.ts';
 import type { SharedRedis } from './shared-redis.ts';
 import { createAuthenticator } from './tokens.ts';
 import type { TriggerWatch } from './trigger-watch.ts';
+import { shareReports } from './workers/worker.ts';
 
 /** The server is not listening yet. `close` lets the requests under way finish first. */
 export async function createApp(
@@ -60,18 +62,21 @@ export async function createApp(
   const graphql = createHandler({
     services,
     limits,
+    compression: settings.compression,
     rateLimit: rateLimit ? new RateLimit(redis, rateLimit, clientAddresses(trustProxy)) : undefined,
     authenticate,
     memo: responseMemo ? new ResponseMemo(responseMemo.maxBytes) : undefined,
     documents,
     persistedQueries,
     apollo,
-    respond: createResponder(corsOrigins, drain, backPressure, metrics, logger),
+    respond: createResponder(settings, drain, backPressure, metrics, logger),
     logBug,
   });
 
   const app = createFastify(graphql, corsOrigins, drain, backPressure, logBug);
-  app.register(monitoringRoutes, { cache: services.cache, metrics, drain, authenticate });
+  if (settings.compression) await compressOtherRoutes(app);
+  const report = shareReports(metrics.report);
+  app.register(monitoringRoutes, { cache: services.cache, report, drain, authenticate });
   app.register(pageRoutes);
   await app.ready();
 

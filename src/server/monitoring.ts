@@ -5,7 +5,7 @@ import type { CacheClient } from '../cache/index.ts';
 import { takeSnapshot } from './dashboard/index.ts';
 import type { Drain } from './drain.ts';
 import { PRIVATE } from './graphql/respond.ts';
-import type { Metrics } from './metrics/metrics.ts';
+import { type Report, toPrometheus } from './metrics/report.ts';
 import { type Authenticate, isCaller, type TokenError } from './tokens.ts';
 
 const TOKEN_STATUS = { UNAUTHENTICATED: 401, FORBIDDEN: 403, UNAVAILABLE: 503 };
@@ -16,9 +16,14 @@ const NO_SCOPE: TokenError = {
 
 export async function monitoringRoutes(
   app: FastifyInstance,
-  options: { cache: CacheClient; metrics: Metrics; drain: Drain; authenticate: Authenticate },
+  options: {
+    cache: CacheClient;
+    report(): Promise<Report>;
+    drain: Drain;
+    authenticate: Authenticate;
+  },
 ): Promise<void> {
-  const { cache, metrics, drain, authenticate } = options;
+  const { cache, report, drain, authenticate } = options;
   // Neither asks MySQL or Redis: in an outage, every instance would leave the balancer at once.
   app.get('/healthz', async () => ({ status: 'ok' }));
   app.get('/readyz', async (_request, reply) =>
@@ -33,9 +38,9 @@ export async function monitoringRoutes(
     reply.code(TOKEN_STATUS[code]).header('www-authenticate', 'Bearer');
     return reply.send({ errors: [{ message, extensions: { code } }] });
   };
-  app.get('/dashboard/data', { onRequest: requireToken }, () => takeSnapshot(cache, metrics));
+  app.get('/dashboard/data', { onRequest: requireToken }, () => takeSnapshot(cache, report));
   app.get('/metrics', { onRequest: requireToken }, (_request, reply) => {
     reply.type(prometheusContentType);
-    return metrics.render();
+    return report().then(toPrometheus);
   });
 }

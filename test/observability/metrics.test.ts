@@ -3,6 +3,7 @@ import { execa } from 'execa';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { packagePath } from '../../src/package-root.ts';
 import { createMetrics } from '../../src/server/metrics/metrics.ts';
+import { toPrometheus } from '../../src/server/metrics/report.ts';
 import { startFaultProxy } from '../support/fault-proxy.ts';
 import { findOrInstall, promtool } from '../support/programs.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
@@ -64,7 +65,8 @@ it('has the series that the manual lists, and those that the alerts use', async 
     ([, name]) => name,
   );
   const manual = await readFile(packagePath('docs/monitoring.md'), 'utf8');
-  const firstColumn = manual.match(/^\| `[a-z][^|]+/gm)?.join('');
+  const [tables] = manual.split('## Alerts');
+  const firstColumn = tables.match(/^\| `[a-z][^|]+/gm)?.join('');
   const rules = await readFile(packagePath('ops/alerts.yml'), 'utf8');
 
   expect(firstColumn?.match(/\w+/g)?.sort()).toEqual(served.sort());
@@ -140,7 +142,7 @@ it('puts a request in every bucket whose bound it does not pass', async () => {
   const metrics = createMetrics({ cache, mysql: () => database.stats() });
   for (const durationMs of [0.01, 1, 1.5, 60_000]) metrics.observeRequest('lru', durationMs);
 
-  expect(parse(await metrics.render())).toMatchObject({
+  expect(parse(await toPrometheus(await metrics.report()))).toMatchObject({
     'request_duration_seconds_bucket{tier="lru",le="0.000025"}': 1,
     'request_duration_seconds_bucket{tier="lru",le="0.001"}': 2,
     'request_duration_seconds_bucket{tier="lru",le="10"}': 3,

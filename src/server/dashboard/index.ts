@@ -1,7 +1,7 @@
 import { hostname } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
 import type { CacheClient } from '../../cache/index.ts';
-import type { Metrics } from '../metrics/metrics.ts';
+import type { Report } from '../metrics/report.ts';
 import { BOUNDS_MS, REQUEST_TIERS } from '../metrics/request-times.ts';
 import type { Snapshot } from './snapshot.ts';
 
@@ -23,25 +23,48 @@ function readMembers(cache: CacheClient): Promise<Snapshot['members']> {
 }
 
 /** What `/dashboard/data` serves. */
-export async function takeSnapshot(cache: CacheClient, metrics: Metrics): Promise<Snapshot> {
+export async function takeSnapshot(
+  cache: CacheClient,
+  takeReport: () => Promise<Report>,
+): Promise<Snapshot> {
   const members = cache.stats().log.reachable ? await readMembers(cache) : null;
-  const { requests, mysql, cache: stats } = metrics.read();
+  const report = await takeReport();
+  const value = (name: string, labels = {}): number => valuesOf(report, name, labels)[0] ?? 0;
+  const requestCounts = (tier: string): number[] =>
+    valuesOf(report, 'request_duration_seconds', { tier })
+      .slice(0, BOUNDS_MS.length + 1)
+      .map((upToBound, bucket, all) => upToBound - (all[bucket - 1] ?? 0));
   return {
-    instance: `${hostname()}:${process.pid}`,
-    uptimeMs: performance.now(),
+    instance: `${hostname()}:${report.pid}`,
+    uptimeMs: report.uptimeMs,
     boundsMs: BOUNDS_MS,
     requests: Object.fromEntries(
-      REQUEST_TIERS.map((tier) => [tier, Array.from(requests[tier].counts)]),
+      REQUEST_TIERS.map((tier) => [tier, requestCounts(tier)]),
     ) as Snapshot['requests'],
-    queries: { read: mysql.read.queries, write: mysql.write.queries },
-    lru: stats.lru,
-    health: {
-      mysql: stats.log.reachable,
-      redis: stats.redis.breaker === 'closed',
-      redisRefusesWrites: stats.redis.refusesWrites,
-      lease: stats.log.sure,
+    queries: {
+      read: value('mysql_queries_total', { pool: 'read' }),
+      write: value('mysql_queries_total', { pool: 'write' }),
     },
-    hotKeys: stats.hotKeys.slice(0, HOT_KEYS_SHOWN),
+    lru: {
+      bytes: value('lru_bytes'),
+      maxBytes: value('lru_max_bytes'),
+      entries: value('lru_entries'),
+    },
+    health: {
+      mysql: value('log_reachable') === 1,
+      redis: value('redis_breaker_open') === 0,
+      redisRefusesWrites: value('redis_refuses_writes') === 1,
+      lease: value('lease_held') === 1,
+    },
+    hotKeys: report.hotKeys.slice(0, HOT_KEYS_SHOWN),
     members,
   };
+}
+
+/** The values of a metric's samples that have these labels, in order. */
+function valuesOf({ metrics }: Report, name: string, wanted: Record<string, string>): number[] {
+  const samples = metrics.find((metric) => metric.name === `shopgraph_${name}`)?.values ?? [];
+  return samples
+    .filter(({ labels }) => Object.entries(wanted).every(([key, text]) => labels?.[key] === text))
+    .map(({ value }) => value);
 }

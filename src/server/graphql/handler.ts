@@ -11,6 +11,7 @@
 import type { RequestListener } from 'node:http';
 import type { GraphQLFormattedError } from 'graphql';
 import { toBytes } from '../compiler/json.ts';
+import { chooseEncoding } from '../compression.ts';
 import { checkDocument } from '../limits/document.ts';
 import type { RateLimit } from '../limits/rate.ts';
 import type { RepeatLog } from '../logging/index.ts';
@@ -31,6 +32,7 @@ import type { ResponseMemo } from './response-memo.ts';
 export interface HandlerOptions {
   readonly services: Services;
   readonly limits: Limits;
+  readonly compression: boolean;
   readonly rateLimit: RateLimit | undefined;
   readonly authenticate: Authenticate;
   readonly memo: ResponseMemo | undefined;
@@ -43,11 +45,12 @@ export interface HandlerOptions {
 
 export function createHandler(options: HandlerOptions): RequestListener {
   const { services, limits, rateLimit, authenticate, memo, respond, logBug } = options;
-  const { documents, persistedQueries, apollo } = options;
+  const { documents, persistedQueries, apollo, compression } = options;
 
   // The steps up to the memo use callbacks, so that a hit makes no promise.
   const handle: RequestListener = (http, response) => {
-    const request = new GraphQLRequest(http, response);
+    const encoding = compression ? chooseEncoding(http.headers['accept-encoding']) : undefined;
+    const request = new GraphQLRequest(http, response, encoding);
     if (!rateLimit) return receive(request);
     rateLimit.count(http).then(
       (refusal) => (refusal ? respond(request, refuse(request, 429, refusal)) : receive(request)),
@@ -71,7 +74,7 @@ export function createHandler(options: HandlerOptions): RequestListener {
 
   function answer(request: GraphQLRequest, body: Buffer | undefined): void {
     const key = fastPathKey(request, body);
-    const hit = key !== undefined && memo?.get(key, body === undefined);
+    const hit = key !== undefined && memo?.get(key, body === undefined, request.encoding);
     if (hit) {
       request.memoHit = true;
       respond(request, hit);
@@ -119,8 +122,9 @@ export function createHandler(options: HandlerOptions): RequestListener {
     // There is no receipt for a result that was stale, or that read MySQL past the cache.
     const receipt =
       shouldMemoise && !request.usedApollo && !request.neededToken && request.scope?.receipt();
-    if (receipt) memo?.set(key, body === undefined, result, receipt);
-    return result;
+    if (!receipt || !memo) return result;
+    const { status, bytes } = result;
+    return memo.set(key, { status, bytes, isGet: body === undefined, receipt }, request.encoding);
   }
 
   async function run(

@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { ExecutionResult, GraphQLFormattedError } from 'graphql';
 import type { ReadScope } from '../../cache/index.ts';
 import type { CatalogContext } from '../../catalog/index.ts';
+import type { Encoding } from '../compression.ts';
 import type { RequestTier } from '../metrics/request-times.ts';
 import { requestIdOf } from '../request-id.ts';
 import type { Services } from '../services.ts';
@@ -19,6 +20,8 @@ export class GraphQLRequest {
   readonly response: ServerResponse;
   readonly id: string;
   readonly accepted: Accepted;
+  /** How to compress a large response. */
+  readonly encoding: Encoding | undefined;
   readonly startedAtMs = performance.now();
 
   /** Records every read from the cache. A memo hit reads nothing, and has no scope. */
@@ -37,11 +40,12 @@ export class GraphQLRequest {
   /** The response's errors, for the metrics and for `Retry-After`. */
   errors: readonly GraphQLFormattedError[] | undefined = undefined;
 
-  constructor(http: IncomingMessage, response: ServerResponse) {
+  constructor(http: IncomingMessage, response: ServerResponse, encoding?: Encoding) {
     this.http = http;
     this.response = response;
     this.id = requestIdOf(http);
     this.accepted = negotiate(http.headers.accept);
+    this.encoding = encoding;
   }
 
   /** Begins a run of the operation, with a new read scope and nothing left of an earlier run. */

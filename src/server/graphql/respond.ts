@@ -4,6 +4,7 @@
  */
 import { createHash } from 'node:crypto';
 import type { BackPressure } from '../back-pressure.ts';
+import { type Compressible, compress, isWorthCompressing } from '../compression.ts';
 import type { Drain } from '../drain.ts';
 import type { Logger } from '../logging/index.ts';
 import type { Metrics } from '../metrics/metrics.ts';
@@ -14,7 +15,7 @@ import { PLAIN_JSON } from './media-types.ts';
 import type { GraphQLRequest } from './request.ts';
 import { WriteBatch } from './write-batch.ts';
 
-export interface Answer {
+export interface Answer extends Compressible {
   readonly status: number;
   /** The body as a byte string, which `compiler/json.ts` explains. */
   readonly bytes: string;
@@ -42,7 +43,7 @@ const CACHE_STATUS: Readonly<Record<RequestTier | 'mutation', string>> = {
 };
 
 export function createResponder(
-  corsOrigins: Settings['corsOrigins'],
+  { corsOrigins, compression }: Pick<Settings, 'corsOrigins' | 'compression'>,
   drain: Drain,
   backPressure: BackPressure,
   metrics: Metrics,
@@ -56,17 +57,19 @@ export function createResponder(
     addCorsHeaders(headers, corsOrigins, http.headers.origin);
     addErrorHeaders(headers, request, answer);
     const etag = addCachingHeaders(headers, request, answer);
-    // One `Vary`, because Node keeps only the last of a name once any header has been set.
-    if (corsOrigins !== '*') headers.push('vary', etag ? 'Origin, Accept' : 'Origin');
-    else if (etag) headers.push('vary', 'Accept');
+    const isCompressible = compression && isWorthCompressing(answer);
+    addVary(headers, corsOrigins !== '*', etag !== undefined, isCompressible);
     if (drain.begun) headers.push('connection', 'close');
 
     if (etag !== undefined && matchesEtag(http.headers['if-none-match'], etag)) {
       response.writeHead(304, headers).end();
     } else {
       const type = answer.headers?.get('content-type') ?? request.accepted.mediaType ?? PLAIN_JSON;
-      headers.push('content-type', type, 'content-length', String(answer.bytes.length));
-      response.writeHead(answer.status, headers).end(answer.bytes, 'latin1');
+      const encoding = isCompressible ? request.encoding : undefined;
+      const bytes = encoding ? compress(answer, encoding) : answer.bytes;
+      if (encoding) headers.push('content-encoding', encoding);
+      headers.push('content-type', type, 'content-length', String(bytes.length));
+      response.writeHead(answer.status, headers).end(bytes, 'latin1');
     }
     backPressure.countUnsent(response);
 
@@ -89,6 +92,13 @@ export function addCorsHeaders(
   if (allowed === '*') headers.push('access-control-allow-origin', '*');
   else if (allowed.includes(origin)) headers.push('access-control-allow-origin', origin);
   headers.push('access-control-expose-headers', EXPOSED_HEADERS);
+}
+
+/** One `Vary`, because Node keeps only the last of a name once any header has been set. */
+function addVary(headers: string[], origin: boolean, accept: boolean, encoding: boolean): void {
+  if (!origin && !accept && !encoding) return;
+  const names = [origin && 'Origin', accept && 'Accept', encoding && 'Accept-Encoding'];
+  headers.push('vary', names.filter(Boolean).join(', '));
 }
 
 function addErrorHeaders(headers: string[], { errors }: GraphQLRequest, answer: Answer): void {
@@ -121,7 +131,7 @@ function addCachingHeaders(
   return undefined;
 }
 
-/** Weak, because the same body goes out under two media types, and proxies compress it. */
+/** Weak, because the same body goes out under two media types, and in three encodings. */
 function etagOf(bytes: string): string {
   return `W/"${createHash('sha256').update(bytes, 'latin1').digest('base64url').slice(0, 22)}"`;
 }

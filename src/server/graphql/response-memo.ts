@@ -6,10 +6,12 @@
  * has expired. So the memo keeps the cache's promise without being told about writes.
  *
  * An entry never depends on a header. Responses that needed a token are not kept, and whatever else
- * headers decide (media type, CORS, 304) is worked out again for each response.
+ * headers decide (media type, CORS, 304) is worked out again for each response. Beside its body, an
+ * entry keeps each compressed form that has been asked for.
  */
 import { LRUCache } from 'lru-cache';
 import type { Receipt } from '../../cache/index.ts';
+import { compress, type Encoding, isWorthCompressing } from '../compression.ts';
 import type { Answer } from './respond.ts';
 
 interface Entry extends Answer {
@@ -34,18 +36,22 @@ export class ResponseMemo {
     this.#entries = new LRUCache({
       maxSize: maxBytes,
       maxEntrySize: Math.ceil(maxBytes * MAX_ENTRY_SHARE),
-      sizeCalculation: ({ bytes, receipt }, key) =>
-        key.length + bytes.length + receipt.bytes + ENTRY_OVERHEAD_BYTES,
+      sizeCalculation: ({ bytes, br = '', gzip = '', receipt }, key) =>
+        key.length + bytes.length + br.length + gzip.length + receipt.bytes + ENTRY_OVERHEAD_BYTES,
     });
   }
 
-  get(key: string, isGet: boolean): Answer | undefined {
+  get(key: string, isGet: boolean, encoding?: Encoding): Answer | undefined {
     const entry = this.#entries.get(key);
     // A POST whose body spells a URL must not get the response to that GET.
     if (entry?.isGet !== isGet) return undefined;
-    if (entry.receipt.holds()) return entry;
-    this.#entries.delete(key);
-    return undefined;
+    if (!entry.receipt.holds()) {
+      this.#entries.delete(key);
+      return undefined;
+    }
+    const isWhole = !encoding || entry[encoding] !== undefined || !isWorthCompressing(entry);
+    // A copy, because the LRU measures only a new value.
+    return isWhole ? entry : this.set(key, { ...entry }, encoding);
   }
 
   /**
@@ -62,8 +68,10 @@ export class ResponseMemo {
     return false;
   }
 
-  set(key: string, isGet: boolean, { status, bytes }: Answer, receipt: Receipt): void {
-    this.#entries.set(key, { status, bytes, isGet, receipt });
+  set(key: string, entry: Entry, encoding?: Encoding): Answer {
+    if (encoding && isWorthCompressing(entry)) compress(entry, encoding);
+    this.#entries.set(key, entry);
+    return entry;
   }
 }
 

@@ -1,5 +1,6 @@
-import { Counter, Histogram, type Metric, Registry } from 'prom-client';
+import { Counter, Histogram, Registry } from 'prom-client';
 import type { CacheClient } from '../../cache/index.ts';
+import { metricsOf, type Report } from './report.ts';
 import { type RequestTier, RequestTimes } from './request-times.ts';
 import { type Readings, SERIES } from './series.ts';
 
@@ -16,9 +17,8 @@ export interface Metrics {
   observeRequest(tier: RequestTier, durationMs: number): void;
   /** Call it for each top-level error of a response, with its `extensions`. */
   observeError(extensions: ErrorExtensions | undefined): void;
-  read(): Readings;
-  /** Every series, in Prometheus's text format. */
-  render(): Promise<string>;
+  /** What this process has counted. */
+  report(): Promise<Report>;
 }
 
 const ERROR_CODES: readonly unknown[] = [
@@ -65,12 +65,6 @@ export function createMetrics({ cache, mysql, triggers }: MetricsSources): Metri
     mysql: new RequestTimes(),
     none: new RequestTimes(),
   };
-  const read = (): Readings => ({
-    requests,
-    cache: cache.stats(),
-    mysql: mysql(),
-    triggers: triggers?.(),
-  });
 
   const observed = new Registry();
   timeCacheWork(cache, observed);
@@ -87,16 +81,12 @@ export function createMetrics({ cache, mysql, triggers }: MetricsSources): Metri
   return {
     observeRequest: (tier, durationMs) => requests[tier].observe(durationMs),
     observeError: (extensions) => errors.inc({ code: labelOf(extensions) }),
-    read,
-    render(): Promise<string> {
-      const readings = read();
-      const scraped = new Registry();
-      for (const series of SERIES) {
-        // A registry needs only a name and a `get` method from a metric.
-        const get = (): object => ({ ...series, values: series.read(readings) });
-        scraped.registerMetric({ name: series.name, get } as unknown as Metric);
-      }
-      return Registry.merge([scraped, observed]).metrics();
+    async report(): Promise<Report> {
+      const stats = cache.stats();
+      const readings: Readings = { requests, cache: stats, mysql: mysql(), triggers: triggers?.() };
+      const scraped = SERIES.map(({ read, ...metric }) => ({ ...metric, values: read(readings) }));
+      const metrics = [...scraped, ...(await metricsOf(observed))];
+      return { pid: process.pid, uptimeMs: performance.now(), metrics, hotKeys: stats.hotKeys };
     },
   };
 }

@@ -5,6 +5,7 @@
 import type { CacheStats, ClientStats } from '../../cache/index.ts';
 import type { DatabaseStats, PoolStats } from '../../db/index.ts';
 import type { TriggerState } from '../trigger-watch.ts';
+import type { Metric, Sample } from './report.ts';
 import { BOUNDS_MS, REQUEST_TIERS, type RequestTier, type RequestTimes } from './request-times.ts';
 
 /** Everything that this instance has counted, at one moment. */
@@ -15,17 +16,7 @@ export interface Readings {
   readonly triggers: TriggerState | undefined;
 }
 
-interface Sample {
-  labels?: Record<string, string | number>;
-  value: number;
-  /** The name of one part of a histogram. */
-  metricName?: string;
-}
-
-export interface Series {
-  name: string;
-  help: string;
-  type: 'counter' | 'gauge' | 'histogram';
+export interface Series extends Omit<Metric, 'values'> {
   read(readings: Readings): Sample[];
 }
 
@@ -36,9 +27,10 @@ function series(type: Series['type'], name: string, help: string, read: Read): S
     name: `shopgraph_${name}`,
     help,
     type,
+    aggregator: 'sum',
     read(readings): Sample[] {
       const result = read(readings);
-      return Array.isArray(result) ? result : [{ value: Number(result) }];
+      return Array.isArray(result) ? result : [{ labels: {}, value: Number(result) }];
     },
   };
 }
@@ -47,6 +39,17 @@ const counter = (name: string, help: string, read: Read): Series =>
   series('counter', `${name}_total`, help, read);
 
 const gauge = (name: string, help: string, read: Read): Series => series('gauge', name, help, read);
+
+/** Gauges that make no sense as a sum. An instance shows the value of its worst worker. */
+const lowest = (name: string, help: string, read: Read): Series => ({
+  ...gauge(name, help, read),
+  aggregator: 'min',
+});
+
+const highest = (name: string, help: string, read: Read): Series => ({
+  ...gauge(name, help, read),
+  aggregator: 'max',
+});
 
 function byCache(field: keyof CacheStats, labels = {}): (readings: Readings) => Sample[] {
   return (readings) =>
@@ -104,7 +107,11 @@ export const SERIES: readonly Series[] = [
   counter('cache_misses', 'Keys that a tier could not answer.', byTier('lruMisses', 'redisMisses')),
   counter('cache_nulls', 'Reads answered with null.', byCache('nulls')),
   counter('cache_bloom_rejections', 'Keys the Bloom filter refused.', byCache('bloomRejections')),
-  gauge('cache_bloom_ready', '1 while the cache has a Bloom filter in use.', byCache('bloomReady')),
+  lowest(
+    'cache_bloom_ready',
+    '1 while the cache has a Bloom filter in use.',
+    byCache('bloomReady'),
+  ),
   counter('cache_stale_answers', 'Reads answered without the change log.', byCache('stale')),
   counter('cache_loads', 'Batches loaded from MySQL.', byCache('loads')),
   counter('cache_load_failures', 'Loads that failed.', byCache('loadFailures')),
@@ -119,12 +126,12 @@ export const SERIES: readonly Series[] = [
   gauge('lru_entries', 'Entries in the LRU.', ({ cache }) => cache.lru.entries),
   counter('lru_evictions', 'Entries pushed out of the LRU.', ({ cache }) => cache.lru.evictions),
 
-  gauge(
+  highest(
     'redis_breaker_open',
     '1 while the breaker is open, and Redis is not asked.',
     ({ cache }) => cache.redis.breaker === 'open',
   ),
-  gauge(
+  highest(
     'redis_refuses_writes',
     '1 while Redis answers but takes no new entries.',
     ({ cache }) => cache.redis.refusesWrites,
@@ -132,22 +139,26 @@ export const SERIES: readonly Series[] = [
   counter('redis_commands', 'Commands sent to Redis.', ({ cache }) => cache.redis.commands),
   counter('redis_failures', 'Redis commands that failed.', ({ cache }) => cache.redis.failures),
 
-  gauge('log_reachable', '1 while the change log can be read.', ({ cache }) => cache.log.reachable),
-  gauge('log_read_only', '1 while MySQL is read-only.', ({ cache }) => cache.log.readOnly),
-  gauge('log_cursor', 'The last record applied.', ({ cache }) => cache.log.cursor),
-  gauge(
+  lowest(
+    'log_reachable',
+    '1 while the change log can be read.',
+    ({ cache }) => cache.log.reachable,
+  ),
+  highest('log_read_only', '1 while MySQL is read-only.', ({ cache }) => cache.log.readOnly),
+  lowest('log_cursor', 'The last record applied.', ({ cache }) => cache.log.cursor),
+  highest(
     'log_lag_seconds',
     'Time since this instance last knew that it had caught up with the change log.',
     ({ cache }) => cache.log.lagMs / 1000,
   ),
-  gauge('lease_held', '1 while this instance holds its lease.', ({ cache }) => cache.log.sure),
+  lowest('lease_held', '1 while this instance holds its lease.', ({ cache }) => cache.log.sure),
   counter('lease_lapses', 'Times that the lease lapsed.', ({ cache }) => cache.log.lapsedLeases),
   counter(
     'barrier_timeouts',
     'Writes that waited a whole lease.',
     ({ cache }) => cache.log.barrierTimeouts,
   ),
-  gauge('triggers', '1 for the state that the triggers are in.', ({ triggers }) =>
+  highest('triggers', '1 for the state that the triggers are in.', ({ triggers }) =>
     ['installed', 'outdated', 'missing'].map((state) => ({
       labels: { state },
       value: Number(state === triggers),
@@ -157,7 +168,7 @@ export const SERIES: readonly Series[] = [
   gauge('mysql_connections_in_use', 'Connections handed out by a pool.', byPool('inUse')),
   gauge('mysql_connections_limit', 'The most connections that a pool opens.', byPool('limit')),
   counter('mysql_queries', 'Statements sent through a pool.', byPool('queries')),
-  gauge(
+  lowest(
     'replica_up',
     '1 unless the replica has failed its last check.',
     ({ mysql: { replica } }) => (replica ? replica.up : []),
@@ -172,10 +183,11 @@ export const SERIES: readonly Series[] = [
       })),
   ),
 
+  gauge('workers', 'Processes that are serving.', () => 1),
   counter('process_cpu_seconds', 'User and system CPU time.', cpuSeconds),
   counter(
     'event_loop_busy_seconds',
-    'Time that the event loop spent working. At a rate near 1, the instance is saturated.',
+    'Time that the event loop spent working. At a rate near 1 for each worker, the instance is saturated.',
     () => performance.eventLoopUtilization().active / 1000,
   ),
   gauge('process_resident_memory_bytes', 'Resident memory.', () => process.memoryUsage.rss()),

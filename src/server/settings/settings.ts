@@ -45,8 +45,10 @@ export interface Settings {
   readonly limits: Limits;
   readonly host: string;
   readonly port: number;
+  readonly workers: number;
   readonly logLevel: z.output<typeof variables>['LOG_LEVEL'];
   readonly corsOrigins: '*' | readonly string[];
+  readonly compression: boolean;
   readonly introspection: boolean;
   readonly federation: boolean;
   readonly shutdownDelayMs: number;
@@ -96,8 +98,10 @@ export function readSettings(env: Environment): Settings {
     },
     host: given.HOST,
     port: given.PORT,
+    workers: given.WORKERS,
     logLevel: given.LOG_LEVEL,
     corsOrigins: given.CORS_ORIGINS,
+    compression: given.COMPRESSION,
     introspection: given.INTROSPECTION,
     federation: given.FEDERATION,
     shutdownDelayMs: given.SHUTDOWN_DELAY_MS,

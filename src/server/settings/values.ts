@@ -1,6 +1,7 @@
 /** The kinds of value that a variable can hold. Each message completes "NAME must be ...". */
 import { readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
+import { availableParallelism } from 'node:os';
 import { z } from 'zod';
 
 export type Value<T> = z.ZodType<T, string>;
@@ -25,6 +26,10 @@ export function integer(min: number, max = Number.MAX_SAFE_INTEGER): Value<numbe
     /^\d+$/.test(text) && Number(text) >= min && Number(text) <= max ? Number(text) : undefined,
   );
 }
+
+export const workers: Value<number> = value('auto, or a whole number from 1 to 256', (text) =>
+  text.toLowerCase() === 'auto' ? availableParallelism() : integer(1, 256).safeParse(text).data,
+);
 
 export function oneOf<const T extends string>(...choices: T[]): Value<T> {
   return value(`one of ${choices.join(', ')}`, (text) =>

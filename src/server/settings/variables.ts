@@ -13,6 +13,7 @@ import {
   rate,
   redisUrl,
   tokens,
+  workers,
 } from './values.ts';
 
 const MIB = 1024 * 1024;
@@ -32,8 +33,10 @@ export const variables = databaseVariables.extend({
 
   HOST: matching(/^[\w.:%-]+$/, 'an IP address or a host name').prefault('127.0.0.1'),
   PORT: integer(0, 65_535).prefault('4000'),
+  WORKERS: workers.prefault('1'),
   LOG_LEVEL: oneOf('trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent').prefault('info'),
   CORS_ORIGINS: origins.prefault('*'),
+  COMPRESSION: onOff.prefault('on'),
   INTROSPECTION: onOff.prefault('on'),
   FEDERATION: onOff.prefault('off'),
   SHUTDOWN_DELAY_MS: integer(0, MAX_TIMER_MS).prefault('0'),
