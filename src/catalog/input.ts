@@ -13,6 +13,16 @@ export function notFound(what: string, ...field: string[]): UserError {
   return userError('NOT_FOUND', field, `No ${what} has this id.`);
 }
 
+export function versionConflict(
+  what: string,
+  { version }: { readonly version: number },
+  expected: number | undefined,
+): UserError | undefined {
+  if (expected === undefined || expected === version) return undefined;
+  const message = `The ${what} is at version ${version}, not ${expected}.`;
+  return userError('VERSION_CONFLICT', ['expectedVersion'], message);
+}
+
 /** An error for each field that breaks its rule, or that is null though it is in `notNull`. */
 export function checkInput<Input extends object>(
   input: Input,

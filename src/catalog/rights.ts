@@ -32,6 +32,8 @@ export const MUTATION_RIGHTS: {
     requireOwnerOf(rights, parseId(id));
     requireOwnersFields(rights, input);
   },
+  upsertShops: requireAdmin,
+  addToShop: requireAdmin,
   deleteShop: requireAdmin,
 
   createShopType: requireAdmin,

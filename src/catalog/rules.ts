@@ -4,7 +4,7 @@ import { isMoney } from './money.ts';
 /** Says what is wrong with a value, in words that follow its name; undefined if nothing is. */
 export type Rule<T> = (value: T) => string | undefined;
 
-const MAX_INT = 2 ** 31 - 1;
+export const MAX_INT = 2 ** 31 - 1;
 /** Stricter than `URL`, which mends spaces and missing slashes. */
 const WEB_ADDRESS = /^https?:\/\/[^\s\p{Cc}/\\][^\s\p{Cc}]*$/iu;
 const LONE_SURROGATE = /\p{Surrogate}/u;

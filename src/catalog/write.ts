@@ -1,7 +1,14 @@
 /** The two ways to change the catalog. Both go through the cache, which orders the steps. */
 import type { Table } from 'drizzle-orm';
 import type { Changes } from '../cache/index.ts';
-import { type Db, inTransaction, type Row, type Session } from '../db/index.ts';
+import {
+  type Db,
+  inTransaction,
+  type Row,
+  runAll,
+  type Session,
+  type Statement,
+} from '../db/index.ts';
 import { deriveShops, deriveWritten, type WhenLocked } from './derived/derive.ts';
 import { DERIVED_TAG } from './lists/tags.ts';
 import { everyCache, type Store } from './store.ts';
@@ -11,6 +18,8 @@ const BULK_STALL_SECONDS = 60;
 
 export interface Write {
   readonly db: Db;
+  /** Runs many statements in few round trips, and stops at the first that fails. */
+  runAll(statements: readonly Statement[]): Promise<void>;
   /** Brings what is derived from these shops up to date. Resolves to how many needed it. */
   derive(ids: readonly number[], whenLocked?: WhenLocked): Promise<number>;
   /** The last step: logs the keys and tags that `invalidate` gives, and commits. */
@@ -31,6 +40,7 @@ export function write<T>(store: Store, work: (write: Write) => Promise<T>, row?:
       ({ db, connection }) =>
         work({
           db,
+          runAll: (statements) => runAll(connection, statements),
           async derive(ids, whenLocked = 'wait') {
             const derived = await deriveShops(connection, ids, whenLocked);
             if (derived > 0) changes.tags([DERIVED_TAG]);

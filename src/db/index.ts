@@ -7,6 +7,7 @@ export { insertStatement } from './insert-statement.ts';
 export { migrate, pendingMigrations, requireMigrations } from './migrate.ts';
 export { UnprovenError } from './proof.ts';
 export type { Row } from './row-queues.ts';
+export { runAll, type Statement } from './run-all.ts';
 export { type Db, OWN_CONNECTION, type Read, type Session } from './session.ts';
 export { setupWarnings } from './setup-warnings.ts';
 export {

@@ -195,18 +195,26 @@ export const searchWords = mysqlTable(
   ],
 );
 
-export const vouchers = mysqlTable('vouchers', {
-  id: bigint('id', UNSIGNED).autoincrement().primaryKey(),
-  shopId: bigint('shop_id', UNSIGNED)
-    .notNull()
-    .references(() => shops.id, { onDelete: 'cascade' }),
-  title: looseText('title', { length: 255 }).notNull(),
-  subtitle: looseText('subtitle', { length: 255 }),
-  rules: looseText('rules', { length: 2048 }),
-  price: decimal('price', MONEY).notNull(),
-  value: decimal('value', MONEY).notNull(),
-  active: boolean('active').notNull().default(true),
-});
+export const vouchers = mysqlTable(
+  'vouchers',
+  {
+    id: bigint('id', UNSIGNED).autoincrement().primaryKey(),
+    shopId: bigint('shop_id', UNSIGNED)
+      .notNull()
+      .references(() => shops.id, { onDelete: 'cascade' }),
+    title: looseText('title', { length: 255 }).notNull(),
+    subtitle: looseText('subtitle', { length: 255 }),
+    rules: looseText('rules', { length: 2048 }),
+    price: decimal('price', MONEY).notNull(),
+    value: decimal('value', MONEY).notNull(),
+    active: boolean('active').notNull().default(true),
+    externalId: exactText('external_id', { length: 255 }),
+    version: int('version').notNull().default(1),
+  },
+  // Unique within a shop, so that one owner can neither take nor detect the ids of another. With
+  // `shop_id` first it would replace the foreign key's index, which gives a shop's vouchers by id.
+  (table) => [uniqueIndex('by_external_id').on(table.externalId, table.shopId)],
+);
 
 // The cache's change log. Only the library reads and writes these; they are declared here so that
 // one command migrates everything.

@@ -18,6 +18,8 @@ beforeAll(async () => {
   await inSql(`INSERT INTO vouchers (shop_id, title, price, value, active)
     VALUES (1, 'On sale', 1, 2, TRUE), (2, 'Secret', 1, 2, FALSE)`);
   await server.services.catalog.invalidateAll();
+  // Derives the shops now, and not while a test compares their rows.
+  await server.graphql('mutation { syncCache }', {}, { token: true });
 });
 
 async function outcome(token: string | undefined, query: string, variables?: object) {

@@ -2,6 +2,8 @@
 export const MUTATIONS = {
   createShop: '(input: { name: "A" }) { __typename }',
   updateShop: '(id: 1, input: { name: "A" }) { __typename }',
+  upsertShops: '(inputs: [{ externalId: "a", name: "A" }]) { __typename }',
+  addToShop: '(id: 1, sold: 1) { __typename }',
   deleteShop: '(id: 1) { __typename }',
   createShopType: '(input: { name: "A" }) { __typename }',
   updateShopType: '(id: 1, input: { name: "A" }) { __typename }',

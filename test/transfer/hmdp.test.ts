@@ -28,7 +28,7 @@ async function createSource() {
 }
 
 const SHOP = `id name type { id } images location { latitude longitude } avgPrice sold commentCount score
-  openHours createdAt vouchers(includeInactive: true) { id title price value active }`;
+  openHours createdAt vouchers(includeInactive: true) { id title price value active version }`;
 
 it("copies all three tables in the catalog's units, with their ids", async () => {
   const [source, { instance }] = await Promise.all([createSource(), openTestCatalog()]);
@@ -79,7 +79,10 @@ it('joins a catalog that has shops, and adds nothing the second time', async () 
   expect((await catalog.instance.data(`{ shop(id: 2) { ${SHOP} } }`)).shop).toMatchObject({
     name: '竹里茶馆',
     type: { id: '1' },
-    vouchers: [{ price: '18.05' }, { price: '0.05', active: true }],
+    vouchers: [
+      { price: '18.05', version: 1 },
+      { price: '0.05', active: true, version: 2 },
+    ],
   });
 });
 

@@ -81,6 +81,7 @@ export type CreateShopTypeInput = {
 
 export type CreateVoucherInput = {
   readonly active?: InputMaybe<Scalars['Boolean']['input']>;
+  readonly externalId?: InputMaybe<Scalars['String']['input']>;
   readonly price: Scalars['Decimal']['input'];
   readonly rules?: InputMaybe<Scalars['String']['input']>;
   readonly shopId: Scalars['ID']['input'];
@@ -95,6 +96,7 @@ export type DeletePayload = {
 };
 
 export type Mutation = {
+  readonly addToShop: ShopPayload;
   readonly createShop: ShopPayload;
   readonly createShopType: ShopTypePayload;
   readonly createVoucher: VoucherPayload;
@@ -107,7 +109,15 @@ export type Mutation = {
   readonly updateShop: ShopPayload;
   readonly updateShopType: ShopTypePayload;
   readonly updateVoucher: VoucherPayload;
+  readonly upsertShops: ShopsPayload;
   readonly warmShops: Scalars['Int']['output'];
+};
+
+
+export type MutationAddToShopArgs = {
+  commentCount?: InputMaybe<Scalars['Int']['input']>;
+  id: Scalars['ID']['input'];
+  sold?: InputMaybe<Scalars['Int']['input']>;
 };
 
 
@@ -138,6 +148,7 @@ export type MutationDeleteShopTypeArgs = {
 
 
 export type MutationDeleteVoucherArgs = {
+  expectedVersion?: InputMaybe<Scalars['Int']['input']>;
   id: Scalars['ID']['input'];
 };
 
@@ -161,8 +172,14 @@ export type MutationUpdateShopTypeArgs = {
 
 
 export type MutationUpdateVoucherArgs = {
+  expectedVersion?: InputMaybe<Scalars['Int']['input']>;
   id: Scalars['ID']['input'];
   input: UpdateVoucherInput;
+};
+
+
+export type MutationUpsertShopsArgs = {
+  inputs: ReadonlyArray<CreateShopInput>;
 };
 
 
@@ -406,6 +423,11 @@ export type ShopTypePayload = {
   readonly userErrors: ReadonlyArray<UserError>;
 };
 
+export type ShopsPayload = {
+  readonly shops?: Maybe<ReadonlyArray<Shop>>;
+  readonly userErrors: ReadonlyArray<UserError>;
+};
+
 export type TypeCount = {
   readonly count: Scalars['Int']['output'];
   readonly type: ShopType;
@@ -441,6 +463,7 @@ export type UpdateShopTypeInput = {
 
 export type UpdateVoucherInput = {
   readonly active?: InputMaybe<Scalars['Boolean']['input']>;
+  readonly externalId?: InputMaybe<Scalars['String']['input']>;
   readonly price?: InputMaybe<Scalars['Decimal']['input']>;
   readonly rules?: InputMaybe<Scalars['String']['input']>;
   readonly subtitle?: InputMaybe<Scalars['String']['input']>;
@@ -468,6 +491,7 @@ export type ValueCount = {
 
 export type Voucher = {
   readonly active: Scalars['Boolean']['output'];
+  readonly externalId?: Maybe<Scalars['String']['output']>;
   readonly id: Scalars['ID']['output'];
   readonly price: Scalars['Decimal']['output'];
   readonly rules?: Maybe<Scalars['String']['output']>;
@@ -475,6 +499,7 @@ export type Voucher = {
   readonly subtitle?: Maybe<Scalars['String']['output']>;
   readonly title: Scalars['String']['output'];
   readonly value: Scalars['Decimal']['output'];
+  readonly version: Scalars['Int']['output'];
 };
 
 export type VoucherPayload = {

@@ -116,6 +116,7 @@ export type ResolversTypes = {
   ShopPayload: ResolverTypeWrapper<Omit<Schema.ShopPayload, 'shop'> & { shop?: Schema.Maybe<ResolversTypes['Shop']> }>;
   ShopType: ResolverTypeWrapper<ShopTypeModel>;
   ShopTypePayload: ResolverTypeWrapper<Omit<Schema.ShopTypePayload, 'shopType'> & { shopType?: Schema.Maybe<ResolversTypes['ShopType']> }>;
+  ShopsPayload: ResolverTypeWrapper<Omit<Schema.ShopsPayload, 'shops'> & { shops?: Schema.Maybe<ReadonlyArray<ResolversTypes['Shop']>> }>;
   String: ResolverTypeWrapper<Schema.Scalars['String']['output']>;
   TypeCount: ResolverTypeWrapper<Omit<Schema.TypeCount, 'type'> & { type: ResolversTypes['ShopType'] }>;
   UpdateShopInput: Schema.UpdateShopInput;
@@ -163,6 +164,7 @@ export type ResolversParentTypes = {
   ShopPayload: Omit<Schema.ShopPayload, 'shop'> & { shop?: Schema.Maybe<ResolversParentTypes['Shop']> };
   ShopType: ShopTypeModel;
   ShopTypePayload: Omit<Schema.ShopTypePayload, 'shopType'> & { shopType?: Schema.Maybe<ResolversParentTypes['ShopType']> };
+  ShopsPayload: Omit<Schema.ShopsPayload, 'shops'> & { shops?: Schema.Maybe<ReadonlyArray<ResolversParentTypes['Shop']>> };
   String: Schema.Scalars['String']['output'];
   TypeCount: Omit<Schema.TypeCount, 'type'> & { type: ResolversParentTypes['ShopType'] };
   UpdateShopInput: Schema.UpdateShopInput;
@@ -207,6 +209,7 @@ export type DeletePayloadResolvers<ContextType = CatalogContext, ParentType exte
 };
 
 export type MutationResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['Mutation'] = ResolversParentTypes['Mutation']> = {
+  addToShop?: Resolver<ResolversTypes['ShopPayload'], ParentType, ContextType, RequireFields<Schema.MutationAddToShopArgs, 'id'>>;
   createShop?: Resolver<ResolversTypes['ShopPayload'], ParentType, ContextType, RequireFields<Schema.MutationCreateShopArgs, 'input'>>;
   createShopType?: Resolver<ResolversTypes['ShopTypePayload'], ParentType, ContextType, RequireFields<Schema.MutationCreateShopTypeArgs, 'input'>>;
   createVoucher?: Resolver<ResolversTypes['VoucherPayload'], ParentType, ContextType, RequireFields<Schema.MutationCreateVoucherArgs, 'input'>>;
@@ -219,6 +222,7 @@ export type MutationResolvers<ContextType = CatalogContext, ParentType extends R
   updateShop?: Resolver<ResolversTypes['ShopPayload'], ParentType, ContextType, RequireFields<Schema.MutationUpdateShopArgs, 'id' | 'input'>>;
   updateShopType?: Resolver<ResolversTypes['ShopTypePayload'], ParentType, ContextType, RequireFields<Schema.MutationUpdateShopTypeArgs, 'id' | 'input'>>;
   updateVoucher?: Resolver<ResolversTypes['VoucherPayload'], ParentType, ContextType, RequireFields<Schema.MutationUpdateVoucherArgs, 'id' | 'input'>>;
+  upsertShops?: Resolver<ResolversTypes['ShopsPayload'], ParentType, ContextType, RequireFields<Schema.MutationUpsertShopsArgs, 'inputs'>>;
   warmShops?: Resolver<ResolversTypes['Int'], ParentType, ContextType, RequireFields<Schema.MutationWarmShopsArgs, 'ids'>>;
 };
 
@@ -342,6 +346,11 @@ export type ShopTypePayloadResolvers<ContextType = CatalogContext, ParentType ex
   userErrors?: Resolver<ReadonlyArray<ResolversTypes['UserError']>, ParentType, ContextType>;
 };
 
+export type ShopsPayloadResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['ShopsPayload'] = ResolversParentTypes['ShopsPayload']> = {
+  shops?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['Shop']>>, ParentType, ContextType>;
+  userErrors?: Resolver<ReadonlyArray<ResolversTypes['UserError']>, ParentType, ContextType>;
+};
+
 export type TypeCountResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['TypeCount'] = ResolversParentTypes['TypeCount']> = {
   count?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   type?: Resolver<ResolversTypes['ShopType'], ParentType, ContextType>;
@@ -360,6 +369,7 @@ export type ValueCountResolvers<ContextType = CatalogContext, ParentType extends
 
 export type VoucherResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['Voucher'] = ResolversParentTypes['Voucher']> = {
   active?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  externalId?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
   price?: Resolver<ResolversTypes['Decimal'], ParentType, ContextType>;
   rules?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
@@ -367,6 +377,7 @@ export type VoucherResolvers<ContextType = CatalogContext, ParentType extends Re
   subtitle?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   title?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   value?: Resolver<ResolversTypes['Decimal'], ParentType, ContextType>;
+  version?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
 };
 
 export type VoucherPayloadResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['VoucherPayload'] = ResolversParentTypes['VoucherPayload']> = {
@@ -396,6 +407,7 @@ export type Resolvers<ContextType = CatalogContext> = {
   ShopPayload?: ShopPayloadResolvers<ContextType>;
   ShopType?: ShopTypeResolvers<ContextType>;
   ShopTypePayload?: ShopTypePayloadResolvers<ContextType>;
+  ShopsPayload?: ShopsPayloadResolvers<ContextType>;
   TypeCount?: TypeCountResolvers<ContextType>;
   UserError?: UserErrorResolvers<ContextType>;
   ValueCount?: ValueCountResolvers<ContextType>;

@@ -10,7 +10,8 @@ import { readShopType } from '../shop-types/reads.ts';
 import type { Voucher } from '../vouchers/model.ts';
 import { shopRules } from './input.ts';
 import type { Shop as ShopModel } from './model.ts';
-import { createShop, deleteShop, updateShop } from './writes.ts';
+import { upsertShops } from './upsert.ts';
+import { addToShop, createShop, deleteShop, updateShop } from './writes.ts';
 
 function readShop({ store, reader }: CatalogContext, text: string): Awaitable<ShopModel | null> {
   const id = parseId(text);
@@ -42,6 +43,9 @@ export const mutations = {
   createShop: (_, { input }, { store }) => createShop(store, input),
   updateShop: (_, { id, input, expectedVersion }, { store }) =>
     updateShop(store, parseId(id), input, expectedVersion ?? undefined),
+  upsertShops: (_, { inputs }, { store }) => upsertShops(store, inputs),
+  addToShop: (_, { id, sold, commentCount }, { store }) =>
+    addToShop(store, parseId(id), { sold: sold ?? 0, commentCount: commentCount ?? 0 }),
   deleteShop: (_, { id, expectedVersion }, { store }) =>
     deleteShop(store, parseId(id), expectedVersion ?? undefined),
 } satisfies MutationResolvers;

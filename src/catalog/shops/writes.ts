@@ -7,13 +7,14 @@ import type {
   UpdateShopInput,
   UserError,
 } from '../generated/graphql.ts';
-import { differs, notFound, userError } from '../input.ts';
+import { checkInput, differs, notFound, userError, versionConflict } from '../input.ts';
 import { invalidateUnknownShops } from '../operations/invalidate.ts';
+import { MAX_INT, type Rule } from '../rules.ts';
 import type { Store } from '../store.ts';
 import { invalidateVoucher } from '../vouchers/caches.ts';
 import { write, writeRow, written } from '../write.ts';
 import { invalidateShop } from './caches.ts';
-import { SHOP_FIELDS } from './fields.ts';
+import { SHOP_FIELDS, type ShopValues } from './fields.ts';
 import { checkShopInput, NO_SUCH_TYPE, toShopValues } from './input.ts';
 import { type Shop, selectShops, toColumns } from './model.ts';
 
@@ -23,6 +24,9 @@ export interface ShopResult {
 }
 
 const NO_SUCH_SHOP = notFound('shop', 'id');
+
+const sumRule: Rule<number> = (sum) =>
+  sum < 0 || sum > MAX_INT ? `must stay from 0 to ${MAX_INT}, but would be ${sum}` : undefined;
 
 export async function createShop(store: Store, input: CreateShopInput): Promise<ShopResult> {
   const userErrors = checkShopInput(input, 'create');
@@ -54,16 +58,47 @@ export async function updateShop(
   if (id === undefined) return { userErrors: [NO_SUCH_SHOP] };
   const userErrors = checkShopInput(input, 'update');
   if (userErrors.length > 0) return { userErrors };
-  const values = toShopValues(input);
-  const given = SHOP_FIELDS.filter((field) => values[field] !== undefined);
 
-  const result = await writeRow<ShopResult>(store, shops, id, async ({ db, derive, commit }) => {
-    const before = await lockShop(db, id);
-    const conflict = before && versionConflict(before, expectedVersion);
-    if (!before || conflict) {
+  const result = await changeShop(store, id, (shop) => {
+    const conflict = versionConflict('shop', shop, expectedVersion);
+    return conflict ? { shop, userErrors: [conflict] } : toShopValues(input);
+  });
+  await warmIfFeatured(store, input, result);
+  return result;
+}
+
+export async function addToShop(
+  store: Store,
+  id: number | undefined,
+  amounts: Pick<ShopValues, 'sold' | 'commentCount'>,
+): Promise<ShopResult> {
+  if (id === undefined) return { userErrors: [NO_SUCH_SHOP] };
+  const counters = (['sold', 'commentCount'] as const).filter((field) => amounts[field] !== 0);
+
+  return changeShop(store, id, (shop) => {
+    const sums = Object.fromEntries(counters.map((field) => [field, shop[field] + amounts[field]]));
+    const userErrors = checkInput(sums, { sold: sumRule, commentCount: sumRule }, [], []);
+    return userErrors.length > 0 ? { userErrors } : sums;
+  });
+}
+
+/** `decide` sees the shop under its lock, and gives the values to set, or a refusal. */
+function changeShop(
+  store: Store,
+  id: number,
+  decide: (shop: Shop) => Partial<ShopValues> | ShopResult,
+): Promise<ShopResult> {
+  return writeRow<ShopResult>(store, shops, id, async ({ db, derive, commit }) => {
+    const refuse = async (result: ShopResult): Promise<ShopResult> => {
       await commit((changes) => changes.keys(store.caches.shops, [id]));
-      return { shop: before, userErrors: [conflict ?? NO_SUCH_SHOP] };
-    }
+      return result;
+    };
+    const before = await lockShop(db, id);
+    if (!before) return refuse({ userErrors: [NO_SUCH_SHOP] });
+    const values = decide(before);
+    if ('userErrors' in values) return refuse(values);
+
+    const given = SHOP_FIELDS.filter((field) => values[field] !== undefined);
     if (!differs(before, values)) {
       await derive([id]);
       await commit((changes) => invalidateShop(changes, store.caches, before, before, given));
@@ -86,8 +121,6 @@ export async function updateShop(
     await commit((changes) => invalidateShop(changes, store.caches, before, after, given));
     return { shop: after, userErrors: [] };
   });
-  await warmIfFeatured(store, input, result);
-  return result;
 }
 
 export async function deleteShop(
@@ -103,7 +136,7 @@ export async function deleteShop(
       await commit((changes) => invalidateUnknownShops(changes, store.caches, [id]));
       return { userErrors: [NO_SUCH_SHOP] };
     }
-    const conflict = versionConflict(before, expectedVersion);
+    const conflict = versionConflict('shop', before, expectedVersion);
     if (conflict) {
       await commit((changes) => changes.keys(store.caches.shops, [id]));
       return { userErrors: [conflict] };
@@ -125,12 +158,6 @@ export async function deleteShop(
 async function lockShop(db: Db, id: number): Promise<Shop | undefined> {
   const [shop] = await selectShops(db, eq(shops.id, id), 'update');
   return shop;
-}
-
-function versionConflict(shop: Shop, expected: number | undefined): UserError | undefined {
-  if (expected === undefined || expected === shop.version) return undefined;
-  const message = `The shop is at version ${shop.version}, not ${expected}.`;
-  return userError('VERSION_CONFLICT', ['expectedVersion'], message);
 }
 
 /** MySQL's constraints find these errors, because a check of our own could race with a writer. */

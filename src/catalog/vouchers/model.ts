@@ -7,6 +7,7 @@ export type Voucher = Readonly<typeof vouchers.$inferSelect>;
 export const MAX_VOUCHERS_PER_SHOP = 1_000;
 
 export const voucherRules = {
+  externalId: nonBlankText(maxLengthOf(vouchers.externalId)),
   title: nonBlankText(maxLengthOf(vouchers.title)),
   subtitle: text(maxLengthOf(vouchers.subtitle)),
   rules: text(maxLengthOf(vouchers.rules)),

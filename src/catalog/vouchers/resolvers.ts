@@ -30,10 +30,10 @@ export const queries = {
 
 export const mutations = {
   createVoucher: (_, { input }, { store }) => createVoucher(store, input),
-  updateVoucher: (_, { id, input }, { store, requireToken }) =>
-    updateVoucher(store, requireToken(), parseId(id), input),
-  deleteVoucher: (_, { id }, { store, requireToken }) =>
-    deleteVoucher(store, requireToken(), parseId(id)),
+  updateVoucher: (_, { id, input, expectedVersion }, { store, requireToken }) =>
+    updateVoucher(store, requireToken(), parseId(id), input, expectedVersion ?? undefined),
+  deleteVoucher: (_, { id, expectedVersion }, { store, requireToken }) =>
+    deleteVoucher(store, requireToken(), parseId(id), expectedVersion ?? undefined),
 } satisfies MutationResolvers;
 
 export const Voucher: VoucherResolvers = {

@@ -1,5 +1,5 @@
 import { eq } from 'drizzle-orm';
-import { type Db, shops, vouchers } from '../../db/index.ts';
+import { type Db, ERRNO, errnoOf, shops, vouchers } from '../../db/index.ts';
 import type {
   CreateVoucherInput,
   DeletePayload,
@@ -7,7 +7,7 @@ import type {
   UserError,
 } from '../generated/graphql.ts';
 import { parseId } from '../ids.ts';
-import { checkInput, convert, differs, notFound, userError } from '../input.ts';
+import { checkInput, convert, differs, notFound, userError, versionConflict } from '../input.ts';
 import { toMoney } from '../money.ts';
 import { type Rights, requireOwnerOf } from '../rights.ts';
 import type { Store } from '../store.ts';
@@ -45,16 +45,22 @@ export async function createVoucher(
       .where(eq(shops.id, shopId))
       .for('update');
     if (!shop) return { userErrors: [NO_SUCH_SHOP] };
-    if ((await db.$count(vouchers, eq(vouchers.shopId, shop.id))) >= MAX_VOUCHERS_PER_SHOP) {
+    let insertId: number;
+    try {
+      [{ insertId }] = await db.insert(vouchers).values({
+        ...input,
+        shopId: shop.id,
+        price: toMoney(input.price),
+        value: toMoney(input.value),
+        active: input.active ?? undefined,
+      });
+    } catch (error) {
+      return { userErrors: [takenId(error)] };
+    }
+    // Counted afterwards, so that a repeat of the call that filled the shop is told `TAKEN`.
+    if ((await db.$count(vouchers, eq(vouchers.shopId, shop.id))) > MAX_VOUCHERS_PER_SHOP) {
       return { userErrors: [SHOP_IS_FULL] };
     }
-    const [{ insertId }] = await db.insert(vouchers).values({
-      ...input,
-      shopId: shop.id,
-      price: toMoney(input.price),
-      value: toMoney(input.value),
-      active: input.active ?? undefined,
-    });
     const voucher = written(await lockVoucher(db, insertId));
     await commit((changes) => invalidateVoucher(changes, store.caches, voucher));
     return { voucher, userErrors: [] };
@@ -66,11 +72,13 @@ export async function updateVoucher(
   rights: Rights,
   id: number | undefined,
   input: UpdateVoucherInput,
+  expectedVersion: number | undefined,
 ): Promise<VoucherResult> {
   if (id === undefined) return { userErrors: [NO_SUCH_VOUCHER] };
   const userErrors = checkInput(input, voucherRules, ['title', 'price', 'value', 'active']);
   if (userErrors.length > 0) return { userErrors };
   const values = {
+    externalId: input.externalId,
     title: input.title ?? undefined,
     subtitle: input.subtitle,
     rules: input.rules,
@@ -86,10 +94,20 @@ export async function updateVoucher(
       return { userErrors: [NO_SUCH_VOUCHER] };
     }
     requireOwnerOf(rights, before.shopId);
-    if (differs(before, values)) await db.update(vouchers).set(values).where(eq(vouchers.id, id));
+    const conflict = versionConflict('voucher', before, expectedVersion);
+    if (!conflict && differs(before, values)) {
+      try {
+        await db
+          .update(vouchers)
+          .set({ ...values, version: before.version + 1 })
+          .where(eq(vouchers.id, id));
+      } catch (error) {
+        return { userErrors: [takenId(error)] };
+      }
+    }
     const voucher = written(await lockVoucher(db, id));
     await commit((changes) => invalidateVoucher(changes, store.caches, voucher));
-    return { voucher, userErrors: [] };
+    return { voucher, userErrors: conflict ? [conflict] : [] };
   });
 }
 
@@ -97,6 +115,7 @@ export async function deleteVoucher(
   store: Store,
   rights: Rights,
   id: number | undefined,
+  expectedVersion: number | undefined,
 ): Promise<DeletePayload> {
   if (id === undefined) return { userErrors: [NO_SUCH_VOUCHER] };
 
@@ -107,10 +126,16 @@ export async function deleteVoucher(
       return { userErrors: [NO_SUCH_VOUCHER] };
     }
     requireOwnerOf(rights, before.shopId);
-    await db.delete(vouchers).where(eq(vouchers.id, id));
+    const conflict = versionConflict('voucher', before, expectedVersion);
+    if (!conflict) await db.delete(vouchers).where(eq(vouchers.id, id));
     await commit((changes) => invalidateVoucher(changes, store.caches, before));
-    return { deletedId: before.id, userErrors: [] };
+    return conflict ? { userErrors: [conflict] } : { deletedId: before.id, userErrors: [] };
   });
+}
+
+function takenId(error: unknown): UserError {
+  if (errnoOf(error) !== ERRNO.duplicateKey) throw error;
+  return userError('TAKEN', ['input', 'externalId'], 'A voucher of this shop has this externalId.');
 }
 
 async function lockVoucher(db: Db, id: number): Promise<Voucher | undefined> {

@@ -23,7 +23,7 @@ import { exceeded } from './exceeded.ts';
 
 export type Variables = Readonly<Record<string, unknown>>;
 
-/** `pageSize` is the `first` of the nearest connection above. */
+/** `pageSize` is the `first` of the nearest connection above, or the size of a batch. */
 export type Cost = (variables: Variables, pageSize: number) => number;
 
 const FIELD = 1;
@@ -34,6 +34,8 @@ const LIST = 100;
 /** A list that is seldom asked for twice, and may scan the table. */
 const SEARCH = 2_000;
 const WRITE = 200;
+/** Each shop of `upsertShops`. */
+const UPSERT = 5;
 /** An item of `_entities`. No fixed limit bounds their number, and each may be an error. */
 const ENTITY = 10;
 /** `_service` answers with the text of the whole schema. */
@@ -126,7 +128,14 @@ export function planCost(
     if (entities) {
       return (variables) => own + lengthOf(entities(variables)) * (ENTITY + inner(variables, 0));
     }
-    if (field.name === 'nodes' || field.name === 'edges') {
+    const inputs = argument(field, node, 'inputs');
+    if (inputs) {
+      return (variables) => {
+        const length = lengthOf(inputs(variables));
+        return own + length * UPSERT + inner(variables, length);
+      };
+    }
+    if (field.name === 'nodes' || field.name === 'edges' || field.name === 'shops') {
       return (variables, pageSize) => own + pageSize * (FIELD + inner(variables, 0));
     }
     const assumed = ASSUMED_LENGTHS[`${parent.name}.${field.name}`];

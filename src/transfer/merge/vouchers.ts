@@ -76,7 +76,10 @@ export async function mergeVouchers(
 
   if (changed > 0 && !options.dryRun) {
     const assignments = NAMES.map((name) => `v.${name} = r.${name}`).join(', ');
-    await execute(connection, `UPDATE ${matched} SET ${assignments} WHERE ${isChanged}`);
+    await execute(
+      connection,
+      `UPDATE ${matched} SET ${assignments}, v.version = v.version + 1 WHERE ${isChanged}`,
+    );
   }
   if (added > 0 && !options.dryRun) {
     await execute(
