@@ -15,6 +15,7 @@ import { createFastify } from './http-server.ts';
 import { clientAddresses } from './limits/client-address.ts';
 import { CostlyQueries } from './limits/costly-queries.ts';
 import { RateLimit } from './limits/rate.ts';
+import { acceptWebSockets, Connections, serveEvents } from './live/index.ts';
 import { createRepeatLog, type Logger } from './logging/index.ts';
 import { logMutations } from './logging/mutations.ts';
 import { createMetrics } from './metrics/metrics.ts';
@@ -59,16 +60,30 @@ export async function createApp(
   const persistedQueries = new PersistedQueries(redis);
   const apollo = createApollo(documents, persistedQueries, introspection, logger, logBug);
   await apollo.start();
+  const limiter = rateLimit
+    ? new RateLimit(redis, rateLimit, clientAddresses(trustProxy))
+    : undefined;
+  const live = new Connections({
+    settings,
+    services,
+    authenticate,
+    documents,
+    apollo,
+    backPressure,
+    metrics,
+    logBug,
+  });
   const graphql = createHandler({
     services,
     limits,
     compression: settings.compression,
-    rateLimit: rateLimit ? new RateLimit(redis, rateLimit, clientAddresses(trustProxy)) : undefined,
+    rateLimit: limiter,
     authenticate,
     memo: responseMemo ? new ResponseMemo(responseMemo.maxBytes) : undefined,
     documents,
     persistedQueries,
     apollo,
+    serveEvents: serveEvents(live),
     respond: createResponder(settings, drain, backPressure, metrics, logger),
     logBug,
   });
@@ -82,10 +97,13 @@ export async function createApp(
 
   const { server } = app;
   drain.watch(server);
+  acceptWebSockets(server, live, limiter);
   return {
     server,
     async close(): Promise<void> {
-      if (server.listening) await drain.close(server, settings.shutdownDelayMs, limits.timeMs);
+      if (server.listening) {
+        await drain.close(server, settings.shutdownDelayMs, limits.timeMs, () => live.sendAway());
+      }
       await app.close();
       await apollo.stop();
     },

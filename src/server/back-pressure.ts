@@ -64,6 +64,14 @@ export class BackPressure {
     this.dropIfStalled(response);
   }
 
+  /** For a connection that streams. Call it when a write has filled the socket's buffer. */
+  countUntilDrain(socket: Socket): void {
+    const bytes = socket.writableLength;
+    if (bytes === 0) return;
+    this.#hold(socket, bytes, 0);
+    socket.prependOnceListener('drain', () => this.#release(socket, bytes, 0));
+  }
+
   dropIfStalled(response: ServerResponse): void {
     response.setTimeout(this.#limits.stallMs, () => {
       if (response.socket?.writableLength) this.#drop(response.socket);

@@ -24,16 +24,28 @@ export class Drain {
   }
 
   /** Keeps listening for `delayMs`, then gives the requests under way `deadlineMs` to finish. */
-  async close(server: Server, delayMs: number, deadlineMs: number): Promise<void> {
+  async close(
+    server: Server,
+    delayMs: number,
+    deadlineMs: number,
+    endStreams: () => void,
+  ): Promise<void> {
     this.begun = true;
     await sleep(delayMs);
+    // Not before: a balancer that still sends clients here would send these back.
+    endStreams();
     const sweep = setInterval(() => this.#cutIdle(server), IDLE_GRACE_MS);
-    const deadline = setTimeout(() => server.closeAllConnections(), deadlineMs + IDLE_GRACE_MS);
+    const deadline = setTimeout(() => this.#cutAll(), deadlineMs + IDLE_GRACE_MS);
     await new Promise((resolve) => NetServer.prototype.close.call(server, resolve));
     clearInterval(sweep);
     clearTimeout(deadline);
     // Stops the timer with which the HTTP server checks its connections.
     server.close();
+  }
+
+  /** `closeAllConnections` would leave out WebSockets. */
+  #cutAll(): void {
+    for (const socket of this.#sockets) socket.destroy();
   }
 
   #cutIdle(server: Server): void {

@@ -1,5 +1,11 @@
 /** The `node:http` server. It gives `/graphql` straight to its handler, and the rest to Fastify. */
-import { createServer, maxHeaderSize, type RequestListener, type Server } from 'node:http';
+import {
+  createServer,
+  IncomingMessage,
+  maxHeaderSize,
+  type RequestListener,
+  type Server,
+} from 'node:http';
 import type { Duplex } from 'node:stream';
 import cors from '@fastify/cors';
 import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
@@ -72,12 +78,32 @@ export function createFastify(
   return app;
 }
 
+/**
+ * Node gives every request with an `Upgrade` header to the listener for WebSockets. Java's client
+ * and `curl --http2` offer `h2c` that way, and expect a plain answer if the server declines.
+ */
+class Request extends IncomingMessage {
+  declare offersUpgrade: boolean;
+
+  get upgrade(): boolean {
+    return this.offersUpgrade && this.headers.upgrade?.toLowerCase() === 'websocket';
+  }
+
+  set upgrade(offered: boolean) {
+    this.offersUpgrade = offered;
+  }
+}
+
 function createHttpServer(
   graphql: RequestListener,
   otherRoutes: RequestListener,
   backPressure: BackPressure,
 ): Server {
-  const options = { keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: RECEIVE_TIMEOUT_MS };
+  const options = {
+    keepAliveTimeout: KEEP_ALIVE_MS,
+    requestTimeout: RECEIVE_TIMEOUT_MS,
+    IncomingMessage: Request,
+  };
   const route: RequestListener = (http, response) => {
     const isGraphQL = http.url === '/graphql' || http.url?.startsWith('/graphql?');
     if (isGraphQL && (http.method === 'POST' || http.method === 'GET')) {

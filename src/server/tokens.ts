@@ -39,8 +39,8 @@ export const NO_TOKEN: TokenError = {
   message: 'This needs a token, sent as "Authorization: Bearer <token>".',
 };
 const BAD_TOKEN: TokenError = { code: 'UNAUTHENTICATED', message: 'The token is not valid.' };
-const EXPIRED: TokenError = { code: 'UNAUTHENTICATED', message: 'The token has expired.' };
-const NO_KEYS: TokenError = {
+export const EXPIRED: TokenError = { code: 'UNAUTHENTICATED', message: 'The token has expired.' };
+export const NO_KEYS: TokenError = {
   code: 'UNAVAILABLE',
   message: 'The token cannot be checked now, because the key server does not answer.',
 };

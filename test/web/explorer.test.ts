@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { EXAMPLE_QUERY } from '../../src/server/explorer/browser/example-query.ts';
+import { RENAME } from '../server/helpers.ts';
 import { useBrowser } from '../support/browser.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
 
@@ -25,6 +26,7 @@ describe('Apollo Sandbox', () => {
     expect(await page.evaluate('sandboxOptions')).toMatchObject({
       target: '#explorer',
       initialEndpoint: `${server.url}/graphql`,
+      initialSubscriptionEndpoint: `${server.url.replace('http', 'ws')}/graphql`,
       initialState: { document: EXAMPLE_QUERY },
     });
     expect(await page.getByText('could not be reached').isVisible()).toBe(false);
@@ -74,6 +76,22 @@ describe('GraphiQL', () => {
     await page.getByRole('button', { name: 'Show Documentation Explorer' }).click();
     await page.getByRole('link', { name: 'Voucher', exact: true }).waitFor();
     expect({ outside, errors }).toEqual({ outside: [], errors: [] });
+  });
+
+  it('follows a subscription, with the token of its headers tab', async () => {
+    const { page, errors } = await openPage();
+    const query = 'subscription { shop(id: 1) { name vouchers(includeInactive: true) { id } } }';
+    const headers = JSON.stringify({ Authorization: `Bearer ${server.token}` });
+    await page.addInitScript(`localStorage['graphiql:query'] = ${JSON.stringify(query)};
+      localStorage['graphiql:headers'] = ${JSON.stringify(headers)};`);
+    await page.goto(`${server.url}/graphiql`);
+    await page.getByRole('button', { name: /Execute query/ }).click();
+
+    const shown = () => page.getByRole('region', { name: 'Result Window' }).innerText();
+    await expect.poll(shown).toContain('"vouchers": [');
+    await server.graphql(RENAME, { id: 1, name: 'Pushed' }, { token: true });
+    await expect.poll(shown).toContain('Pushed');
+    expect(errors).toEqual([]);
   });
 
   it('is not sent again to a browser that has it', async () => {

@@ -428,6 +428,58 @@ export type ShopsPayload = {
   readonly userErrors: ReadonlyArray<UserError>;
 };
 
+export type Subscription = {
+  readonly nearbyShops?: Maybe<NearbyShopConnection>;
+  readonly searchShops?: Maybe<ShopConnection>;
+  readonly shop?: Maybe<Shop>;
+  readonly shops?: Maybe<ShopConnection>;
+  readonly shopsByIds: ReadonlyArray<Maybe<Shop>>;
+  readonly voucher?: Maybe<Voucher>;
+};
+
+
+export type SubscriptionNearbyShopsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  center: PointInput;
+  filter?: InputMaybe<ShopFilter>;
+  first?: Scalars['Int']['input'];
+  orderBy?: InputMaybe<ShopOrder>;
+  radiusMeters?: Scalars['Int']['input'];
+};
+
+
+export type SubscriptionSearchShopsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<ShopFilter>;
+  first?: Scalars['Int']['input'];
+  near?: InputMaybe<PointInput>;
+  orderBy?: InputMaybe<ShopOrder>;
+  text: Scalars['String']['input'];
+};
+
+
+export type SubscriptionShopArgs = {
+  id: Scalars['ID']['input'];
+};
+
+
+export type SubscriptionShopsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<ShopFilter>;
+  first?: Scalars['Int']['input'];
+  orderBy?: ShopOrder;
+};
+
+
+export type SubscriptionShopsByIdsArgs = {
+  ids: ReadonlyArray<Scalars['ID']['input']>;
+};
+
+
+export type SubscriptionVoucherArgs = {
+  id: Scalars['ID']['input'];
+};
+
 export type TypeCount = {
   readonly count: Scalars['Int']['output'];
   readonly type: ShopType;

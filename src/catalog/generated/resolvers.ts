@@ -118,6 +118,7 @@ export type ResolversTypes = {
   ShopTypePayload: ResolverTypeWrapper<Omit<Schema.ShopTypePayload, 'shopType'> & { shopType?: Schema.Maybe<ResolversTypes['ShopType']> }>;
   ShopsPayload: ResolverTypeWrapper<Omit<Schema.ShopsPayload, 'shops'> & { shops?: Schema.Maybe<ReadonlyArray<ResolversTypes['Shop']>> }>;
   String: ResolverTypeWrapper<Schema.Scalars['String']['output']>;
+  Subscription: ResolverTypeWrapper<Record<PropertyKey, never>>;
   TypeCount: ResolverTypeWrapper<Omit<Schema.TypeCount, 'type'> & { type: ResolversTypes['ShopType'] }>;
   UpdateShopInput: Schema.UpdateShopInput;
   UpdateShopTypeInput: Schema.UpdateShopTypeInput;
@@ -166,6 +167,7 @@ export type ResolversParentTypes = {
   ShopTypePayload: Omit<Schema.ShopTypePayload, 'shopType'> & { shopType?: Schema.Maybe<ResolversParentTypes['ShopType']> };
   ShopsPayload: Omit<Schema.ShopsPayload, 'shops'> & { shops?: Schema.Maybe<ReadonlyArray<ResolversParentTypes['Shop']>> };
   String: Schema.Scalars['String']['output'];
+  Subscription: Record<PropertyKey, never>;
   TypeCount: Omit<Schema.TypeCount, 'type'> & { type: ResolversParentTypes['ShopType'] };
   UpdateShopInput: Schema.UpdateShopInput;
   UpdateShopTypeInput: Schema.UpdateShopTypeInput;
@@ -351,6 +353,15 @@ export type ShopsPayloadResolvers<ContextType = CatalogContext, ParentType exten
   userErrors?: Resolver<ReadonlyArray<ResolversTypes['UserError']>, ParentType, ContextType>;
 };
 
+export type SubscriptionResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['Subscription'] = ResolversParentTypes['Subscription']> = {
+  nearbyShops?: SubscriptionResolver<Schema.Maybe<ResolversTypes['NearbyShopConnection']>, "nearbyShops", ParentType, ContextType, RequireFields<Schema.SubscriptionNearbyShopsArgs, 'center' | 'first' | 'radiusMeters'>>;
+  searchShops?: SubscriptionResolver<Schema.Maybe<ResolversTypes['ShopConnection']>, "searchShops", ParentType, ContextType, RequireFields<Schema.SubscriptionSearchShopsArgs, 'first' | 'text'>>;
+  shop?: SubscriptionResolver<Schema.Maybe<ResolversTypes['Shop']>, "shop", ParentType, ContextType, RequireFields<Schema.SubscriptionShopArgs, 'id'>>;
+  shops?: SubscriptionResolver<Schema.Maybe<ResolversTypes['ShopConnection']>, "shops", ParentType, ContextType, RequireFields<Schema.SubscriptionShopsArgs, 'first' | 'orderBy'>>;
+  shopsByIds?: SubscriptionResolver<ReadonlyArray<Schema.Maybe<ResolversTypes['Shop']>>, "shopsByIds", ParentType, ContextType, RequireFields<Schema.SubscriptionShopsByIdsArgs, 'ids'>>;
+  voucher?: SubscriptionResolver<Schema.Maybe<ResolversTypes['Voucher']>, "voucher", ParentType, ContextType, RequireFields<Schema.SubscriptionVoucherArgs, 'id'>>;
+};
+
 export type TypeCountResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['TypeCount'] = ResolversParentTypes['TypeCount']> = {
   count?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   type?: Resolver<ResolversTypes['ShopType'], ParentType, ContextType>;
@@ -408,6 +419,7 @@ export type Resolvers<ContextType = CatalogContext> = {
   ShopType?: ShopTypeResolvers<ContextType>;
   ShopTypePayload?: ShopTypePayloadResolvers<ContextType>;
   ShopsPayload?: ShopsPayloadResolvers<ContextType>;
+  Subscription?: SubscriptionResolvers<ContextType>;
   TypeCount?: TypeCountResolvers<ContextType>;
   UserError?: UserErrorResolvers<ContextType>;
   ValueCount?: ValueCountResolvers<ContextType>;

@@ -3,6 +3,7 @@ import {
   ApolloServer,
   type ApolloServerOptions,
   type ApolloServerPlugin,
+  type GraphQLRequest,
   HeaderMap,
 } from '@apollo/server';
 import {
@@ -11,19 +12,32 @@ import {
   ApolloServerPluginSchemaReportingDisabled,
   ApolloServerPluginUsageReportingDisabled,
 } from '@apollo/server/plugin/disabled';
-import { type ExecutionResult, execute } from 'graphql';
+import { type ExecutionResult, execute, GraphQLError, type GraphQLFormattedError } from 'graphql';
 import { encodeUtf8 } from '../compiler/json.ts';
 import type { Logger, RepeatLog } from '../logging/index.ts';
 import { sandboxLandingPage } from '../pages.ts';
 import type { Documents } from './documents.ts';
 import { formatError, isBug } from './errors.ts';
 import { statusOfInvalid } from './media-types.ts';
+import type { Operation } from './operation.ts';
 import { searchOf } from './params.ts';
 import type { PersistedQueries } from './persisted-queries.ts';
 import type { RequestContext } from './request.ts';
 import type { Answer } from './respond.ts';
 
-export type Apollo = ApolloServer<RequestContext>;
+/** The context of a request that Apollo only validates, and whose operation the caller runs. */
+interface Validation {
+  found(operation: Operation): void;
+}
+
+type Context = RequestContext | Validation;
+
+export type Apollo = ApolloServer<Context>;
+
+const NEEDS_STREAM = new GraphQLError(
+  'A subscription needs a WebSocket, or "Accept: text/event-stream".',
+  { extensions: { code: 'BAD_REQUEST' } },
+);
 
 export function createApollo(
   documents: Documents,
@@ -32,7 +46,7 @@ export function createApollo(
   logger: Logger,
   logBug: RepeatLog,
 ): Apollo {
-  return new ApolloServer<RequestContext>({
+  return new ApolloServer<Context>({
     gateway: ownExecutor(documents),
     documentStore: documents.store,
     persistedQueries: { cache: persistedQueries },
@@ -74,10 +88,21 @@ export async function executeWithApollo(
   return { status, headers: response.headers, bytes: encodeUtf8(response.body.string) };
 }
 
+/** For WebSockets and event streams. It also looks up and registers persisted queries. */
+export async function validateWithApollo(
+  apollo: Apollo,
+  request: GraphQLRequest,
+): Promise<Operation | { errors: readonly GraphQLFormattedError[] }> {
+  let operation: Operation | undefined;
+  const found = (valid: Operation): void => {
+    operation = valid;
+  };
+  const { body } = await apollo.executeOperation(request, { contextValue: { found } });
+  return operation ?? { errors: (body.kind === 'single' && body.singleResult.errors) || [] };
+}
+
 /** Apollo takes an executor only from a gateway, so this is one with a single, fixed schema. */
-function ownExecutor(
-  documents: Documents,
-): NonNullable<ApolloServerOptions<RequestContext>['gateway']> {
+function ownExecutor(documents: Documents): NonNullable<ApolloServerOptions<Context>['gateway']> {
   const { schema } = documents;
   return {
     onSchemaLoadOrUpdate(announce): () => void {
@@ -86,13 +111,20 @@ function ownExecutor(
     },
     load: async () => ({
       async executor({ source, document, request, context: given }): Promise<ExecutionResult> {
-        const context = given as RequestContext;
+        const context = given as Context;
         const { operationName, variables } = request;
-        if (context.request.failure) return context.request.failure;
+        if ('request' in context && context.request.failure) return context.request.failure;
         const operation =
           documents.find(source, operationName) ?? documents.prepare(document, operationName);
         // If the name picks no operation, graphql-js runs nothing and gives the right error.
-        return operation?.run(context, variables) ?? execute({ schema, document, operationName });
+        if (!operation) return execute({ schema, document, operationName });
+        if ('found' in context) {
+          context.found(operation);
+          return { data: null };
+        }
+        return operation.isSubscription
+          ? { errors: [NEEDS_STREAM] }
+          : operation.run(context, variables);
       },
     }),
     stop: async () => {},
@@ -100,14 +132,16 @@ function ownExecutor(
 }
 
 /** Gives a result its extensions, media type and status, and logs a resolver's bug. */
-function completeResult(logBug: RepeatLog): ApolloServerPlugin<RequestContext> {
+function completeResult(logBug: RepeatLog): ApolloServerPlugin<Context> {
   return {
     requestDidStart: async () => ({
-      async willSendResponse({ contextValue, errors, source, response }): Promise<void> {
+      async willSendResponse({ contextValue, errors, source, operation, response }): Promise<void> {
+        if ('found' in contextValue) return;
         const { request } = contextValue;
         const { body, http } = response;
         if (body.kind !== 'single') return;
         body.singleResult.extensions = request.extensions;
+        request.isSubscription = operation?.operation === 'subscription';
         request.errors = body.singleResult.errors;
 
         const { accepted } = request;

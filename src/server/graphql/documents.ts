@@ -62,6 +62,6 @@ export class Documents {
   prepare(document: DocumentNode, operationName: string | undefined): Operation | undefined {
     const definition = getOperationAST(document, operationName);
     const rootType = definition && this.schema.getRootType(definition.operation);
-    return rootType ? new Operation(this.#options, document, definition, rootType) : undefined;
+    return rootType ? new Operation(this.#options, document, definition) : undefined;
   }
 }

@@ -14,6 +14,7 @@ import { toBytes } from '../compiler/json.ts';
 import { chooseEncoding } from '../compression.ts';
 import { checkDocument } from '../limits/document.ts';
 import type { RateLimit } from '../limits/rate.ts';
+import type { ServeEvents } from '../live/index.ts';
 import type { RepeatLog } from '../logging/index.ts';
 import type { Services } from '../services.ts';
 import type { Limits } from '../settings/settings.ts';
@@ -23,7 +24,7 @@ import { bodyTooLarge, hasBody, isJson, readBody } from './body.ts';
 import type { Documents } from './documents.ts';
 import { badRequest, INTERNAL_ERROR } from './errors.ts';
 import { statusOfInvalid } from './media-types.ts';
-import { findKnownQuery, type KnownQuery, queryTextOf } from './params.ts';
+import { findKnownQuery, type KnownQuery, paramsOfGet, queryTextOf } from './params.ts';
 import type { PersistedQueries } from './persisted-queries.ts';
 import { GraphQLRequest, type RequestContext } from './request.ts';
 import type { Answer, Respond } from './respond.ts';
@@ -39,13 +40,14 @@ export interface HandlerOptions {
   readonly documents: Documents;
   readonly persistedQueries: PersistedQueries;
   readonly apollo: Apollo;
+  readonly serveEvents: ServeEvents;
   readonly respond: Respond;
   readonly logBug: RepeatLog;
 }
 
 export function createHandler(options: HandlerOptions): RequestListener {
   const { services, limits, rateLimit, authenticate, memo, respond, logBug } = options;
-  const { documents, persistedQueries, apollo, compression } = options;
+  const { documents, persistedQueries, apollo, compression, serveEvents } = options;
 
   // The steps up to the memo use callbacks, so that a hit makes no promise.
   const handle: RequestListener = (http, response) => {
@@ -81,16 +83,17 @@ export function createHandler(options: HandlerOptions): RequestListener {
       return;
     }
     execute(request, body, key).then(
-      (result) => respond(request, result),
+      (result) => result && respond(request, result),
       (err) => fail(request, err),
     );
   }
 
+  /** Undefined if the answer is a stream of events. */
   async function execute(
     request: GraphQLRequest,
     body: Buffer | undefined,
     key: string | undefined,
-  ): Promise<Answer> {
+  ): Promise<Answer | undefined> {
     const { url = '', headers } = request.http;
     let json: unknown;
     try {
@@ -99,6 +102,9 @@ export function createHandler(options: HandlerOptions): RequestListener {
       const message = `The body is not valid JSON: ${(error as Error).message}.`;
       return refuse(request, 400, badRequest(message));
     }
+
+    const { events, mediaType } = request.accepted;
+    if (events && !mediaType) return stream(request, json);
 
     const shouldMemoise = key !== undefined && memo?.admits(key);
     const known = key !== undefined && findKnownQuery(documents, persistedQueries, url, json);
@@ -119,6 +125,9 @@ export function createHandler(options: HandlerOptions): RequestListener {
       result = await run(request, await authenticate(authorization), known, json);
     }
 
+    // Some clients, such as urql, accept both and leave the choice to the server.
+    if (events && request.isSubscription) return stream(request, json);
+
     // There is no receipt for a result that was stale, or that read MySQL past the cache.
     const receipt =
       shouldMemoise && !request.usedApollo && !request.neededToken && request.scope?.receipt();
@@ -136,6 +145,10 @@ export function createHandler(options: HandlerOptions): RequestListener {
     const context = request.createContext(services, token);
     const result = known && (await runKnownQuery(context, known));
     return result || executeWithApollo(apollo, context, json);
+  }
+
+  function stream(request: GraphQLRequest, json: unknown): undefined {
+    serveEvents(request, json ?? paramsOfGet(request.http.url ?? ''));
   }
 
   function fail(request: GraphQLRequest, err: unknown): void {

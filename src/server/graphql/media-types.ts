@@ -9,6 +9,8 @@ export interface Accepted {
   readonly mediaType: string | undefined;
   /** True for a browser's address bar, which gets the Sandbox page in answer to a GET. */
   readonly prefersHtml: boolean;
+  /** Whether it names `text/event-stream`. A wildcard does not count. */
+  readonly events: boolean;
 }
 
 /** Clients send few distinct `Accept` headers, so each is parsed once and not on every request. */
@@ -22,6 +24,7 @@ export function negotiate(header: string | undefined): Accepted {
     accepted = {
       mediaType: negotiator.mediaType(JSON_TYPES),
       prefersHtml: negotiator.mediaType([...JSON_TYPES, 'text/html']) === 'text/html',
+      events: negotiator.mediaTypes().some((type) => type.toLowerCase() === 'text/event-stream'),
     };
     byHeader.set(accept, accepted);
   }

@@ -4,22 +4,28 @@ import {
   execute,
   type GraphQLObjectType,
   type GraphQLSchema,
+  getOperationAST,
   type OperationDefinitionNode,
+  OperationTypeNode,
+  visit,
 } from 'graphql';
 import type { Compiler, FindCompiled } from '../compiler/compiler.ts';
 import { RawJson, writeData } from '../compiler/json.ts';
 import { toGraphQLError } from '../compiler/workarounds.ts';
 import { type Cost, planCost, tooCostly, type Variables } from '../limits/cost.ts';
 import { COSTLY, type CostlyQueries } from '../limits/costly-queries.ts';
+import { documentBytes } from '../limits/document-bytes.ts';
 import { fragmentsOf } from '../limits/fragments.ts';
 import { withinTime } from '../limits/time.ts';
 import { currentRequestId } from '../request-id.ts';
 import type { Limits } from '../settings/settings.ts';
 import { isTransient } from './errors.ts';
-import type { RequestContext } from './request.ts';
+import type { RequestContext, Run } from './request.ts';
 import { type CoerceVariables, variableCoercer } from './variables.ts';
 
 type Result = ExecutionResult | Promise<ExecutionResult>;
+
+let operations = 0;
 
 /** What every operation of one server shares. */
 export interface OperationOptions {
@@ -36,7 +42,13 @@ export interface OperationOptions {
  * through `run`, so they cannot differ in what they allow or answer.
  */
 export class Operation {
+  /** Unique in this process. */
+  readonly id = ++operations;
   readonly isQuery: boolean;
+  /** Each run of a subscription gives its current result. */
+  readonly isSubscription: boolean;
+  /** Roughly how much memory it keeps from being freed. */
+  readonly heldBytes: number;
   readonly #options: OperationOptions;
   readonly #document: DocumentNode;
   readonly #definition: OperationDefinitionNode;
@@ -44,14 +56,14 @@ export class Operation {
   readonly #cost: Cost;
   readonly #findCompiled: FindCompiled;
 
-  constructor(
-    options: OperationOptions,
-    document: DocumentNode,
-    definition: OperationDefinitionNode,
-    rootType: GraphQLObjectType,
-  ) {
+  constructor(options: OperationOptions, written: DocumentNode, chosen: OperationDefinitionNode) {
+    this.isSubscription = chosen.operation === 'subscription';
+    const document = this.isSubscription ? asQueries(written) : written;
+    const definition = getOperationAST(document, chosen.name?.value) as OperationDefinitionNode;
+    const rootType = options.schema.getRootType(definition.operation) as GraphQLObjectType;
+    this.heldBytes = documentBytes(written);
     const fragments = fragmentsOf(document);
-    this.isQuery = definition.operation === 'query';
+    this.isQuery = chosen.operation === 'query';
     this.#options = options;
     this.#document = document;
     this.#definition = definition;
@@ -66,7 +78,7 @@ export class Operation {
   }
 
   /** Unless the query is costly, it returns no promise when every read is a hit in this process. */
-  run(context: RequestContext, variables: Variables = {}): Result {
+  run(context: RequestContext<Run>, variables: Variables = {}): Result {
     const { request } = context;
     const { limits, logsReads, costlyQueries } = this.#options;
     const { coerced, errors } = this.#coerce(variables);
@@ -75,17 +87,17 @@ export class Operation {
     request.cost = this.#cost(coerced, 0);
     if (request.cost > limits.cost) return { errors: [tooCostly(request.cost, limits.cost)] };
 
-    request.isMutation = !this.isQuery;
+    request.isMutation = this.#definition.operation === 'mutation';
     const run = (): Result => this.#execute(context, variables, coerced);
     const start = logsReads ? (): Result => currentRequestId.run(request.id, run) : run;
     const result =
-      this.isQuery && request.cost >= COSTLY
-        ? costlyQueries.run(start, () => request.timedOut || request.http.socket.destroyed)
+      !request.isMutation && request.cost >= COSTLY
+        ? costlyQueries.run(start, () => request.isAbandoned)
         : start();
     return result instanceof Promise ? withinTime(result, request, limits.timeMs) : result;
   }
 
-  #execute(context: RequestContext, variables: Variables, coerced: Variables): Result {
+  #execute(context: RequestContext<Run>, variables: Variables, coerced: Variables): Result {
     const compiled = this.#findCompiled(coerced);
     if (!compiled) return this.#interpret(context, variables);
 
@@ -105,7 +117,7 @@ export class Operation {
     return result instanceof Promise ? result.then(settle) : settle(result);
   }
 
-  #interpret(context: RequestContext, variableValues: Variables): Result {
+  #interpret(context: RequestContext<Run>, variableValues: Variables): Result {
     return execute({
       schema: this.#options.schema,
       document: this.#document,
@@ -114,4 +126,15 @@ export class Operation {
       variableValues,
     });
   }
+}
+
+/** Each field of `Subscription` is one of `Query`, so it shares that field's cost and compiler. */
+function asQueries(document: DocumentNode): DocumentNode {
+  return visit(document, {
+    OperationDefinition: { leave: (node) => ({ ...node, operation: OperationTypeNode.QUERY }) },
+    NamedType: (node) =>
+      node.name.value === 'Subscription'
+        ? { ...node, name: { ...node.name, value: 'Query' } }
+        : undefined,
+  });
 }

@@ -50,7 +50,8 @@ export function searchOf(url = ''): URLSearchParams {
   return new URL(url, 'http://host').searchParams;
 }
 
-function paramsOfGet(url: string): unknown {
+/** Undefined if they are malformed. */
+export function paramsOfGet(url: string): unknown {
   try {
     const params: Record<string, unknown> = Object.create(null);
     for (const [name, text] of searchOf(url)) {

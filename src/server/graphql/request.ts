@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { ExecutionResult, GraphQLFormattedError } from 'graphql';
 import type { ReadScope } from '../../cache/index.ts';
-import type { CatalogContext } from '../../catalog/index.ts';
+import type { Catalog, CatalogContext } from '../../catalog/index.ts';
 import type { Encoding } from '../compression.ts';
 import type { RequestTier } from '../metrics/request-times.ts';
 import { requestIdOf } from '../request-id.ts';
@@ -10,40 +10,73 @@ import { isCaller, NO_TOKEN, rightsOf, type TokenCheck } from '../tokens.ts';
 import { type Accepted, negotiate } from './media-types.ts';
 
 /** What the resolvers get. */
-export interface RequestContext extends CatalogContext {
-  readonly request: GraphQLRequest;
+export interface RequestContext<R extends Run = GraphQLRequest> extends CatalogContext {
+  readonly request: R;
 }
 
-/** One request to `/graphql`, with what the server has learned about it so far. */
-export class GraphQLRequest {
-  readonly http: IncomingMessage;
-  readonly response: ServerResponse;
+/** One run of an operation, whichever way its result travels. */
+export class Run {
   readonly id: string;
-  readonly accepted: Accepted;
-  /** How to compress a large response. */
-  readonly encoding: Encoding | undefined;
   readonly startedAtMs = performance.now();
 
   /** Records every read from the cache. A memo hit reads nothing, and has no scope. */
   scope: ReadScope | undefined = undefined;
   token: TokenCheck = NO_TOKEN;
   memoHit = false;
-  usedApollo = false;
   isMutation = false;
   /** Whether the response depends on the token, because it has private data or was denied some. */
   neededToken = false;
   timedOut = false;
   /** What the operation has been charged against `MAX_COST`. */
   cost = 0;
+
+  constructor(id: string) {
+    this.id = id;
+  }
+
+  begin(catalog: Catalog, scope: ReadScope, token: TokenCheck): RequestContext<this> {
+    this.scope = scope;
+    this.token = token;
+    const context = catalog.context(scope, () => {
+      this.neededToken = true;
+      return rightsOf(token);
+    });
+    return Object.assign(context, { request: this });
+  }
+
+  /** Whether nobody waits for the result any more. */
+  get isAbandoned(): boolean {
+    return this.timedOut;
+  }
+
+  /** The slowest tier that the run reached. */
+  get tier(): RequestTier {
+    if (this.memoHit) return 'memo';
+    const tier = this.scope?.tier;
+    return tier === 'source' ? 'mysql' : (tier ?? 'none');
+  }
+}
+
+/** One request to `/graphql`, with what the server has learned about it so far. */
+export class GraphQLRequest extends Run {
+  readonly http: IncomingMessage;
+  readonly response: ServerResponse;
+  readonly accepted: Accepted;
+  /** How to compress a large response. */
+  readonly encoding: Encoding | undefined;
+
+  usedApollo = false;
+  /** It asks for a subscription, which one response cannot answer. */
+  isSubscription = false;
   /** A result with errors from the fast path, which Apollo formats without running it again. */
   failure: ExecutionResult | undefined = undefined;
   /** The response's errors, for the metrics and for `Retry-After`. */
   errors: readonly GraphQLFormattedError[] | undefined = undefined;
 
   constructor(http: IncomingMessage, response: ServerResponse, encoding?: Encoding) {
+    super(requestIdOf(http));
     this.http = http;
     this.response = response;
-    this.id = requestIdOf(http);
     this.accepted = negotiate(http.headers.accept);
     this.encoding = encoding;
   }
@@ -52,22 +85,13 @@ export class GraphQLRequest {
   createContext({ cache, catalog }: Services, token: TokenCheck): RequestContext {
     const trace =
       this.http.headers['x-cache-trace'] === '1' && isCaller(token) && token.rights.isAdmin;
-    this.token = token;
     this.neededToken = trace;
     this.failure = this.errors = undefined;
-    this.scope = cache.scope({ trace });
-    const context = catalog.context(this.scope, () => {
-      this.neededToken = true;
-      return rightsOf(token);
-    });
-    return Object.assign(context, { request: this });
+    return this.begin(catalog, cache.scope({ trace }), token);
   }
 
-  /** The slowest tier that the request reached. */
-  get tier(): RequestTier {
-    if (this.memoHit) return 'memo';
-    const tier = this.scope?.tier;
-    return tier === 'source' ? 'mysql' : (tier ?? 'none');
+  override get isAbandoned(): boolean {
+    return this.timedOut || this.http.socket.destroyed;
   }
 
   /** The response's `extensions`, if it has any. */

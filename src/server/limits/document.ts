@@ -3,12 +3,14 @@
  * by recursion and validates in quadratic time. Each check bounds the time that the next one takes.
  */
 import {
+  type DefinitionNode,
   type DocumentNode,
   GraphQLError,
   type GraphQLSchema,
   Lexer,
   NoFragmentCyclesRule,
   parse,
+  SingleFieldSubscriptionsRule,
   Source,
   TokenKind,
   validate,
@@ -35,20 +37,42 @@ export function checkDocument(
   const document = parseIfWellFormed(source);
   if (!document) return undefined;
   const [cycle] = validate(schema, document, [NoFragmentCyclesRule]);
-  if (cycle) {
-    return new GraphQLError(cycle.message, {
-      nodes: cycle.nodes,
-      extensions: { code: 'GRAPHQL_VALIDATION_FAILED' },
-    });
-  }
+  if (cycle) return invalid(cycle.message, cycle);
 
   const { depth, aliases, fields } = measureShape(document);
   return (
     over('MAX_DEPTH', limits.depth, depth, 'levels of nesting') ??
     over('MAX_ALIASES', limits.aliases, aliases, 'aliases') ??
     over('MAX_FIELDS', limits.fields, fields, 'fields once its fragments are expanded') ??
-    over('MAX_MERGE_COST', limits.mergeCost, mergeCost(document), 'steps to merge repeated fields')
+    over(
+      'MAX_MERGE_COST',
+      limits.mergeCost,
+      mergeCost(document),
+      'steps to merge repeated fields',
+    ) ??
+    checkSubscriptions(schema, document)
   );
+}
+
+/** graphql-js throws, instead of reporting, when it cannot tell a subscription's root field. */
+function checkSubscriptions(
+  schema: GraphQLSchema,
+  document: DocumentNode,
+): GraphQLError | undefined {
+  const isSubscription = (node: DefinitionNode): boolean =>
+    'operation' in node && node.operation === 'subscription';
+  if (!document.definitions.some(isSubscription)) return undefined;
+  try {
+    validate(schema, document, [SingleFieldSubscriptionsRule]);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof GraphQLError)) throw error;
+    return invalid("A subscription's root field cannot depend on @skip or @include.", error);
+  }
+}
+
+function invalid(message: string, { nodes }: GraphQLError): GraphQLError {
+  return new GraphQLError(message, { nodes, extensions: { code: 'GRAPHQL_VALIDATION_FAILED' } });
 }
 
 function over(

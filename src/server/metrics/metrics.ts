@@ -1,5 +1,6 @@
 import { Counter, Histogram, Registry } from 'prom-client';
 import type { CacheClient } from '../../cache/index.ts';
+import { type LiveMetrics, liveMetrics } from './live.ts';
 import { metricsOf, type Report } from './report.ts';
 import { type RequestTier, RequestTimes } from './request-times.ts';
 import { type Readings, SERIES } from './series.ts';
@@ -17,6 +18,7 @@ export interface Metrics {
   observeRequest(tier: RequestTier, durationMs: number): void;
   /** Call it for each top-level error of a response, with its `extensions`. */
   observeError(extensions: ErrorExtensions | undefined): void;
+  readonly live: LiveMetrics;
   /** What this process has counted. */
   report(): Promise<Report>;
 }
@@ -81,6 +83,7 @@ export function createMetrics({ cache, mysql, triggers }: MetricsSources): Metri
   return {
     observeRequest: (tier, durationMs) => requests[tier].observe(durationMs),
     observeError: (extensions) => errors.inc({ code: labelOf(extensions) }),
+    live: liveMetrics(observed),
     async report(): Promise<Report> {
       const stats = cache.stats();
       const readings: Readings = { requests, cache: stats, mysql: mysql(), triggers: triggers?.() };

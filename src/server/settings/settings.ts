@@ -36,6 +36,13 @@ export interface Limits {
   readonly timeMs: number;
 }
 
+export interface SubscriptionSettings {
+  readonly perInstance: number;
+  readonly perConnection: number;
+  readonly maxBytes: number;
+  readonly pingMs: number;
+}
+
 export interface Settings {
   readonly database: DatabaseSettings;
   /** `ca` is in PEM form. */
@@ -43,6 +50,7 @@ export interface Settings {
   readonly cache: CacheSettings;
   readonly auth: AuthSettings;
   readonly limits: Limits;
+  readonly subscriptions: SubscriptionSettings;
   readonly host: string;
   readonly port: number;
   readonly workers: number;
@@ -95,6 +103,12 @@ export function readSettings(env: Environment): Settings {
       mergeCost: given.MAX_MERGE_COST,
       cost: given.MAX_COST,
       timeMs: given.REQUEST_TIMEOUT_MS,
+    },
+    subscriptions: {
+      perInstance: given.MAX_SUBSCRIPTIONS,
+      perConnection: given.MAX_SUBSCRIPTIONS_PER_CONNECTION,
+      maxBytes: given.MAX_SUBSCRIPTION_BYTES,
+      pingMs: given.SUBSCRIPTION_PING_MS,
     },
     host: given.HOST,
     port: given.PORT,

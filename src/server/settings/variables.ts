@@ -68,4 +68,9 @@ export const variables = databaseVariables.extend({
   REQUEST_TIMEOUT_MS: integer(1, MAX_TIMER_MS).prefault('10000'),
   RATE_LIMIT: rate.prefault('off'),
   TRUST_PROXY: proxies.prefault('off'),
+
+  MAX_SUBSCRIPTIONS: integer(0).prefault('20000'),
+  MAX_SUBSCRIPTIONS_PER_CONNECTION: integer(1).prefault('100'),
+  MAX_SUBSCRIPTION_BYTES: integer(1).prefault(`${256 * MIB}`),
+  SUBSCRIPTION_PING_MS: integer(1, MAX_TIMER_MS).prefault('15000'),
 });

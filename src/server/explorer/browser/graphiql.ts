@@ -1,6 +1,7 @@
 import type { GraphiQLProps } from 'graphiql';
 import type { ComponentType } from 'react';
 import { EXAMPLE_QUERY } from './example-query.ts';
+import { SOCKET_URL } from './socket-url.ts';
 
 // The page loads these three as their makers bundled them.
 declare const React: typeof import('react');
@@ -9,7 +10,11 @@ declare const GraphiQL: ComponentType<GraphiQLProps> & {
   createFetcher(options: object): GraphiQLProps['fetcher'];
 };
 
-const fetcher = GraphiQL.createFetcher({ url: 'graphql', enableIncrementalDelivery: false });
+const fetcher = GraphiQL.createFetcher({
+  url: 'graphql',
+  subscriptionUrl: SOCKET_URL,
+  enableIncrementalDelivery: false,
+});
 
 ReactDOM.createRoot(document.querySelector('#explorer') as HTMLElement).render(
   React.createElement(GraphiQL, { fetcher, defaultQuery: EXAMPLE_QUERY }),
