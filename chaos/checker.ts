@@ -5,67 +5,71 @@
  * and *due* from when it or a later one was acknowledged. A read may show any state from the last
  * that was due when it was sent, to the last that was possible when it was answered. A response is
  * not a snapshot, so each shop in it, its order and its count are judged one by one.
+ *
+ * A write in SQL is due at its deadline. A promotion that loses commits counts as one more write,
+ * which takes each shop back.
  */
-import type { Commit } from './history.ts';
-import type { List, Lookup, Read, SeenShop, Trace } from './trace.ts';
+import { type Commit, UNBORN } from './history.ts';
+import { LEASE_MS, type List, type Lookup, type Read, type SeenShop, type Trace } from './trace.ts';
 
 export interface Evidence extends Trace {
-  /** In the order of each shop's versions. */
+  /** Each shop's are in order. */
   readonly commits: readonly Commit[];
-  /** By name: when a write must show even if nobody acknowledged it. */
-  readonly deadlines?: ReadonlyMap<string, number> | undefined;
 }
 
 export interface Verdict {
   readonly wrongReads: readonly { readonly read: Read; readonly reason: string }[];
-  /** The names of writes that were acknowledged, and that MySQL does not have. */
+  /** The marks of writes that were acknowledged, and that no primary ever had. */
   readonly lostWrites: readonly string[];
   /** Writes that MySQL has although their clients were never told so. */
   readonly unacknowledgedCommits: number;
+  readonly undoneCommits: number;
 }
 
 interface State extends Omit<Commit, 'id'> {
   readonly possibleAt: number;
   dueAt: number;
+  /** When the shop's place in lists and counts is due. */
+  placeDueAt: number;
+  /** Set for a write in SQL. */
+  readonly sqlDueAt?: number | undefined;
 }
 
 const ALWAYS = Number.NEGATIVE_INFINITY;
 const NEVER = Number.POSITIVE_INFINITY;
-const UNBORN: State = {
-  version: 0,
-  name: '',
-  typeId: null,
-  sold: 0,
-  possibleAt: ALWAYS,
-  dueAt: ALWAYS,
-};
+const FIRST: State = { ...UNBORN, possibleAt: ALWAYS, dueAt: ALWAYS, placeDueAt: ALWAYS };
+
+type Span = Pick<Read, 'sentAt' | 'answeredAt'>;
 
 /** One shop's states, from before it existed. */
 class Timeline {
-  readonly #states: State[] = [{ ...UNBORN }];
+  readonly id: number;
+  readonly #states: State[];
 
-  add(state: State): void {
-    const states = this.#states;
-    for (let i = states.length - 1; (states[i] as State).dueAt > state.dueAt; i--) {
-      (states[i] as State).dueAt = state.dueAt;
+  constructor(id: number, states: readonly State[]) {
+    this.id = id;
+    this.#states = [{ ...FIRST }, ...states];
+    let dueAt = NEVER;
+    for (const state of this.#states.toReversed()) {
+      dueAt = Math.min(dueAt, state.dueAt);
+      state.dueAt = dueAt;
     }
-    states.push(state);
-  }
-
-  /** Whether it surely did not exist at any time in the read. A quick way past most made shops. */
-  isAbsent({ sentAt, answeredAt }: Read): boolean {
-    const last = this.#states.at(-1) as State;
-    const born = this.#states[1] as State;
-    return born.possibleAt > answeredAt || (last.typeId === null && last.dueAt < sentAt);
+    // A mutation brings its whole row with it, but not the lists that SQL had just moved that row in.
+    let placeDueAt = ALWAYS;
+    for (const state of this.#states) {
+      const { dueAt, sqlDueAt = ALWAYS } = state;
+      placeDueAt = Math.max(placeDueAt, dueAt, Math.min(sqlDueAt, dueAt + LEASE_MS));
+      state.placeDueAt = placeDueAt;
+    }
   }
 
   /** The states that a read may show, oldest first. */
-  allowed({ sentAt, answeredAt }: Read): State[] {
+  allowed({ sentAt, answeredAt }: Span, by: 'dueAt' | 'placeDueAt'): State[] {
     const states = this.#states;
     let due = 0;
     for (let notDue = states.length; notDue - due > 1; ) {
       const middle = (due + notDue) >> 1;
-      if ((states[middle] as State).dueAt < sentAt) due = middle;
+      if ((states[middle] as State)[by] < sentAt) due = middle;
       else notDue = middle;
     }
     let end = due + 1;
@@ -74,18 +78,53 @@ class Timeline {
   }
 }
 
+/** Every shop's timeline. */
+class Timelines extends Map<number, Timeline> {
+  readonly #bySeconds = new Map<string, Timeline[]>();
+
+  /** Those that may have existed during a read, which in a long run are few of all. */
+  around(read: Span): Timeline[] {
+    const sentAt = Math.floor(read.sentAt / 1_000) * 1_000;
+    const answeredAt = Math.ceil(read.answeredAt / 1_000) * 1_000;
+    const key = `${sentAt} ${answeredAt}`;
+    const found =
+      this.#bySeconds.get(key) ??
+      [...this.values()].filter((timeline) =>
+        timeline.allowed({ sentAt, answeredAt }, 'placeDueAt').some(exists),
+      );
+    this.#bySeconds.set(key, found);
+    return found;
+  }
+}
+
+const exists = ({ typeId }: State): boolean => typeId !== null;
+
 export function check({ reads, writes, commits, deadlines }: Evidence): Verdict {
-  const timelines = new Map<number, Timeline>();
-  for (const { id, ...commit } of commits) {
+  const timelines = new Timelines();
+  const undone = new Set<string>();
+
+  function stateOf(commit: Commit): State {
+    if (commit.undoing) return { ...commit, ...commit.undoing, placeDueAt: NEVER };
+    const write = writes.get(commit.mark);
     // A state that no write of ours made was there before we began.
-    const { sentAt, acknowledgedAt = NEVER } = writes.get(commit.name) ?? {
-      sentAt: ALWAYS,
-      acknowledgedAt: ALWAYS,
-    };
-    const dueAt = Math.min(acknowledgedAt, deadlines?.get(commit.name) ?? NEVER);
-    const timeline = timelines.get(id) ?? new Timeline();
-    timeline.add({ ...commit, possibleAt: sentAt, dueAt });
-    timelines.set(id, timeline);
+    if (!write) return { ...FIRST, ...commit };
+    const { sentAt: possibleAt, acknowledgedAt = NEVER, inSql } = write;
+    // A delete that was undone may be made again, and its deadline could be either's.
+    const isAmbiguous = commit.typeId === null && undone.has(commit.mark);
+    const deadline = isAmbiguous ? NEVER : (deadlines.get(commit.mark) ?? NEVER);
+    const dueAt = inSql ? deadline : Math.min(acknowledgedAt, deadline);
+    return { ...commit, possibleAt, dueAt, placeDueAt: NEVER, sqlDueAt: inSql ? dueAt : undefined };
+  }
+
+  const byShop = new Map(commits.map(({ id }): [number, Commit[]] => [id, []]));
+  for (const commit of commits) byShop.get(commit.id)?.push(commit);
+  for (const [id, ofShop] of byShop) {
+    let kept = NEVER;
+    for (const { mark, version, undoing } of ofShop.toReversed()) {
+      if (undoing) kept = Math.min(kept, version);
+      else if (version > kept) undone.add(mark);
+    }
+    timelines.set(id, new Timeline(id, ofShop.map(stateOf)));
   }
 
   const wrongReads = reads.flatMap((read) => {
@@ -94,21 +133,20 @@ export function check({ reads, writes, commits, deadlines }: Evidence): Verdict 
       'ids' in answer ? checkLookup(timelines, read, answer) : checkList(timelines, read, answer);
     return reason === undefined ? [] : [{ read, reason }];
   });
-  const committed = new Set(commits.map(({ name }) => name));
-  const named = (acknowledged: boolean, inMysql: boolean): string[] =>
-    [...writes].flatMap(([name, { acknowledgedAt }]) =>
-      (acknowledgedAt !== undefined) === acknowledged && committed.has(name) === inMysql
-        ? name
+  const committed = new Set(commits.map(({ mark }) => mark));
+  const marked = (acknowledged: boolean, inMysql: boolean): string[] =>
+    [...writes].flatMap(([mark, { acknowledgedAt }]) =>
+      (acknowledgedAt !== undefined) === acknowledged && committed.has(mark) === inMysql
+        ? mark
         : [],
     );
   return {
     wrongReads,
-    lostWrites: named(true, false),
-    unacknowledgedCommits: named(false, true).length,
+    lostWrites: marked(true, false),
+    unacknowledgedCommits: marked(false, true).length,
+    undoneCommits: undone.size,
   };
 }
-
-type Timelines = ReadonlyMap<number, Timeline>;
 
 function checkShop(
   timelines: Timelines,
@@ -116,11 +154,13 @@ function checkShop(
   id: number,
   seen: SeenShop | null | undefined,
 ): string | undefined {
-  const allowed = timelines.get(id)?.allowed(read) ?? [UNBORN];
-  const matches = ({ typeId, version, name }: State): boolean =>
-    seen === null ? typeId === null : seen?.version === version && seen.name === name;
+  const allowed = timelines.get(id)?.allowed(read, 'dueAt') ?? [FIRST];
+  const matches = ({ typeId, version, mark }: State): boolean =>
+    seen === null
+      ? typeId === null
+      : seen?.id === String(id) && seen.version === version && seen.mark === mark;
   if (allowed.some(matches)) return undefined;
-  const shown = seen ? `at version ${seen.version} ("${seen.name}")` : 'missing';
+  const shown = seen ? `at version ${seen.version} ("${seen.mark}")` : 'missing';
   const versions = allowed.map(({ typeId, version }) => (typeId === null ? 'missing' : version));
   return `shop ${id} was ${shown}, but could only be ${versions.join(' or ')}`;
 }
@@ -130,36 +170,39 @@ function checkLookup(timelines: Timelines, read: Read, { ids, shops }: Lookup): 
 }
 
 function checkList(timelines: Timelines, read: Read, list: List): string | undefined {
-  const { typeId, nodes, totalCount } = list;
-  const belongs = (state: State): boolean => state.typeId === typeId;
+  const { typeId, nodes, hasNextPage, totalCount } = list;
+  const title = typeId === undefined ? 'the whole catalog' : `type ${typeId}`;
+  const belongs = (state: State): boolean =>
+    typeId === undefined ? exists(state) : state.typeId === typeId;
   const listed = new Set<number>();
 
   // Giving each shop the most sales that fit leaves the most room for those after it.
-  let above = { id: 0, sold: NEVER };
+  let last = { id: 0, sold: NEVER };
+  const comesLater = (id: number, { sold }: State): boolean =>
+    sold < last.sold || (sold === last.sold && id > last.id);
   for (const node of nodes) {
     const id = Number(node.id);
     const wrong = checkShop(timelines, read, id, node);
-    if (wrong) return `in the list of type ${typeId}, ${wrong}`;
-    const states = timelines.get(id)?.allowed(read).filter(belongs) ?? [];
-    if (states.length === 0 || listed.has(id)) return `type ${typeId} wrongly listed shop ${id}`;
-    const fitting = states.filter(
-      ({ sold }) => sold < above.sold || (sold === above.sold && id > above.id),
-    );
-    if (fitting.length === 0) return `type ${typeId} listed shop ${id} below shop ${above.id}`;
-    above = { id, sold: Math.max(...fitting.map(({ sold }) => sold)) };
+    if (wrong) return `in the list of ${title}, ${wrong}`;
+    const states = timelines.get(id)?.allowed(read, 'placeDueAt').filter(belongs) ?? [];
+    if (states.length === 0 || listed.has(id)) return `${title} wrongly listed shop ${id}`;
+    const fitting = states.filter((state) => comesLater(id, state));
+    if (fitting.length === 0) return `${title} listed shop ${id} below shop ${last.id}`;
+    last = { id, sold: Math.max(...fitting.map(({ sold }) => sold)) };
     listed.add(id);
   }
 
   let fewest = 0;
   let most = 0;
-  for (const [id, timeline] of timelines) {
-    if (timeline.isAbsent(read)) continue;
-    const allowed = timeline.allowed(read);
+  for (const timeline of timelines.around(read)) {
+    const { id } = timeline;
+    const allowed = timeline.allowed(read, 'placeDueAt');
     if (allowed.some(belongs)) most++;
     if (!allowed.every(belongs)) continue;
     fewest++;
-    if (!listed.has(id)) return `type ${typeId} did not list shop ${id}`;
+    if (listed.has(id) || (hasNextPage && allowed.some((state) => comesLater(id, state)))) continue;
+    return `${title} did not list shop ${id}`;
   }
   if (totalCount >= fewest && totalCount <= most) return undefined;
-  return `type ${typeId} counted ${totalCount} shops, but had from ${fewest} to ${most}`;
+  return `${title} counted ${totalCount} shops, but had from ${fewest} to ${most}`;
 }

@@ -1,66 +1,102 @@
-import { Connection, type Response } from './connection.ts';
+import { once } from 'node:events';
+import { Agent, type IncomingMessage, request } from 'node:http';
+import { json } from 'node:stream/consumers';
 
 export const TOKEN = 'chaos';
 
-const READ_CONNECTIONS = 4;
-const READ_HEADERS = 'content-type: application/json\r\n';
-const WRITE_HEADERS = `${READ_HEADERS}authorization: Bearer ${TOKEN}\r\n`;
-const SHOP = '{ id version name }';
+const TIMEOUT_MS = 15_000;
+const SHOP = '{ id version mark: phone }';
 const DONE = 'userErrors { code }';
 
 /** Each has one field, `result`. The library's instances answer them by name. */
 const OPERATIONS = {
   One: `query One($id: ID!) { result: shop(id: $id) ${SHOP} }`,
   Many: `query Many($ids: [ID!]!) { result: shopsByIds(ids: $ids) ${SHOP} }`,
-  List: `query List($typeId: ID!) { result: shops(filter: { typeId: $typeId }, orderBy: SOLD_DESC, first: 100) { totalCount nodes ${SHOP} } }`,
+  List: `query List($filter: ShopFilter, $first: Int!) { result: shops(filter: $filter, orderBy: SOLD_DESC, first: $first) { totalCount pageInfo { hasNextPage } nodes ${SHOP} } }`,
   Create: `mutation Create($input: CreateShopInput!) { result: createShop(input: $input) { shop { id } ${DONE} } }`,
   Update: `mutation Update($id: ID!, $input: UpdateShopInput!) { result: updateShop(id: $id, input: $input) { ${DONE} } }`,
   Delete: `mutation Delete($id: ID!) { result: deleteShop(id: $id) { ${DONE} } }`,
+  Sync: 'mutation Sync { result: syncCache }',
 };
 
 export type Operation = keyof typeof OPERATIONS;
 
-export type Reply<Result> =
+/** Without `id` it creates a shop, and without `input` it deletes one. */
+export interface Change {
+  readonly id?: number;
+  readonly input?: {
+    readonly phone: string;
+    readonly name?: string;
+    readonly typeId?: number;
+    readonly sold?: number;
+  };
+}
+
+export type Outcome =
+  | { readonly id: number; readonly failure?: undefined }
+  | { readonly id?: undefined; readonly failure: string };
+
+interface Payload {
+  readonly shop?: { readonly id: string };
+  readonly userErrors: readonly { readonly code: string }[];
+}
+
+interface Body<Result> {
+  readonly data: { readonly result: Result };
+  readonly errors?: readonly {
+    readonly message: string;
+    readonly extensions?: { code?: string };
+  }[];
+  readonly extensions?: { readonly stale?: boolean };
+}
+
+type Reply<Result> =
   | { readonly result: Result; readonly stale: boolean; readonly tier: string }
   /** The code of a GraphQL error or of a socket's. */
   | { readonly failure: string };
 
+/** Its methods never reject for a fault. */
 export class Client {
   readonly #url: URL;
-  readonly #forReads: Connection[];
-  /** A write can take a second, so each has a connection to itself. These are the free ones. */
-  readonly #forWrites: Connection[] = [];
-  #reads = 0;
+  readonly #agent = new Agent({ keepAlive: true, timeout: TIMEOUT_MS });
 
   constructor(origin: string) {
     this.#url = new URL('/graphql', origin);
-    this.#forReads = Array.from({ length: READ_CONNECTIONS }, () => new Connection(this.#url));
   }
 
-  /** It never rejects for a fault. */
+  async write(change: Change): Promise<Outcome> {
+    const operation = change.id === undefined ? 'Create' : change.input ? 'Update' : 'Delete';
+    const reply = await this.send<Payload>(operation, change);
+    if ('failure' in reply) return reply;
+    const { shop, userErrors } = reply.result;
+    return userErrors[0] ? { failure: userErrors[0].code } : { id: change.id ?? Number(shop?.id) };
+  }
+
+  async sync(): Promise<boolean> {
+    return 'result' in (await this.send('Sync', {}));
+  }
+
   async send<Result>(operationName: Operation, variables: object): Promise<Reply<Result>> {
     const query = OPERATIONS[operationName];
-    const writes = query.startsWith('mutation');
-    const connection = writes
-      ? (this.#forWrites.pop() ?? new Connection(this.#url))
-      : (this.#forReads[this.#reads++ % READ_CONNECTIONS] as Connection);
-    const body = JSON.stringify({ query, operationName, variables });
-    const reply = await connection
-      .post(writes ? WRITE_HEADERS : READ_HEADERS, body)
-      .then(toReply<Result>, ({ message }: Error) => ({ failure: message }));
-    if (writes) this.#forWrites.push(connection);
-    return reply;
+    const headers = {
+      'content-type': 'application/json',
+      ...(query.startsWith('mutation') && { authorization: `Bearer ${TOKEN}` }),
+    };
+    const sent = request(this.#url, { method: 'POST', headers, agent: this.#agent });
+    sent.on('timeout', () => sent.destroy(new Error('ETIMEDOUT'))).on('error', () => {});
+    sent.end(JSON.stringify({ query, operationName, variables }));
+    try {
+      const [response] = (await once(sent, 'response')) as [IncomingMessage];
+      const { data, errors: [error] = [], extensions } = (await json(response)) as Body<Result>;
+      if (error) return { failure: error.extensions?.code ?? error.message };
+      const tier = /detail=(\w+)/.exec(String(response.headers['cache-status']))?.[1] ?? 'none';
+      return { result: data.result, stale: extensions?.stale === true, tier };
+    } catch (error) {
+      return { failure: Object(error).code ?? Object(error).message };
+    }
   }
 
-  /** Call it when no write is under way. */
   close(): void {
-    for (const connection of [...this.#forReads, ...this.#forWrites]) connection.close();
+    this.#agent.destroy();
   }
-}
-
-function toReply<Result>({ head, body }: Response): Reply<Result> {
-  const { data, errors, extensions } = JSON.parse(body);
-  if (errors) return { failure: errors[0].extensions?.code ?? errors[0].message };
-  const tier = /detail=(\w+)/.exec(head)?.[1] ?? 'none';
-  return { result: data.result, stale: extensions?.stale === true, tier };
 }

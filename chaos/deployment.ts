@@ -1,41 +1,54 @@
-/** Three instances, a private MySQL and Redis, and a fault proxy on each link between them. */
-import type { Pool } from 'mysql2/promise';
-import {
-  allStarted,
-  type LocalMysql,
-  type LocalRedis,
-  startMysql,
-  startRedis,
-} from '../src/local-stack/index.ts';
+/** Three instances, a private primary, replica and Redis, and a fault proxy on each link. */
+import { triggers } from '../src/catalog/triggers.ts';
+import { allStarted, type LocalRedis, startRedis } from '../src/local-stack/index.ts';
 import { type FaultProxy, startFaultProxy } from '../test/support/fault-proxy.ts';
 import { TOKEN } from './client.ts';
-import { connectTo, prepareShops } from './history.ts';
+import { Databases } from './databases.ts';
+import { History, prepareShops } from './history.ts';
 import { Instance } from './instance.ts';
 
 export const LOGS = ['mysql', 'redis'] as const;
 export type Log = (typeof LOGS)[number];
 
-export const DEFENCES = ['barrier', 'lease', 'stamp'] as const;
+export const DEFENCES = [
+  'barrier',
+  'lease',
+  'stamp',
+  'inbox',
+  'sync',
+  'late-rows',
+  'proof',
+  'read-only',
+  'server-id',
+  'former-members',
+] as const;
 export type Defence = (typeof DEFENCES)[number];
 
 /** One instance for each, so that every way of filling the cache meets the others' entries. */
-const STRATEGIES = ['auto', 'mutex', 'pass-through'];
+const SETTINGS: readonly NodeJS.ProcessEnv[] = [
+  { CACHE_STRATEGY: 'auto' },
+  { CACHE_STRATEGY: 'mutex', DATABASE_REPLICA_URL: undefined },
+  // Its LRU holds only some of the shops, so it keeps asking Redis.
+  { CACHE_STRATEGY: 'pass-through', CACHE_LRU_MAX_BYTES: '262144' },
+];
+
+const WRITE_COMMIT = /^(?!.*cache_inbox).*COMMIT$/s;
 
 export interface Member {
   readonly instance: Instance;
   /** Its account in MySQL, by which its sessions can be told from the others'. */
   readonly user: string;
   readonly toMysql: FaultProxy;
+  readonly toReplica: FaultProxy;
   readonly toRedis: FaultProxy;
-  /** Called when it sends a COMMIT, before MySQL has got that. */
+  /** Called when it sends a write's COMMIT, before MySQL has got that. */
   onCommit?: (() => void) | undefined;
 }
 
 export interface Deployment {
-  readonly mysql: LocalMysql;
+  readonly mysql: Databases;
   readonly redis: LocalRedis;
-  /** Goes to MySQL directly. */
-  readonly pool: Pool;
+  readonly history: History;
   readonly members: readonly Member[];
   stop(): Promise<void>;
 }
@@ -56,52 +69,59 @@ export function instanceArgs({ log, without, cli }: Build): string[] {
 }
 
 export async function deploy(build: Build): Promise<Deployment> {
-  const [mysql, redis] = await allStarted<[LocalMysql, LocalRedis]>([startMysql(), startRedis()]);
-  const pool = connectTo(mysql.url);
+  const [mysql, redis] = await allStarted<[Databases, LocalRedis]>([
+    Databases.start(),
+    startRedis(),
+  ]);
+  const { primary, replica } = mysql;
   const instances: Instance[] = [];
   const proxies: FaultProxy[] = [];
 
   async function stop(): Promise<void> {
     await Promise.all(instances.map((instance) => instance.stop()));
-    await Promise.allSettled([pool.end(), ...proxies.map((proxy) => proxy.close())]);
+    await Promise.allSettled(proxies.map((proxy) => proxy.close()));
     await Promise.all([mysql.stop(), redis.stop()]);
   }
 
-  async function startMember(strategy: string, index: number): Promise<Member> {
+  async function startMember(settings: NodeJS.ProcessEnv, index: number): Promise<Member> {
     let member: Member | undefined;
-    const url = new URL(mysql.url);
+    const url = new URL(primary.url);
     url.username = `instance${index}`;
     const account = `${url.username}@'${url.hostname}'`;
-    await pool.query(`CREATE USER ${account} IDENTIFIED BY ?`, [url.password]);
-    await pool.query(`GRANT ALL ON shopgraph.* TO ${account}`);
+    await primary.asRoot.query(`CREATE USER ${account} IDENTIFIED BY ?`, [url.password]);
+    await primary.asRoot.query(`GRANT ALL ON shopgraph.* TO ${account}`);
     const toMysql = await startFaultProxy(url.href, () => ({
       fromClient(chunk): void {
-        if (member?.onCommit && /COMMIT$/.test(chunk.toString('latin1'))) member.onCommit();
+        if (member?.onCommit && WRITE_COMMIT.test(chunk.toString('latin1'))) member.onCommit();
       },
     }));
+    const toReplica = await startFaultProxy(url.href);
+    toReplica.redirect(replica.url);
     const toRedis = await startFaultProxy(redis.url);
-    proxies.push(toMysql, toRedis);
+    proxies.push(toMysql, toReplica, toRedis);
 
     const instance = await Instance.start(instanceArgs(build), {
       DATABASE_URL: toMysql.url,
+      DATABASE_REPLICA_URL: toReplica.url,
       REDIS_URL: toRedis.url,
       ADMIN_TOKEN: TOKEN,
       RESPONSE_MEMO: 'on',
-      CACHE_STRATEGY: strategy,
       // Short, so that entries also expire and are rebuilt while the faults strike.
       CACHE_TTL_MS: '5000',
       CHAOS_WITHOUT: build.without,
+      ...settings,
     });
     instances.push(instance);
-    member = { instance, user: url.username, toMysql, toRedis };
+    member = { instance, user: url.username, toMysql, toReplica, toRedis };
     return member;
   }
 
   let starting: Promise<Member>[] = [];
   try {
-    await prepareShops(mysql.url);
-    starting = STRATEGIES.map(startMember);
-    return { mysql, redis, pool, members: await Promise.all(starting), stop };
+    await prepareShops(primary.url);
+    if (build.log === 'mysql') await triggers.install(primary.asRoot);
+    starting = SETTINGS.map(startMember);
+    return { mysql, redis, history: new History(), members: await Promise.all(starting), stop };
   } catch (error) {
     await Promise.allSettled(starting);
     await stop();

@@ -4,6 +4,7 @@ import type { RowDataPacket } from 'mysql2/promise';
 import { waitUntil } from '../src/local-stack/index.ts';
 import type { FaultProxy } from '../test/support/fault-proxy.ts';
 import type { Deployment, Log, Member } from './deployment.ts';
+import { promoteLaggingReplica, switchOver } from './moves.ts';
 import type { Random } from './random.ts';
 
 export interface Fault {
@@ -84,10 +85,10 @@ export const FAULTS: readonly Fault[] = [
   {
     name: 'SIGKILL while holding the clock row',
     log: 'mysql',
-    async strike({ members, pool }): Promise<void> {
+    async strike({ members, mysql }): Promise<void> {
       // Bump, insert and commit are one round trip. A lock on the end of the log stops a writer
       // after the bump, for long enough to see who it is.
-      const gate = await pool.getConnection();
+      const gate = await mysql.primary.asRoot.getConnection();
       await gate.query('START TRANSACTION');
       await gate.query('SELECT seq FROM cache_log WHERE seq > 1e15 FOR UPDATE');
       let holder: Member | undefined;
@@ -106,10 +107,38 @@ export const FAULTS: readonly Fault[] = [
   },
   {
     name: 'kill and restart MySQL',
-    async strike({ mysql }, random): Promise<void> {
-      await mysql.kill();
+    async strike({ mysql: { primary, replica } }, random): Promise<void> {
+      await primary.kill();
       await sleep(random.between(0, 1_500));
-      await mysql.restart();
+      await primary.restart();
+      await primary.promote();
+      await replica.catchUpWith(primary);
     },
   },
+  {
+    name: 'hold the replica back',
+    log: 'mysql',
+    async strike({ mysql: { replica } }, random): Promise<void> {
+      await replica.holdBack();
+      await aWhile(random);
+      await replica.resume();
+    },
+  },
+  {
+    ...onLinks("cut an instance's link to the replica", ({ toReplica }) => [toReplica], cut),
+    log: 'mysql',
+  },
+  {
+    name: 'flood the inbox',
+    log: 'mysql',
+    async strike({ mysql: { primary } }, random): Promise<void> {
+      // The SQL writers' rows are then part of a backlog, which nobody reads.
+      const types = Array.from({ length: 1_500 }, (_, i) => [`bulk ${i}`]);
+      await primary.asWriter.query('INSERT INTO shop_types (name) VALUES ?', [types]);
+      await aWhile(random);
+      await primary.asWriter.query("DELETE FROM shop_types WHERE name LIKE 'bulk %'");
+    },
+  },
+  { name: 'switch over to the replica', log: 'mysql', strike: switchOver },
+  { name: 'promote a replica that lacks commits', log: 'mysql', strike: promoteLaggingReplica },
 ];

@@ -11,31 +11,70 @@ export const FIRST_SHOPS = 96;
 export const TYPES = 8;
 
 const WATCH_EVERY_MS = 50;
-/** Rows are numbered before they commit, so one can appear below the highest that was seen. */
-const WATCH_OVERLAP_ROWS = 30;
+const WATCHED_ROWS = 50;
 
 /** One state of one shop. A deletion is a last state, without a type. */
 export interface Commit {
   readonly id: number;
   readonly version: number;
-  /** Every write gives a name that no other does, so this says which write made the state. */
-  readonly name: string;
+  /**
+   * Its `phone`, which every write sets to a text of its own. Nothing is derived from that column,
+   * so no later job logs the shop again and hides a missed change.
+   */
+  readonly mark: string;
   readonly typeId: number | null;
   readonly sold: number;
+  /** Set if no write made it: a promotion lost the commits before it, and this state came back. */
+  readonly undoing?: Undoing;
 }
 
-export const deletionName = (id: number): string => `deleted ${id}`;
+export interface Undoing {
+  readonly possibleAt: number;
+  readonly dueAt: number;
+}
 
-const COLUMNS = 'id, version, name, type_id typeId, sold';
-const RECORD = 'INSERT INTO history (id, version, name, type_id, sold) VALUES';
-const NEW_STATE = `${RECORD} (NEW.id, NEW.version, NEW.name, NEW.type_id, NEW.sold)`;
+/** A shop's state before it is made. */
+export const UNBORN: Omit<Commit, 'id'> = { version: 0, mark: '', typeId: null, sold: 0 };
+
+/** Each shop's states in order, across every server that has been the primary. */
+export class History {
+  readonly commits: Commit[] = [];
+  readonly #versions = new Map<number, number>();
+
+  /** Takes what is new among a primary's commits. */
+  add(commits: readonly Commit[]): void {
+    for (const commit of commits) {
+      if (commit.version > (this.#versions.get(commit.id) ?? 0)) this.#push(commit);
+    }
+  }
+
+  /** A server with the commits `kept` has replaced one that had `all`. */
+  undo(all: readonly Commit[], kept: readonly Commit[], undoing: Undoing): void {
+    this.add(all);
+    const latest = new Map(kept.map((commit) => [commit.id, commit]));
+    for (const [id, version] of this.#versions) {
+      const state = latest.get(id) ?? { id, ...UNBORN };
+      if (state.version < version) this.#push({ ...state, undoing });
+    }
+  }
+
+  #push(commit: Commit): void {
+    this.commits.push(commit);
+    this.#versions.set(commit.id, commit.version);
+  }
+}
+
+export const deletionMark = (id: number): string => `deleted ${id}`;
+
+const COLUMNS = 'id, version, mark, type_id typeId, sold';
+const RECORD = 'INSERT INTO history (id, version, mark, type_id, sold) VALUES';
+const NEW_STATE = `${RECORD} (NEW.id, NEW.version, NEW.phone, NEW.type_id, NEW.sold)`;
 const DDL = [
   `CREATE TABLE history (n INT AUTO_INCREMENT PRIMARY KEY, id INT NOT NULL, version INT NOT NULL,
-     name VARCHAR(255) NOT NULL, type_id INT, sold INT NOT NULL)`,
+     mark VARCHAR(255) NOT NULL, type_id INT, sold INT NOT NULL)`,
   `CREATE TRIGGER shop_created AFTER INSERT ON shops FOR EACH ROW ${NEW_STATE}`,
-  // Deriving a shop updates its row, but makes no new state.
   `CREATE TRIGGER shop_updated AFTER UPDATE ON shops FOR EACH ROW
-     IF NEW.derived_from <=> OLD.derived_from THEN ${NEW_STATE}; END IF`,
+     IF NEW.phone <> OLD.phone THEN ${NEW_STATE}; END IF`,
   `CREATE TRIGGER shop_deleted AFTER DELETE ON shops FOR EACH ROW
      ${RECORD} (OLD.id, OLD.version + 1, CONCAT('deleted ', OLD.id), NULL, 0)`,
 ];
@@ -52,17 +91,18 @@ export async function prepareShops(databaseUrl: string): Promise<void> {
     const types = Array.from({ length: TYPES }, (_, i) => [`type ${i + 1}`]);
     const shops = Array.from({ length: FIRST_SHOPS }, (_, i) => [
       `shop ${i + 1}`,
+      `first ${i + 1}`,
       1 + (i % TYPES),
       i,
       i % 10 === 9,
     ]);
+    for (const statement of DDL) await connection.query(statement);
     await connection.query('INSERT INTO shop_types (name) VALUES ?', [types]);
-    await connection.query('INSERT INTO shops (name, type_id, sold, featured) VALUES ?', [shops]);
+    await connection.query('INSERT INTO shops (name, phone, type_id, sold, featured) VALUES ?', [
+      shops,
+    ]);
     // Otherwise the first instance would, and log a write that no client made.
     await deriveWritten(connection);
-    for (const statement of DDL) await connection.query(statement);
-    await connection.query(`INSERT INTO history (id, version, name, type_id, sold)
-      SELECT id, version, name, type_id, sold FROM shops ORDER BY id`);
   });
   await database.close();
 }
@@ -72,19 +112,17 @@ export async function readCommits(pool: Pool): Promise<Commit[]> {
   return rows as Commit[];
 }
 
-/** Resolves, after `signal`, to a time by which each write had committed, for those that it saw. */
-export async function watchCommits(pool: Pool, signal: AbortSignal): Promise<Map<string, number>> {
-  const seenAt = new Map<string, number>();
-  let highest = 0;
+/** Tells `seen` of most writes soon after they have committed. */
+export async function watchCommits(
+  primary: () => Pool,
+  seen: (mark: string) => void,
+  signal: AbortSignal,
+): Promise<void> {
   while (!signal.aborted) {
-    const [rows] = await pool
-      .query('SELECT n, name FROM history WHERE n > ?', [highest - WATCH_OVERLAP_ROWS])
+    const [rows] = await primary()
+      .query(`SELECT mark FROM history ORDER BY n DESC LIMIT ${WATCHED_ROWS}`)
       .catch(() => [[]]); // MySQL is being restarted.
-    for (const { n, name } of rows as { n: number; name: string }[]) {
-      if (!seenAt.has(name)) seenAt.set(name, performance.now());
-      highest = Math.max(highest, n);
-    }
+    for (const { mark } of rows as { mark: string }[]) seen(mark);
     await sleep(WATCH_EVERY_MS);
   }
-  return seenAt;
 }

@@ -13,8 +13,9 @@ import type { SeenShop } from './trace.ts';
 interface Variables {
   id: number;
   ids: number[];
-  typeId: number;
-  input: { name: string; typeId?: number; sold?: number };
+  filter: { typeId?: number };
+  first: number;
+  input: { name?: string; phone: string; typeId?: number; sold?: number };
 }
 
 const STRATEGIES: readonly Strategy[] = ['pass-through', 'mutex', 'logical', 'pinned', 'auto'];
@@ -36,22 +37,27 @@ const shops = cache.define<number, SeenShop>({
   strategy: (id) => STRATEGIES[id % STRATEGIES.length] as Strategy,
   ttlMs: 3_000,
   async load(ids) {
-    const sql = 'SELECT CAST(id AS CHAR) id, version, name FROM shops WHERE id IN (?)';
+    const sql = 'SELECT CAST(id AS CHAR) id, version, phone mark FROM shops WHERE id IN (?)';
     return new Map((await select<SeenShop>(sql, ids)).map((shop) => [shop.id, shop]));
   },
 });
 
-async function list(typeId: number, scope: ReadScope): Promise<object> {
-  const sql = 'SELECT id FROM shops WHERE type_id = ? ORDER BY sold DESC, id';
+async function list({ filter, first }: Variables, scope: ReadScope): Promise<object> {
+  const { typeId } = filter;
+  const sql = `SELECT id FROM shops ${typeId ? 'WHERE type_id = ?' : ''} ORDER BY sold DESC, id`;
   const rows = await cache.getOrSet(`type ${typeId}`, () => select<{ id: number }>(sql, typeId), {
     tags: ['lists'],
     scope,
   });
   const found = await shops.getMany(
-    rows.map(({ id }) => id),
+    rows.slice(0, first).map(({ id }) => id),
     scope,
   );
-  return { totalCount: rows.length, nodes: found.filter((shop) => shop !== null) };
+  return {
+    totalCount: rows.length,
+    pageInfo: { hasNextPage: rows.length > first },
+    nodes: found.filter((shop) => shop !== null),
+  };
 }
 
 /**
@@ -79,17 +85,20 @@ function write(sql: string, values: unknown[], id?: number): Promise<object> {
 const handlers: Record<Operation, (variables: Variables, scope: ReadScope) => Promise<unknown>> = {
   One: ({ id }, scope) => shops.get(id, scope),
   Many: ({ ids }, scope) => shops.getMany(ids, scope),
-  List: ({ typeId }, scope) => list(typeId, scope),
-  Create: ({ input: { name, typeId, sold } }) =>
-    write('INSERT INTO shops (name, type_id, sold) VALUES (?)', [[name, typeId, sold]]),
-  Update: ({ id, input: { name, typeId, sold } }) =>
+  List: list,
+  Create: ({ input: { name, phone, typeId, sold } }) =>
+    write('INSERT INTO shops (name, phone, type_id, sold) VALUES (?)', [
+      [name, phone, typeId, sold],
+    ]),
+  Update: ({ id, input: { phone, typeId, sold } }) =>
     write(
-      `UPDATE shops SET name = ?, type_id = COALESCE(?, type_id), sold = COALESCE(?, sold),
+      `UPDATE shops SET phone = ?, type_id = COALESCE(?, type_id), sold = COALESCE(?, sold),
          version = version + 1 WHERE id = ?`,
-      [name, typeId, sold, id],
+      [phone, typeId, sold, id],
       id,
     ),
   Delete: ({ id }) => write('DELETE FROM shops WHERE id = ?', [id], id),
+  Sync: () => cache.sync(),
 };
 
 createServer(async (request, response) => {

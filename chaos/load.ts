@@ -1,54 +1,50 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Pool } from 'mysql2/promise';
 import { waitUntil } from '../src/local-stack/index.ts';
-import { Client, type Operation, type Reply } from './client.ts';
-import { deletionName, FIRST_SHOPS, TYPES } from './history.ts';
+import { type Change, Client, type Outcome } from './client.ts';
+import { deletionMark, FIRST_SHOPS, TYPES } from './history.ts';
 import { Random } from './random.ts';
-import type { List, Lookup, SeenShop, Trace } from './trace.ts';
+import { Readers, type Target } from './readers.ts';
+import { writeInSql } from './sql-writer.ts';
+import { count, type Tally } from './tally.ts';
+import { LEASE_MS, setDeadline, type Trace, type Write } from './trace.ts';
 
-const WRITERS = 2;
+const READERS = 2;
+const READ_PAUSE_MS = 5;
 const MAX_WRITE_PAUSE_MS = 160;
 const FAILURE_PAUSE_MS = 100;
-/** Bounds the reads that pile up at a paused instance. */
-const MAX_PROBES = 100;
+const IDS_IN_A_LOOKUP = 48;
+/** The first cuts most lists short, and the second none of a type's. */
+const PAGE_SIZES = [8, 40];
+/** Bounds the reads that pile up at an instance that is paused, or short of CPU. */
+const MAX_PROBES = 8;
+
+const SQL_WRITERS = ['SQL', 'SQL, then syncCache', 'SQL, committed late'] as const;
+type Writer = 'mutation' | (typeof SQL_WRITERS)[number];
 
 export interface LoadOptions {
   readonly seed: number;
-  /** With true, readers send as fast as they are answered. Otherwise they leave CPU for others. */
-  readonly flatOut?: boolean | undefined;
+  /** How many clients send mutations to each instance. */
+  readonly writers?: number | undefined;
+  /** If given, others write there in SQL. */
+  readonly primary?: (() => Pool) | undefined;
 }
-
-interface Target {
-  readonly index: number;
-  readonly client: Client;
-  readonly probes: Set<Promise<unknown>>;
-  /** When the latest of its unflagged reads, and of its acknowledged writes, was sent. */
-  readAt: number;
-  wroteAt: number;
-}
-
-interface Payload {
-  readonly shop?: { readonly id: string };
-  readonly userErrors: readonly { readonly code: string }[];
-}
-
-export type Tally = Record<string, number>;
 
 /** Readers and writers on every instance. Each keeps to its own, so one that hangs stalls no other. */
 export class Load {
-  readonly trace: Trace = { reads: [], writes: new Map() };
-  readonly readsByTier: Tally = {};
-  readonly failedReads: Tally = {};
+  readonly readers: Readers = new Readers();
+  readonly trace: Trace = { reads: this.readers.reads, writes: new Map(), deadlines: new Map() };
+  readonly acknowledgedWrites: Tally = {};
   readonly failedWrites: Tally = {};
-  flaggedReads = 0;
 
-  readonly #targets: Target[];
+  readonly #targets: (Target & { readonly probes: Set<Promise<unknown>> })[];
   readonly #workers: Promise<void>[];
-  /** Most answers repeat, and a million of them are kept. */
-  readonly #answers = new Map<string, Lookup | List>();
+  readonly #primary: LoadOptions['primary'];
   #highestId = FIRST_SHOPS;
   #stopping = false;
 
-  constructor(origins: readonly string[], { seed, flatOut = false }: LoadOptions) {
+  constructor(origins: readonly string[], { seed, writers = 2, primary }: LoadOptions) {
+    this.#primary = primary;
     this.#targets = origins.map((origin, index) => ({
       index,
       client: new Client(origin),
@@ -56,12 +52,13 @@ export class Load {
       readAt: 0,
       wroteAt: 0,
     }));
+    const kinds = [...Array<Writer>(writers).fill('mutation'), ...(primary ? SQL_WRITERS : [])];
     this.#workers = this.#targets.flatMap((target) => [
-      ...Array.from({ length: flatOut ? 128 : 2 }, (_, n) =>
-        this.#keepReading(target, new Random(seed, `reader ${target.index}.${n}`), flatOut),
+      ...Array.from({ length: READERS }, (_, n) =>
+        this.#keepReading(target, new Random(seed, `reader ${target.index}.${n}`)),
       ),
-      ...Array.from({ length: WRITERS }, (_, n) =>
-        this.#keepWriting(target, new Random(seed, `writer ${target.index}.${n}`)),
+      ...kinds.map((writer, n) =>
+        this.#keepWriting(target, writer, new Random(seed, `writer ${target.index}.${n}`)),
       ),
     ]);
   }
@@ -83,138 +80,105 @@ export class Load {
     }
   }
 
-  async #keepReading(target: Target, random: Random, flatOut: boolean): Promise<void> {
+  async #keepReading(target: Target, random: Random): Promise<void> {
     while (!this.#stopping) {
-      const kind = random.between(1, 10);
-      let answered: boolean;
-      if (kind <= 6) answered = await this.#lookUp(target, anyFirstShop(random));
-      // Shops that have just been made or deleted, and those that are about to be made.
-      else if (kind === 7) answered = await this.#lookUp(target, this.#recentShop(random));
-      else if (kind === 8) answered = await this.#lookUpMany(target, anyFirstShop(random));
-      else answered = await this.#list(target, random.between(1, TYPES));
-      if (!answered) await sleep(FAILURE_PAUSE_MS);
-      else if (!flatOut) await sleep(5);
+      await sleep((await this.#readAny(target, random)) ? READ_PAUSE_MS : FAILURE_PAUSE_MS);
     }
   }
 
-  #recentShop(random: Random): number {
-    return this.#highestId + random.between(-3, 2);
+  #readAny(target: Target, random: Random): Promise<boolean> {
+    const { readers } = this;
+    const kind = random.between(1, 10);
+    if (kind === 1) return readers.lookUp(target, hotShop(random));
+    // Shops that have just been made or deleted, and those that are about to be made.
+    if (kind === 2) return readers.lookUp(target, this.#highestId + random.between(-3, 2));
+    if (kind <= 7) return readers.lookUpMany(target, anyShops(random));
+    return readers.list(target, random.between(0, TYPES) || undefined, random.pick(PAGE_SIZES));
   }
 
-  #lookUp(target: Target, id: number): Promise<boolean> {
-    return this.#read<SeenShop | null>(target, 'One', { id }, (shop) => ({
-      ids: [id],
-      shops: [shop],
-    }));
-  }
-
-  #lookUpMany(target: Target, firstId: number): Promise<boolean> {
-    const ids = [firstId, firstId + 1, firstId + 2, firstId + 3];
-    return this.#read<Lookup['shops']>(target, 'Many', { ids }, (shops) => ({ ids, shops }));
-  }
-
-  #list(target: Target, typeId: number): Promise<boolean> {
-    return this.#read<List>(target, 'List', { typeId }, (list) => ({ ...list, typeId }));
-  }
-
-  async #read<Result>(
-    target: Target,
-    operation: Operation,
-    variables: object,
-    toAnswer: (result: Result) => Lookup | List,
-  ): Promise<boolean> {
-    const sentAt = performance.now();
-    const reply = await target.client.send<Result>(operation, variables);
-    if ('failure' in reply) {
-      count(this.failedReads, reply.failure);
-      return false;
-    }
-    if (reply.stale) {
-      this.flaggedReads++;
-      return true;
-    }
-    const fresh = toAnswer(reply.result);
-    const text = JSON.stringify(fresh);
-    const answer = this.#answers.get(text) ?? fresh;
-    if (answer === fresh) this.#answers.set(text, answer);
-    this.trace.reads.push({
-      instance: target.index,
-      sentAt,
-      answeredAt: performance.now(),
-      answer,
-    });
-    count(this.readsByTier, reply.tier);
-    target.readAt = Math.max(target.readAt, sentAt);
-    return true;
-  }
-
-  async #keepWriting(target: Target, random: Random): Promise<void> {
+  async #keepWriting(target: Target, writer: Writer, random: Random): Promise<void> {
     let madeId: number | undefined;
     while (!this.#stopping) {
-      await sleep(random.between(0, MAX_WRITE_PAUSE_MS));
-      const name = `write ${this.trace.writes.size}`;
+      await sleep(random.between(0, MAX_WRITE_PAUSE_MS) * (writer === 'SQL' ? 2 : 1));
+      const phone = `write ${this.trace.writes.size}`;
       const typeId = random.between(1, TYPES);
-      const sold = random.between(0, 999);
+      const sold = random.between(300, 999);
+      const write = (change: Change): Promise<Outcome> =>
+        this.#write(target, writer, change, random);
+
       if (random.between(1, 20) > 1) {
-        // A new name leaves the id lists cached, new sales reorder one, and a new type changes two.
-        const input = { name, ...random.pick([{}, {}, { sold }, { typeId }]) };
-        const id = anyFirstShop(random);
-        if (await this.#write(target, name, 'Update', { id, input })) this.#probe(id, typeId);
+        // SQL prefers the shops that mutations seldom touch, which would hide a missed change.
+        const id = writer === 'mutation' ? hotShop(random) : FIRST_SHOPS + 1 - hotShop(random);
+        // A new phone leaves the id lists cached, new sales reorder one, and a new type changes two.
+        await write({ id, input: { phone, ...random.pick([{}, {}, { sold }, { typeId }]) } });
       } else if (madeId === undefined) {
-        const made = await this.#write(target, name, 'Create', { input: { name, typeId, sold } });
-        if (!made) continue;
-        madeId = Number(made.shop?.id);
-        this.#highestId = Math.max(this.#highestId, madeId);
-        this.#probe(madeId, typeId);
-      } else if (await this.#write(target, deletionName(madeId), 'Delete', { id: madeId })) {
-        this.#probe(madeId, typeId);
-        madeId = undefined;
+        madeId = (await write({ input: { name: 'Made', phone, typeId, sold } })).id;
+        this.#highestId = Math.max(this.#highestId, madeId ?? 0);
+      } else {
+        const { failure } = await write({ id: madeId });
+        if (!failure || failure === 'NOT_FOUND') madeId = undefined;
       }
     }
   }
 
-  /** Gives the payload if the write was acknowledged. */
-  async #write(
-    target: Target,
-    name: string,
-    operation: Operation,
-    variables: object,
-  ): Promise<Payload | undefined> {
-    const { writes } = this.trace;
+  async #write(target: Target, writer: Writer, change: Change, random: Random): Promise<Outcome> {
+    const { trace } = this;
+    const mark = change.input?.phone ?? deletionMark(change.id as number);
+    const pool = writer === 'mutation' ? undefined : this.#primary?.();
     const sentAt = performance.now();
-    const write = writes.get(name) ?? { sentAt };
-    writes.set(name, write);
-    const reply: Reply<Payload> = await target.client.send(operation, variables);
-    const failure = 'failure' in reply ? reply.failure : reply.result.userErrors[0]?.code;
-    // NOT_FOUND, in answer to a retried delete, acknowledges the attempt that committed.
-    if ('failure' in reply || (failure && !(operation === 'Delete' && failure === 'NOT_FOUND'))) {
-      count(this.failedWrites, String(failure));
-      return undefined;
+    const write: Write = trace.writes.get(mark) ?? { sentAt, inSql: pool !== undefined };
+    trace.writes.set(mark, write);
+
+    const openMs = writer === 'SQL, committed late' ? random.between(300, 1_500) : 0;
+    const outcome = await (pool ? writeInSql(pool, change, openMs) : target.client.write(change));
+    const now = performance.now();
+    if (outcome.id === undefined) {
+      // This answer to a retried delete vouches for the attempt that committed.
+      if (outcome.failure === 'NOT_FOUND' && !change.input && !pool) setDeadline(trace, mark, now);
+      else count(this.failedWrites, outcome.failure);
+      return outcome;
     }
-    writes.set(name, { ...write, acknowledgedAt: performance.now() });
-    target.wroteAt = Math.max(target.wroteAt, sentAt);
-    return reply.result;
+
+    write.acknowledgedAt = now;
+    count(this.acknowledgedWrites, writer);
+    const probe = (): void => this.#probe(outcome.id, change, random);
+    if (!pool) {
+      target.wroteAt = Math.max(target.wroteAt, sentAt);
+      probe();
+    } else if (writer === 'SQL, then syncCache' && (await target.client.sync())) {
+      setDeadline(trace, mark, Math.min(performance.now(), now + LEASE_MS));
+      probe();
+    } else {
+      setDeadline(trace, mark, now + LEASE_MS);
+      setTimeout(probe, LEASE_MS + 1).unref();
+    }
+    return outcome;
   }
 
   /**
-   * Reads on every instance in the instant after an acknowledgement. Nobody waits for these, so a
+   * Reads on some instance in the instant when a write must show. Nobody waits for these, so a
    * paused instance, whose own readers are stuck, finds reads of newer writes when it wakes.
    */
-  #probe(id: number, typeId: number): void {
-    for (const target of this.#targets) {
-      if (target.probes.size >= MAX_PROBES) continue;
-      const probe = Promise.all([this.#lookUp(target, id), this.#list(target, typeId)]);
-      target.probes.add(probe);
-      void probe.then(() => target.probes.delete(probe));
-    }
+  #probe(id: number, { input }: Change, random: Random): void {
+    const target = random.pick(this.#targets);
+    if (this.#stopping || target.probes.size >= MAX_PROBES) return;
+    const probe =
+      input?.typeId && random.pick([true, false])
+        ? this.readers.list(target, input.typeId, random.pick(PAGE_SIZES))
+        : this.readers.lookUpMany(target, anyShops(random, id));
+    target.probes.add(probe);
+    void probe.then(() => target.probes.delete(probe));
   }
 }
 
 /** The lower of two draws, so that some shops are hot and writes to them collide. */
-function anyFirstShop(random: Random): number {
+function hotShop(random: Random): number {
   return Math.min(random.between(1, FIRST_SHOPS), random.between(1, FIRST_SHOPS));
 }
 
-export function count(tally: Tally, key: string): void {
-  tally[key] = (tally[key] ?? 0) + 1;
+/** All different, so that none is counted twice, and in too many ways for the memo to keep. */
+function anyShops(random: Random, ...including: number[]): number[] {
+  const ids = new Set(including);
+  while (ids.size < IDS_IN_A_LOOKUP) ids.add(random.between(1, FIRST_SHOPS));
+  return [...ids];
 }

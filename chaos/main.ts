@@ -3,7 +3,8 @@ import { Command, Option } from 'commander';
 import { wholeNumber } from '../src/cli/usage.ts';
 import { DEFENCES, LOGS } from './deployment.ts';
 import { type ChaosOptions, runChaos } from './run.ts';
-import { summarise } from './summary.ts';
+import { hasPassed, number, summarise } from './summary.ts';
+import { total } from './tally.ts';
 
 const command = new Command('npm run chaos --')
   .description(
@@ -12,7 +13,10 @@ const command = new Command('npm run chaos --')
   )
   .option('--seed <n>', 'draws the faults and the requests (default: any)', wholeNumber(0, 2 ** 32))
   .option('--seconds <n>', 'run for at least this long', wholeNumber(0, 3_600))
-  .option('--reads <n>', 'check at least this many reads', wholeNumber(0, 10_000_000))
+  .option('--reads <n>', 'check at least this many reads', wholeNumber(0, 50_000_000))
+  .option('--writes <n>', 'have at least this many writes acknowledged', wholeNumber(0, 500_000))
+  .option('--writers <n>', 'clients that send mutations to each instance', wholeNumber(1, 100), 6)
+  .option('--cli <path>', 'run this built dist/cli.js, which starts sooner than the source')
   .addOption(
     new Option('--log <log>', 'mysql runs the server; redis runs the library on its stream log')
       .choices(LOGS)
@@ -35,9 +39,12 @@ const report = await runChaos({
   ...flags,
   seed,
   durationMs: seconds * 1_000,
-  flatOut: true,
-  onFault: (name, load) =>
-    console.error(`${String(load.trace.reads.length).padStart(9)} reads  ${name}`),
+  onFault(name, { readers, acknowledgedWrites }): void {
+    const seconds = `${Math.round(performance.now() / 1_000)} s`.padStart(7);
+    const reads = `${number(total(readers.byKind))} reads`.padStart(17);
+    const writes = `${number(total(acknowledgedWrites))} writes`.padStart(15);
+    console.error(`${seconds}${reads}${writes}  ${name}`);
+  },
 }).catch((error: Error) => command.error(`error: ${error.message}`));
 console.log(`\n${summarise(report)}`);
-process.exitCode = report.wrongReads.length + report.lostWrites.length > 0 ? 1 : 0;
+process.exitCode = hasPassed(report) ? 0 : 1;

@@ -3,16 +3,16 @@ import { check, type Verdict } from './checker.ts';
 import { type Build, type Deployment, deploy } from './deployment.ts';
 import { FAULTS, type Fault, REDIS_FAULTS } from './faults.ts';
 import { readCommits, watchCommits } from './history.ts';
-import { count, Load, type LoadOptions, type Tally } from './load.ts';
+import { Load, type LoadOptions } from './load.ts';
 import { Random } from './random.ts';
+import { count, type Tally, total } from './tally.ts';
+import { LEASE_MS, setDeadline } from './trace.ts';
 
-/** As promised, and not imported: a longer lease in the library should fail this run. */
-const LEASE_MS = 1_000;
-
-export interface ChaosOptions extends Build, LoadOptions {
-  /** It goes on until every fault has struck, and it has run this long and checked this many. */
+export interface ChaosOptions extends Build, Omit<LoadOptions, 'primary'> {
+  /** It goes on until every fault has struck, and each of these is reached. */
   readonly durationMs?: number | undefined;
   readonly reads?: number | undefined;
+  readonly writes?: number | undefined;
   /** Leaves out the faults whose names do not match. */
   readonly only?: RegExp | undefined;
   onFault?(name: string, load: Load): void;
@@ -23,29 +23,34 @@ export interface Report extends Verdict {
   readonly faults: Tally;
   readonly startedAt: number;
   readonly durationMs: number;
+  /** Why it ended early: an instance crashed, say, or did not serve again by itself. */
+  readonly failure: string | undefined;
 }
 
-/** Rejects if an instance crashes, or does not serve again by itself after a fault. */
 export async function runChaos(options: ChaosOptions): Promise<Report> {
   const deployment = await deploy(options);
-  const { members, pool } = deployment;
+  const { members, mysql, history } = deployment;
+  // Only a log that commits with the data can promise anything of a write that no instance answered.
+  const anyWriter = options.log === 'mysql';
   const startedAt = performance.now();
-  const ended = new AbortController();
-  const watching = watchCommits(pool, ended.signal);
   const load = new Load(
     members.map(({ instance }) => instance.origin),
-    options,
+    { ...options, primary: anyWriter ? () => mysql.primary.asWriter : undefined },
   );
+  const ended = new AbortController();
+  const seen = (mark: string): void => setDeadline(load.trace, mark, performance.now() + LEASE_MS);
+  if (anyWriter) void watchCommits(() => mysql.primary.asRoot, seen, ended.signal);
   try {
-    const faults = await strikeFaults(deployment, load, options);
+    const faults: Tally = {};
+    const failure = await strikeFaults(deployment, load, faults, options).then(
+      () => undefined,
+      (error: Error) => error.message,
+    );
     await load.stop();
     const durationMs = performance.now() - startedAt;
-    ended.abort();
-    // Only a log that commits with the data can promise anything of an unacknowledged write.
-    const seen = options.log === 'mysql' ? [...(await watching)] : [];
-    const deadlines = new Map(seen.map(([name, seenAt]) => [name, seenAt + LEASE_MS]));
-    const verdict = check({ ...load.trace, commits: await readCommits(pool), deadlines });
-    return { ...verdict, load, faults, startedAt, durationMs };
+    history.add(await readCommits(mysql.primary.asRoot));
+    const verdict = check({ ...load.trace, commits: history.commits });
+    return { ...verdict, load, faults, startedAt, durationMs, failure };
   } finally {
     ended.abort();
     await Promise.all([load.stop(), deployment.stop()]);
@@ -55,20 +60,21 @@ export async function runChaos(options: ChaosOptions): Promise<Report> {
 async function strikeFaults(
   deployment: Deployment,
   load: Load,
-  { seed, log, only, durationMs = 0, reads = 0, onFault }: ChaosOptions,
-): Promise<Tally> {
+  struck: Tally,
+  { seed, log, only, durationMs = 0, reads = 0, writes = 0, onFault }: ChaosOptions,
+): Promise<void> {
   const chosen = (fault: Fault): boolean =>
     (fault.log ?? log) === log && only?.test(fault.name) !== false;
   const decks = [FAULTS.filter(chosen), REDIS_FAULTS.filter(chosen)];
   if (decks.flat().length === 0) throw new Error(`No fault's name matches ${only}.`);
-  const struck: Tally = {};
   const endsAt = performance.now() + durationMs;
   let failed = false;
   const isOver = (): boolean =>
     failed ||
     (decks.flat().every(({ name }) => name in struck) &&
       performance.now() >= endsAt &&
-      load.trace.reads.length >= reads);
+      total(load.readers.byKind) >= reads &&
+      total(load.acknowledgedWrites) >= writes);
 
   async function recover(): Promise<void> {
     for (const { instance } of deployment.members) if (instance.crash) throw instance.crash;
@@ -86,7 +92,7 @@ async function strikeFaults(
       count(struck, fault.name);
       await recover();
       // Redis's few faults come less often, so that the others also strike on their own.
-      if (track > 0 && !isOver()) await sleep(random.between(500, 3_000));
+      if (track > 0 && !isOver()) await sleep(random.between(1_000, 8_000));
     }
   }
 
@@ -98,5 +104,4 @@ async function strikeFaults(
     throw error;
   });
   await recover();
-  return struck;
 }

@@ -1,9 +1,12 @@
 /** What the clients did and saw. All times are from one process's monotonic clock. */
 
+/** As promised, and not imported: a longer lease in the library should fail this run. */
+export const LEASE_MS = 1_000;
+
 export interface SeenShop {
   readonly id: string;
   readonly version: number;
-  readonly name: string;
+  readonly mark: string;
 }
 
 export interface Lookup {
@@ -11,14 +14,15 @@ export interface Lookup {
   readonly shops: readonly (SeenShop | null)[];
 }
 
-/** Every shop of one type, best seller first. */
+/** The first page of one type's shops, or of all, best seller first. */
 export interface List {
-  readonly typeId: number;
+  readonly typeId: number | undefined;
   readonly nodes: readonly SeenShop[];
+  readonly hasNextPage: boolean;
   readonly totalCount: number;
 }
 
-/** A read that was answered without an error, and without the `stale` flag. */
+/** A request that was answered without an error, and without the `stale` flag. */
 export interface Read {
   readonly instance: number;
   readonly sentAt: number;
@@ -28,11 +32,19 @@ export interface Read {
 
 export interface Write {
   readonly sentAt: number;
-  readonly acknowledgedAt?: number;
+  /** By an instance, or for a write in SQL by MySQL. */
+  acknowledgedAt?: number;
+  readonly inSql?: boolean;
 }
 
+/** Writes go by the mark that each gave its shop. */
 export interface Trace {
   readonly reads: Read[];
-  /** By the name that each gave its shop. */
   readonly writes: Map<string, Write>;
+  /** When a write must show, if it committed, though no instance has acknowledged it. */
+  readonly deadlines: Map<string, number>;
+}
+
+export function setDeadline({ deadlines }: Trace, mark: string, time: number): void {
+  deadlines.set(mark, Math.min(time, deadlines.get(mark) ?? time));
 }

@@ -9,9 +9,10 @@ describe.concurrent('a short chaos run', { timeout: 400_000 }, () => {
     const report = await runChaos({ log, seed: 1, cli: await cliPath() });
 
     expect(summarise(report)).toContain('The promise held.');
-    expect(Object.keys(report.faults)).toHaveLength(log === 'mysql' ? 10 : 9);
+    expect(Object.keys(report.faults)).toHaveLength(log === 'mysql' ? 15 : 9);
     expect(report.unacknowledgedCommits).toBeGreaterThan(0);
-    expect(Object.keys(report.load.readsByTier).sort()).toEqual(
+    expect(report.undoneCommits > 0).toBe(log === 'mysql');
+    expect(Object.keys(report.load.readers.byTier).sort()).toEqual(
       log === 'mysql' ? ['lru', 'memo', 'mysql', 'redis'] : ['lru', 'redis', 'source'],
     );
   });
@@ -25,6 +26,6 @@ describe.concurrent('a short chaos run', { timeout: 400_000 }, () => {
     });
 
     expect(report.wrongReads.length).toBeGreaterThan(0);
-    expect(summarise(report)).toMatch(/The promise was broken:\n- At [\d.]+ s on instance \d, /);
+    expect(summarise(report)).toMatch(/The run failed:\n- At [\d.]+ s on instance \d, /);
   });
 });

@@ -32,8 +32,8 @@ type Deployments = Awaited<ReturnType<typeof startDeployments>>;
 /** Waits until instances share entries through Redis, and each of them hears announcements. */
 async function expectRedisInUse(deployments: Deployments, nodes: readonly LocalRedis[]) {
   for (const { log, load } of deployments) {
-    const before = load.readsByTier.redis ?? 0;
-    await eventually(() => expect(load.readsByTier.redis ?? 0).toBeGreaterThan(before + 1));
+    const before = load.readers.byTier.redis ?? 0;
+    await eventually(() => expect(load.readers.byTier.redis ?? 0).toBeGreaterThan(before + 1));
     await eventually(async () => expect(await subscribers(nodes, `${log}:changes`)).toBe(2));
     await load.served();
   }
@@ -48,7 +48,7 @@ async function expectFailover(
 ) {
   // Processes that have only just started can time out on a busy machine.
   const before = deployments.map(({ load }) =>
-    structuredClone([load.failedReads, load.failedWrites]),
+    structuredClone([load.readers.failures, load.failedWrites]),
   );
   await master.kill();
   await eventually(async () => expect(await heir.command('ROLE')).toContain('master'));
@@ -62,7 +62,11 @@ async function expectFailover(
     const [failedReads, failedWrites] = before[i];
     // The Redis log cannot take a record while it has no master, and says so.
     if (log === 'redis') failedWrites.UNAVAILABLE = expect.any(Number);
-    expect([log, load.failedReads, load.failedWrites]).toEqual([log, failedReads, failedWrites]);
+    expect([log, load.readers.failures, load.failedWrites]).toEqual([
+      log,
+      failedReads,
+      failedWrites,
+    ]);
   }
 }
 

@@ -1,0 +1,64 @@
+/** The faults that move the primary. The old one stays up, read-only, with its connections open. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Deployment, Member } from './deployment.ts';
+import { readCommits } from './history.ts';
+import type { Random } from './random.ts';
+import { LEASE_MS } from './trace.ts';
+
+export async function switchOver(deployment: Deployment, random: Random): Promise<void> {
+  const { mysql, members } = deployment;
+  await mysql.primary.demote();
+  await mysql.replica.catchUpWith(mysql.primary);
+  await mysql.replica.promote();
+  mysql.swap();
+  await mysql.replica.follow(mysql.primary);
+  await moveInTurn(deployment, random.shuffled(members), random);
+}
+
+/**
+ * The replica and one instance are cut off together, and carry on without the commits that they
+ * missed. Those are still in Redis and in the other instances, which hold leases that the new primary
+ * knows nothing of.
+ */
+export async function promoteLaggingReplica(deployment: Deployment, random: Random): Promise<void> {
+  const { mysql, members, history } = deployment;
+  const { primary: old, replica: heir } = mysql;
+  const order = random.shuffled(members);
+  const { toMysql, toRedis } = order[0] as Member;
+
+  toMysql.refuse();
+  toRedis.refuse();
+  await heir.catchUpWith(old);
+  await heir.holdBack();
+  const kept = await readCommits(heir.asRoot);
+  // A deletion is known by its shop's id, so the ids of lost shops must not be given out again.
+  const nextId = (kept.at(-1)?.id ?? 0) + 1_000;
+  await heir.asRoot.query(`ALTER TABLE shops AUTO_INCREMENT = ${nextId}`);
+  await sleep(random.between(2_500, 3_500));
+
+  // No writer's address leads there yet. Doing this first lets writes land while the old leases last.
+  await heir.promote();
+  await toRedis.restore();
+  await old.demote();
+  const demotedAt = performance.now();
+  mysql.swap();
+  toMysql.redirect(heir.url);
+  await toMysql.restore();
+  // Long enough to meet the lost entries in Redis, before an instance that saw those commits arrives.
+  await sleep(random.between(1_500, 2_500));
+  await moveInTurn(deployment, order, random);
+
+  const undoing = { possibleAt: demotedAt, dueAt: demotedAt + LEASE_MS };
+  history.undo(await readCommits(old.asRoot), kept, undoing);
+  await mysql.rebuildReplica();
+}
+
+/** As when a name in DNS changes: only new connections follow, and each instance in its own time. */
+async function moveInTurn({ mysql }: Deployment, order: Member[], random: Random): Promise<void> {
+  for (const { toMysql, toReplica } of order) {
+    toMysql.redirect(mysql.primary.url);
+    // Longer than a lease, so that writes on the new primary are due before the next instance moves.
+    await sleep(random.between(1_200, 2_000));
+    toReplica.redirect(mysql.replica.url);
+  }
+}
