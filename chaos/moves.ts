@@ -11,8 +11,9 @@ export async function switchOver(deployment: Deployment, random: Random): Promis
   await mysql.replica.catchUpWith(mysql.primary);
   await mysql.replica.promote();
   mysql.swap();
-  await mysql.replica.follow(mysql.primary);
   await moveInTurn(deployment, random.shuffled(members), random);
+  // Only now, or an instance that trusted the old primary would still get fresh rows from it.
+  await mysql.replica.follow(mysql.primary);
 }
 
 /**
