@@ -3,7 +3,7 @@ import type { CodegenConfig } from '@graphql-codegen/cli';
 // Paths start at the repository's root, where npm runs its scripts.
 const config: CodegenConfig = {
   schema: 'schema.graphql',
-  documents: 'examples/web/src/*.{ts,tsx}',
+  documents: 'examples/web/src/**/*.{ts,tsx}',
   generates: {
     'examples/web/src/generated/': {
       preset: 'client',

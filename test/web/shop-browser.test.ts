@@ -1,24 +1,31 @@
 import { execa } from 'execa';
 import type { Page } from 'playwright-core';
 import { build, type PreviewServer, preview } from 'vite';
-import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { packagePath } from '../../src/package-root.ts';
 import { useBrowser } from '../support/browser.ts';
-import { startFaultProxy } from '../support/fault-proxy.ts';
+import { type FaultProxy, startFaultProxy } from '../support/fault-proxy.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
-import { createDatabase, scratchDirectory } from '../support/servers.ts';
+import { createDatabase, scratchDirectory, sql } from '../support/servers.ts';
 
 const TAG_NAME = '<img src=x onerror="document.title=1">';
+const PHONE = { viewport: { width: 390, height: 760 } };
 
 const openPage = useBrowser();
-let mysql: Awaited<ReturnType<typeof startFaultProxy>>;
+let databaseUrl: string;
+let mysql: FaultProxy;
+let network: FaultProxy;
 let server: TestServer;
 let vite: PreviewServer;
 
 beforeAll(async () => {
-  mysql = await startFaultProxy(await createDatabase());
-  server = await startTestServer({ shops: 60, databaseUrl: mysql.url });
-  vi.stubEnv('VITE_GRAPHQL_URL', `${server.url}/graphql`);
+  databaseUrl = await createDatabase();
+  mysql = await startFaultProxy(databaseUrl);
+  server = await startTestServer({ shops: 150, databaseUrl: mysql.url });
+  network = await startFaultProxy(server.url);
+  vi.stubEnv('VITE_GRAPHQL_URL', new URL('/graphql', network.url).href);
+  // The preview server answers with a page, so every tile fails.
+  vi.stubEnv('VITE_TILE_URL', '/tiles/{z}/{x}/{y}');
   const config = {
     root: packagePath('examples/web'),
     build: { outDir: await scratchDirectory() },
@@ -31,6 +38,7 @@ beforeAll(async () => {
 
 afterAll(async () => {
   await vite?.close();
+  await network?.close();
   await server?.close();
   await mysql?.close();
 });
@@ -53,20 +61,51 @@ async function createShop(input: object): Promise<string> {
   return (await ask(mutation, { input })).createShop.shop.id;
 }
 
-async function namesOf(field: string): Promise<string[]> {
-  const { list } = await ask(`{ list: ${field} { nodes { name } } }`);
-  return list.nodes.map((shop: { name: string }) => shop.name);
+const update = (id: string, fields: string) =>
+  ask(`mutation { updateShop(id: ${id}, input: { ${fields} }) { __typename } }`);
+const stored = async (id: string, fields: string) =>
+  (await ask(`{ shop(id: ${id}) { ${fields} } }`)).shop;
+const countOf = async (filter: string) =>
+  (await ask(`{ shops(filter: { ${filter} }) { totalCount } }`)).shops.totalCount;
+
+async function idsOf(args: string): Promise<string[]> {
+  const ids: string[] = [];
+  for (let after = null, more = true; more; ) {
+    const { shops } = await ask(
+      `query ($after: String) {
+        shops(${args}, first: 100, after: $after) { nodes { id } pageInfo { hasNextPage endCursor } }
+      }`,
+      { after },
+    );
+    ids.push(...shops.nodes.map(({ id }: { id: string }) => id));
+    ({ endCursor: after, hasNextPage: more } = shops.pageInfo);
+  }
+  return ids;
 }
 
-const list = (page: Page) => page.getByRole('region', { name: 'Shops' });
+const list = (page: Page) => page.locator('.list');
 const listed = (page: Page) => () => list(page).locator('h3').allTextContents();
+const listedIds = (page: Page) => () =>
+  page.locator('.card').evaluateAll((cards) => cards.map(({ id }) => id.replace('card-', '')));
+const scrollTop = (page: Page) => () => list(page).evaluate((element) => element.scrollTop);
+const scrollTo = (page: Page, top: number) =>
+  list(page).evaluate((element, to) => element.scrollTo(0, to), top);
 const shopPage = (page: Page) => page.getByRole('article');
+const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name });
+const field = (page: Page, name: string) => page.getByLabel(name, { exact: true });
+const status = (page: Page) => () => field(page, 'Status').textContent();
+const focused = (page: Page) => () => page.locator(':focus').textContent();
+const problems = (page: Page) => () => page.locator('.edit small:not(:empty)').allTextContents();
 
-async function startEditing(id: string, token = server.token) {
-  const { page } = await browse(`shop=${id}`);
-  await page.getByRole('button', { name: 'Edit' }).click();
-  await page.getByLabel('Token').fill(token);
-  return { page, save: () => page.getByRole('button', { name: 'Save' }).click() };
+async function startEditing(id: string, options = {}) {
+  const { page } = await browse(`shop=${id}`, options);
+  await button(page, 'Edit').click();
+  await field(page, 'Token').fill(server.token);
+  const sent: unknown[] = [];
+  page.on('request', (request) => {
+    if (request.method() === 'POST') sent.push(request.postDataJSON().variables.input);
+  });
+  return { page, sent, save: () => button(page, 'Save').click() };
 }
 
 it('has generated types that match the schema and its queries', async () => {
@@ -77,143 +116,328 @@ it('has generated types that match the schema and its queries', async () => {
   expect(exitCode, `Run "npm run example:web:codegen".\n${all}`).toBe(0);
 });
 
-it('loads a page at a time as it is scrolled, and skips and repeats nothing', async () => {
-  const all = await namesOf('shops(orderBy: SCORE_DESC, first: 100)');
-  const { page, errors, outside } = await browse('', { viewport: { width: 800, height: 600 } });
-  await expect.poll(listed(page), { timeout: 20_000 }).toEqual(all.slice(0, 24));
+describe('the list', () => {
+  it('loads as it is scrolled, and neither skips nor repeats a shop that moves', async () => {
+    const before = await idsOf('orderBy: SCORE_DESC');
+    const { page, errors, outside } = await browse();
+    await expect.poll(listedIds(page), { timeout: 20_000 }).toEqual(before.slice(0, 24));
 
+    await update(before[0], 'score: 3.5');
+    const scrolled = () => scrollTo(page, 1e6).then(listedIds(page));
+    await expect.poll(scrolled).toEqual(await idsOf('orderBy: SCORE_DESC'));
+    await update(before[140], 'score: 5');
+    await expect.poll(listedIds(page)).toEqual(await idsOf('orderBy: SCORE_DESC'));
+    expect(await page.locator('.list .note').count()).toBe(0);
+    expect({ errors, outside }).toEqual({ errors: [], outside: [] });
+  });
+
+  it('has chips whose live counts are those of the lists that they lead to', async () => {
+    const { page } = await browse();
+    await button(page, `London ${await countOf('city: "London"')}`).click();
+    await button(page, `Tokyo ${await countOf('city: "Tokyo"')}`).waitFor();
+    await button(page, `Restaurant ${await countOf('city: "London", typeId: 1')}`).waitFor();
+    await expect
+      .poll(listedIds(page))
+      .toEqual(await idsOf('filter: { city: "London" }, orderBy: SCORE_DESC'));
+
+    const shop = { city: 'Ys', tags: ['sunken'], timeZone: 'UTC', typeId: 1 };
+    await createShop({ ...shop, name: 'Always', openHours: '24/7' });
+    await createShop({ ...shop, name: 'Unknown' });
+    await field(page, 'More cities').selectOption('Ys (2)');
+    await button(page, 'Restaurant 2').click();
+    await button(page, 'sunken 2').click();
+    await button(page, 'Open now 1').click();
+    await expect.poll(listed(page)).toEqual(['Always']);
+
+    await button(page, 'Vouchers 0').click();
+    await page.getByText('Nothing matches').waitFor();
+    await button(page, 'Restaurant 0').waitFor();
+  });
+
+  it('searches as one types, and shows names and links for what they are', async () => {
+    const shopId = await createShop({
+      name: `Zanzibar ${TAG_NAME}`,
+      location: { latitude: -6, longitude: 39 },
+      phone: '+44 (20) 7946-0000 ext. 5; 020 7946 0001',
+      website: 'https://www.example.com/',
+    });
+    await ask(
+      'mutation ($input: CreateVoucherInput!) { createVoucher(input: $input) { __typename } }',
+      { input: { shopId, title: '<script>Lunch</script>', price: '8.5', value: 10 } },
+    );
+    const { page, errors } = await browse();
+    await field(page, 'Search').pressSequentially('zanzbar im');
+    await expect.poll(listed(page)).toEqual([`Zanzibar ${TAG_NAME}`]);
+    await field(page, 'Map').getByRole('link', { name: TAG_NAME }).click();
+
+    expect(await shopPage(page).locator('h2').textContent()).toBe(`Zanzibar ${TAG_NAME}`);
+    expect(await shopPage(page).getByRole('listitem').allTextContents()).toEqual([
+      '<script>Lunch</script>8.50 worth 10.00',
+    ]);
+    const links = () =>
+      page.locator('dd a[href]').evaluateAll((all) => all.map((a) => a.getAttribute('href')));
+    const phones = ['tel:+442079460000', 'tel:02079460001'];
+    expect(await links()).toEqual([...phones, 'https://www.example.com/']);
+
+    await sql(databaseUrl, 'UPDATE shops SET website = ? WHERE id = ?', ['javascript:1', shopId]);
+    await ask(`mutation { invalidateShops(ids: [${shopId}]) }`);
+    await expect.poll(links).toEqual(phones);
+    expect(await page.locator('img[src=x]').count()).toBe(0);
+    expect(errors).toEqual([]);
+  });
+
+  it("lists shops by distance from a link's point, a typed one or the visitor", async () => {
+    await createShop({ name: 'Far Hut', location: { latitude: -75.1, longitude: 123 } });
+    await createShop({ name: 'Near Hut', location: { latitude: -75.001, longitude: 123 } });
+    const { page } = await browse('near=-75,123&radius=12345', {
+      permissions: ['geolocation'],
+      geolocation: { latitude: -75.1, longitude: 123 },
+    });
+    await expect.poll(listed(page)).toEqual(['Near Hut', 'Far Hut']);
+    expect(await list(page).textContent()).toContain('111 m');
+    expect(await field(page, 'Radius').locator(':checked').textContent()).toBe('Within 12.345 km');
+
+    await button(page, 'Nearby').click();
+    await button(page, 'Near me').click();
+    await expect.poll(listed(page)).toEqual(['Far Hut']);
+
+    await field(page, 'Search').fill('-75, 123');
+    await page.keyboard.press('Enter');
+    await expect.poll(listed(page)).toEqual(['Near Hut']);
+    await field(page, 'Search').fill('hut');
+    await button(page, 'Vouchers 0').waitFor();
+    await expect
+      .poll(() => field(page, 'Order').locator(':checked').textContent())
+      .toBe('Best match');
+    await page.locator('ul[aria-busy=false]').waitFor();
+    expect(await listed(page)()).toEqual(['Near Hut']);
+  });
+
+  it('moves the focus to an opened shop, and back on Escape', async () => {
+    const { page } = await browse();
+    const card = page.locator('.card').nth(2);
+    await card.press('Enter');
+    await page.locator('article:focus').waitFor();
+    await page.keyboard.press('Tab');
+    expect(await focused(page)()).toContain('Back to the list');
+
+    await page.keyboard.press('Escape');
+    await expect.poll(focused(page)).toBe(await card.textContent());
+    expect(await shopPage(page).count()).toBe(0);
+  });
+
+  it('keeps its filters and scroll position on a phone, through every way back', async () => {
+    const cheapest = await idsOf('orderBy: PRICE_ASC');
+    const { page } = await browse('order=PRICE_ASC', PHONE);
+    const card = page.locator(`#card-${cheapest[50]}`);
+    await expect.poll(() => scrollTo(page, 4000).then(scrollTop(page))).toBe(4000);
+    const expectSamePlace = async () => {
+      await card.waitFor();
+      await expect.poll(scrollTop(page)).toBe(4000);
+      expect((await listedIds(page)()).slice(0, 60)).toEqual(cheapest.slice(0, 60));
+    };
+
+    await card.click();
+    await button(page, 'Back to the list').click();
+    await expectSamePlace();
+
+    await card.click();
+    await button(page, 'Shops near here').click();
+    await expect.poll(async () => (await listedIds(page)())[0]).toBe(cheapest[50]);
+    expect(await list(page).isVisible()).toBe(true);
+    await page.goBack();
+    await page.goBack();
+    await expectSamePlace();
+
+    await page.reload();
+    await expectSamePlace();
+    await button(page, /^Map$/).click();
+    await field(page, 'Map').waitFor();
+    expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(390);
+  });
+});
+
+it('has a live map that leads from clusters to a shop, with no tiles', async () => {
+  const at = (longitude: number) => ({ city: 'Thule', location: { latitude: 60, longitude } });
+  await createShop({ name: 'West', ...at(-30) });
+  await createShop({ name: 'East', ...at(30) });
+  const { page, errors } = await browse('city=Thule');
+  const map = field(page, 'Map');
+  await map.getByRole('link', { name: 'West' }).waitFor();
+  await page.locator('.leaflet-outlines-pane path').waitFor();
+
+  await createShop({ name: 'Upstairs', ...at(30) });
+  // Shops at one point stay a cluster at any zoom, and the last click lists them.
+  const cluster = map.getByRole('button', { name: '2 shops' });
   await expect
-    .poll(async () => {
-      await page.keyboard.press('End');
-      return listed(page)();
-    })
-    .toEqual(all);
-  expect(await page.getByText('Loading more').count()).toBe(0);
-  expect({ errors, outside }).toEqual({ errors: [], outside: [] });
-});
-
-it('shows one category, in the order chosen, and Back undoes the choice', async () => {
-  const [type] = (await ask('{ shopTypes { id name } }')).shopTypes;
-  const inOrder = (order: string) =>
-    namesOf(`shops(filter: { typeId: ${type.id} }, orderBy: ${order}, first: 24)`);
-  const { page } = await browse();
-
-  await page.getByRole('navigation').getByRole('link', { name: type.name, exact: true }).click();
-  await page.getByLabel('Order').selectOption('Cheapest');
-  await expect.poll(listed(page)).toEqual(await inOrder('PRICE_ASC'));
-
-  await page.goBack();
-  await expect.poll(listed(page)).toEqual(await inOrder('SCORE_DESC'));
-});
-
-it('finds a shop named like an HTML tag, and shows it and its vouchers as text', async () => {
-  const shopId = await createShop({ name: TAG_NAME, address: '<b>1</b> Main St' });
-  await ask(
-    'mutation ($input: CreateVoucherInput!) { createVoucher(input: $input) { __typename } }',
-    {
-      input: { shopId, title: '<script>Lunch</script>', price: '8.5', value: 10 },
-    },
-  );
-  const { page, errors } = await browse();
-
-  await page.getByLabel('Search by name').pressSequentially('<img s');
-  await expect.poll(listed(page)).toEqual([TAG_NAME]);
-  await list(page).getByRole('link').click();
-
-  expect(await shopPage(page).locator('h2').textContent()).toBe(TAG_NAME);
-  expect(await shopPage(page).textContent()).toContain('<b>1</b> Main St');
-  expect(await shopPage(page).getByRole('listitem').allTextContents()).toEqual([
-    '<script>Lunch</script>8.50 worth 10.00',
-  ]);
-  expect(await page.locator('img').count()).toBe(0);
+    .poll(() => cluster.click().then(listed(page)), { timeout: 20_000, interval: 400 })
+    .toEqual(['East', 'Upstairs']);
   expect(errors).toEqual([]);
 });
 
-it('lists shops by distance from a typed point, or from the visitor', async () => {
-  await createShop({ name: 'Far Hut', location: { latitude: -75.1, longitude: 123 } });
-  await createShop({ name: 'Near Hut', location: { latitude: -75.001, longitude: 123 } });
-  const { page } = await browse('', {
-    permissions: ['geolocation'],
-    geolocation: { latitude: -75.1, longitude: 123 },
+it("follows the system's theme until one is chosen, and remembers that", async () => {
+  const { page } = await browse('', { colorScheme: 'dark' });
+  const background = () => page.evaluate('getComputedStyle(document.body).backgroundColor');
+  expect(await background()).toBe('rgb(30, 28, 26)');
+
+  await button(page, 'Dark theme').click();
+  await page.reload();
+  expect(await background()).toBe('rgb(255, 255, 255)');
+});
+
+describe('the form', () => {
+  it('reads prices as people type them, and another tab shows the result', async () => {
+    const id = await createShop({ name: 'Tea Room', area: 'Soho', city: 'Avalon', score: 4 });
+    const other = (await browse(`city=Avalon&shop=${id}`)).page;
+    const { page, sent, save } = await startEditing(id);
+    await expect.poll(listed(other)).toEqual(['Tea Room']);
+
+    await field(page, 'Name').fill('Tea House');
+    await field(page, 'Area').fill('');
+    await field(page, 'Score').fill('.5');
+    await field(page, 'Average price').fill('12,50');
+    await field(page, 'Average price').hover();
+    await page.mouse.wheel(0, 100);
+    await save();
+
+    await expect.poll(listed(other)).toEqual(['Tea House']);
+    await shopPage(other).getByText('12.50').waitFor();
+    expect(sent).toEqual([{ name: 'Tea House', area: null, avgPrice: '12.50', score: 0.5 }]);
   });
 
-  await page.getByLabel('Near a point').fill('-75, 123');
-  await page.keyboard.press('Enter');
-  await expect.poll(listed(page)).toEqual(['Near Hut']);
-  expect(await list(page).textContent()).toContain('111 m');
+  it('explains each problem beside its field, in the words of the form', async () => {
+    const { page, save } = await startEditing('2');
+    await field(page, 'Average price').fill('1,250');
+    await field(page, 'Token').fill('tøken”');
+    await save();
+    await expect
+      .poll(problems(page))
+      .toEqual([expect.stringContaining('12,50'), expect.stringMatching(/characters.*npm start/)]);
 
-  await page.getByLabel('Radius').selectOption('25 km');
-  await expect.poll(listed(page)).toEqual(['Near Hut', 'Far Hut']);
+    await field(page, 'Average price').fill('1250');
+    await field(page, 'Token').fill('wrong');
+    await save();
+    await expect.poll(problems(page)).toEqual([expect.stringMatching(/not valid.*npm start/)]);
 
-  await page.getByRole('button', { name: 'Anywhere' }).click();
-  await page.getByRole('button', { name: 'Near me' }).click();
-  await expect.poll(listed(page)).toEqual(['Far Hut']);
-});
+    await field(page, 'Token').fill(server.token);
+    await field(page, 'Opening hours').fill('x'.repeat(600));
+    await field(page, 'Score').fill('7');
+    await save();
+    await expect
+      .poll(problems(page))
+      .toEqual([
+        expect.stringMatching(/^Opening hours .*512/),
+        expect.stringMatching(/^Score .*5/),
+      ]);
+  });
 
-it('shows each user error beside its field, and saves once they are mended', async () => {
-  const id = await createShop({ name: 'Tea Room', area: 'Soho', score: 4 });
-  const { page, save } = await startEditing(id);
+  it("overwrites someone else's edit only when told to", async () => {
+    const id = await createShop({ name: 'Bakery', area: 'Soho' });
+    const { page, sent } = await startEditing(id, PHONE);
+    await field(page, 'Name').fill('Mine');
+    await update(id, 'name: "Theirs", area: "Camden"');
 
-  await page.getByLabel('Name', { exact: true }).fill('');
-  await page.getByLabel('Score').fill('7');
-  await save();
-  await expect
-    .poll(() => page.locator('div:has(> label > [aria-invalid=true])').allTextContents())
-    .toEqual([expect.stringMatching(/^Name.*(empty|blank)/), expect.stringMatching(/^Score.*5/)]);
+    for (const _ of ['first', 'second']) {
+      await field(page, 'Name').press('Enter');
+      await expect.poll(focused(page)).toContain('Name is now “Theirs”');
+      await page.keyboard.press('Enter');
+    }
+    const { y, height } = (await page.getByRole('alert').boundingBox()) ?? { y: -1, height: 0 };
+    expect([y > 0, y + height <= PHONE.viewport.height]).toEqual([true, true]);
+    expect(await stored(id, 'name')).toEqual({ name: 'Theirs' });
 
-  await page.getByLabel('Name', { exact: true }).fill('Tea House');
-  await page.getByLabel('Score').fill('4.5');
-  await page.getByLabel('Area').fill('');
-  await page.getByLabel('Average price').fill('12.3');
-  await save();
-  await shopPage(page).getByText('version 2').waitFor();
-  expect(await shopPage(page).locator('h2').textContent()).toBe('Tea House');
-  expect(await ask(`{ shop(id: ${id}) { name score area avgPrice } }`)).toEqual({
-    shop: { name: 'Tea House', score: 4.5, area: null, avgPrice: '12.30' },
+    await button(page, 'Overwrite with mine').click();
+    await button(page, 'Edit').waitFor();
+    expect(await stored(id, 'name area')).toEqual({ name: 'Mine', area: 'Camden' });
+    expect(sent.at(-1)).toEqual({ name: 'Mine' });
+  });
+
+  it('keeps what is typed through another shop, a slow save and a race', async () => {
+    const id = await createShop({ name: 'Kiosk' });
+    const { page, save } = await startEditing(id);
+    await field(page, 'Name').fill('Corner Kiosk');
+    await page.locator('.card').first().click();
+    await button(page, 'Edit').waitFor();
+    await page.goBack();
+    expect(await field(page, 'Name').inputValue()).toBe('Corner Kiosk');
+
+    let release = () => {};
+    const gate = new Promise<void>((resolve) => (release = resolve));
+    await page.route('**/graphql', (route) => gate.then(() => route.continue()));
+    await save();
+    await button(page, 'Saving…').waitFor();
+    await field(page, 'Address').fill('2 New Road');
+    await update(id, 'area: "Soho"');
+    release();
+    await shopPage(page).getByRole('heading', { name: 'Corner Kiosk' }).waitFor();
+    await save();
+
+    await button(page, 'Edit').waitFor();
+    expect(await stored(id, 'name area address')).toEqual({
+      name: 'Corner Kiosk',
+      area: 'Soho',
+      address: '2 New Road',
+    });
   });
 });
 
-it("shows a version conflict, and then keeps both people's edits", async () => {
-  const id = await createShop({ name: 'Bakery', openHours: '07:00-15:00' });
-  const stored = async () => (await ask(`{ shop(id: ${id}) { name openHours } }`)).shop;
-  const { page, save } = await startEditing(id);
+describe('in an outage', () => {
+  it('says that it is loading, then why it cannot, and recovers by itself', async () => {
+    onTestFinished(() => network.restore());
+    network.silence();
+    const { page } = await browse('shop=1');
+    await shopPage(page).getByText('Loading…').waitFor();
 
-  await page.getByLabel('Name', { exact: true }).fill('Corner Bakery');
-  await ask(
-    `mutation { updateShop(id: ${id}, input: { openHours: "06:00-14:00" }) { __typename } }`,
-  );
-  await save();
-  expect(await page.getByRole('alert').textContent()).toContain(
-    'Opening hours is now “06:00-14:00”',
-  );
-  expect(await stored()).toEqual({ name: 'Bakery', openHours: '06:00-14:00' });
+    network.refuse();
+    await shopPage(page).getByText('Is “npm start” running?').waitFor();
+    expect(await status(page)()).toBe('Offline');
 
-  await save();
-  await shopPage(page).getByText('version 3').waitFor();
-  expect(await stored()).toEqual({ name: 'Corner Bakery', openHours: '06:00-14:00' });
-});
+    await network.restore();
+    await button(page, /^Restaurant \d/).waitFor();
+    await button(page, 'Edit').waitFor();
+    expect(await status(page)()).toBe('Live');
+  });
 
-it('keeps the edits when the token is wrong', async () => {
-  const { page, save } = await startEditing('2', 'not-the-token');
-  await page.getByLabel('Address').fill('2 New Road');
-  await save();
+  it('starts a refused subscription again on "Try again"', async () => {
+    const { page } = await openPage();
+    let refusing = true;
+    await page.routeWebSocket(/graphql/, (browser) => {
+      const upstream = browser.connectToServer();
+      browser.onMessage((message) => {
+        const { id, type } = JSON.parse(String(message));
+        if (!refusing || type !== 'subscribe') return upstream.send(message);
+        browser.send(JSON.stringify({ id, type: 'error', payload: [{ message: 'Too many.' }] }));
+      });
+    });
+    await page.goto(`${vite.resolvedUrls?.local[0]}`);
+    await list(page).getByText('Too many.').waitFor();
+    await field(page, 'Map').getByText('Too many.').waitFor();
 
-  expect(await page.getByRole('alert').textContent()).toMatch(/token/i);
-  expect(await page.getByLabel('Address').inputValue()).toBe('2 New Road');
-});
+    refusing = false;
+    await list(page).getByRole('button', { name: 'Try again' }).click();
+    await button(page, /^Restaurant \d/).waitFor();
+    await expect.poll(() => page.getByRole('alert').count()).toBe(0);
+  });
 
-it('says whether an answer came from MySQL or the cache, and when it is stale', async () => {
-  const { page } = await browse(`shop=${await createShop({ name: 'Kiosk' })}`);
-  const badge = () => shopPage(page).locator('.badge').textContent();
-  expect(await badge()).toBe('MySQL');
+  it('says "Stale" for as long as stale shops show, and recovers with MySQL', async () => {
+    const { page } = await browse();
+    await page.locator('.card').first().waitFor();
+    const unread = await createShop({ name: 'Unread' });
+    await ask('mutation { invalidateAll }');
 
-  await page.reload();
-  expect(await badge()).toMatch(/^Cache: (LRU|memo)$/);
+    onTestFinished(() => mysql.restore());
+    mysql.refuse();
+    await expect.poll(status(page)).toBe('Stale');
+    await page.evaluate(`location.hash = 'shop=${unread}'`);
+    await shopPage(page).getByRole('button', { name: 'Try again' }).waitFor();
+    await page.keyboard.press('Escape');
+    expect(await status(page)()).toBe('Stale');
 
-  onTestFinished(() => mysql.restore());
-  mysql.refuse();
-  await expect.poll(() => server.services.cache.stats().log.sure).toBe(false);
-  await page.reload();
-  expect(await badge()).toBe('Cache: LRU, stale');
-  expect(await shopPage(page).locator('h2').textContent()).toBe('Kiosk');
+    await page.goBack();
+    await shopPage(page).getByRole('alert').waitFor();
+    await mysql.restore();
+    await shopPage(page).getByRole('heading', { name: 'Unread' }).waitFor();
+    await expect.poll(status(page)).toBe('Live');
+    expect(await page.getByRole('alert').count()).toBe(0);
+  });
 });

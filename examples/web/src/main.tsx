@@ -3,7 +3,10 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './app.tsx';
 import { client } from './client.ts';
-import './styles.css';
+import './styles/base.css';
+import './styles/layout.css';
+import './styles/map.css';
+import './styles/shop.css';
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>

@@ -1,5 +1,6 @@
-/** Turns a view into the arguments of a search. */
+/** Turns a view into the arguments of a search. Anyone can type an address, so each is checked. */
 import type { PointInput, ShopFilter, ShopOrder } from './generated/graphql.ts';
+import { toBounds, toLatLng } from './map/geometry.ts';
 import type { View } from './view.ts';
 
 export const ORDERS: Record<ShopOrder, string> = {
@@ -11,23 +12,45 @@ export const ORDERS: Record<ShopOrder, string> = {
   ID: 'Oldest',
 };
 
-/** A latitude and a longitude, as maps copy them. */
-export const POINT_PATTERN = String.raw`\s*(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)\s*`;
+export const MAX_RADIUS_METERS = 100_000;
 
 export interface Search {
+  text: string | undefined;
   filter: ShopFilter;
-  /** Left out, a search near a point goes by distance, and any other by score. */
+  /** Left out, text goes by the best match, a point by distance, and the rest by score. */
   orderBy: ShopOrder | undefined;
   center: PointInput | undefined;
   radiusMeters: number;
 }
 
+/** Reads a latitude and a longitude, as maps copy them. */
+export function parsePoint(text = ''): PointInput | undefined {
+  const match = text.match(/^\s*(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)\s*$/);
+  const [latitude, longitude] = [Number(match?.[1]), Number(match?.[2])];
+  const onEarth = Math.abs(latitude) <= 90 && Math.abs(longitude) <= 180;
+  return onEarth ? { latitude, longitude } : undefined;
+}
+
+/** The changes to a view that list the shops around a point, nearest first. */
+export function around({ latitude, longitude }: PointInput): View {
+  const near = `${latitude.toFixed(5)},${longitude.toFixed(5)}`;
+  return { near, city: '', order: '', shop: '', map: '' };
+}
+
 export function searchOf(view: View): Search {
-  const point = view.near?.match(`^${POINT_PATTERN}$`);
-  return {
-    filter: { typeId: view.type, name: view.name },
-    orderBy: Object.keys(ORDERS).find((order): order is ShopOrder => order === view.order),
-    center: point ? { latitude: Number(point[1]), longitude: Number(point[2]) } : undefined,
-    radiusMeters: Number(view.radius ?? 5000),
+  const text = view.name?.trim() || undefined;
+  const center = parsePoint(view.near);
+  const radius = Math.round(Number(view.radius));
+  const radiusMeters = radius > 0 ? Math.min(radius, MAX_RADIUS_METERS) : 5000;
+  const filter = {
+    typeId: view.type,
+    city: view.city,
+    tag: view.tag,
+    openNow: view.open ? true : undefined,
+    hasVouchers: view.vouchers ? true : undefined,
+    // A search by words takes no radius, so it gets the square around the circle.
+    within: text && center ? toBounds(toLatLng(center).toBounds(2 * radiusMeters)) : undefined,
   };
+  const orderBy = Object.keys(ORDERS).find((order): order is ShopOrder => order === view.order);
+  return { text, filter, orderBy, center, radiusMeters };
 }

@@ -1,68 +1,97 @@
-import type { ErrorLike } from '@apollo/client';
+/**
+ * Each page is a live query that starts at the last cursor of the page before it. When a shop moves,
+ * that cursor changes and the next page follows, so the list neither skips nor repeats a shop.
+ */
 import { type ReactElement, useEffect, useRef, useState } from 'react';
-import { Failure } from './failure.tsx';
 import { formatCount } from './format.ts';
-import { Provenance } from './provenance.tsx';
-import { type Search, searchOf } from './search.ts';
+import type { Search } from './search.ts';
 import { ShopCard } from './shop-card.tsx';
-import { useShops } from './use-shops.ts';
-import type { View } from './view.ts';
+import { explain, Failure, Loading } from './status.tsx';
+import { OrderMenu, RadiusMenu } from './toolbar.tsx';
+import { useScrollMemory } from './use-scroll-memory.ts';
+import { type Page, useShops } from './use-shops.ts';
 
-/** Loads one page when it comes near the screen. Give each page's its own `key`. */
-function NextPage({ load }: { load: () => Promise<unknown> }): ReactElement {
-  const marker = useRef<HTMLParagraphElement>(null);
-  const [loadOnce] = useState(() => load);
-  const [error, setError] = useState<ErrorLike>();
+const PAGE_SIZE = 100;
+/** A connection may have only so many subscriptions. */
+const MAX_SHOPS = 5000;
+
+interface PageProps {
+  search: Search;
+  openId: string | undefined;
+  /** The shops of earlier pages. For a moment after it moves, a shop may be in two. */
+  above: ReadonlySet<string>;
+}
+
+function Cards({ page, above, ...rest }: PageProps & { page: Page }): ReactElement {
+  const shops = page.data?.shops;
+  if (!shops)
+    return <li>{page.error ? <Failure message={explain(page.error)} /> : <Loading />}</li>;
+
+  const nodes = shops.nodes.filter(({ id }) => !above.has(id));
+  const shown = new Set([...above, ...nodes.map(({ id }) => id)]);
+  // The first page loads only for a new search, where the old cursor means nothing.
+  const outdated = page.loading && above.size === 0;
+  const after = shops.pageInfo.hasNextPage && !outdated && shops.pageInfo.endCursor;
+  // The server ends a list of best matches early.
+  const cut = after ? shown.size >= MAX_SHOPS : !page.loading && shown.size < shops.totalCount;
+  return (
+    <>
+      {nodes.map((shop) => (
+        <ShopCard
+          key={shop.id}
+          shop={shop}
+          center={rest.search.center}
+          open={shop.id === rest.openId}
+        />
+      ))}
+      {after && !cut && <NextPage {...rest} above={shown} after={after} />}
+      {cut && <li className="note">Narrow the search to see more.</li>}
+    </>
+  );
+}
+
+/** Starts once the list is scrolled near it, or past it. */
+function NextPage({ after, ...rest }: PageProps & { after: string }): ReactElement {
+  const marker = useRef<HTMLLIElement>(null);
+  const [reached, setReached] = useState(false);
+  const page = useShops(reached ? rest.search : undefined, { first: PAGE_SIZE, after });
 
   useEffect(() => {
-    if (error || !marker.current) return undefined;
+    if (reached || !marker.current) return undefined;
     const observer = new IntersectionObserver(
-      (entries) => {
-        if (!entries.some((entry) => entry.isIntersecting)) return;
-        observer.disconnect();
-        loadOnce().catch(setError);
-      },
-      { rootMargin: '300px' },
+      (entries) => setReached(entries.some((entry) => entry.isIntersecting)),
+      { root: marker.current.closest('section'), rootMargin: '1000000px 0px 400px' },
     );
     observer.observe(marker.current);
     return () => observer.disconnect();
-  }, [loadOnce, error]);
+  }, [reached]);
 
-  if (error) return <Failure error={error} retry={() => setError(undefined)} />;
+  if (reached) return <Cards {...rest} page={page} />;
   return (
-    <p ref={marker} className="note">
-      Loading more…
-    </p>
+    <li ref={marker}>
+      <Loading />
+    </li>
   );
 }
 
-function Results({ search, openId }: { search: Search; openId?: string }): ReactElement {
-  const { operation, totalCount, edges, error, loadMore } = useShops(search);
-  if (error) return <Failure error={error} />;
-  if (totalCount === undefined) return <p className="note">Loading…</p>;
+interface ShopListProps extends Omit<PageProps, 'above'> {
+  firstPage: Page;
+}
+
+export function ShopList({ firstPage, search, openId }: ShopListProps): ReactElement {
+  const count = firstPage.data?.shops?.totalCount;
+  const list = useScrollMemory(JSON.stringify(search));
   return (
-    <section aria-label="Shops">
-      <header className="results">
-        <h2>{formatCount(totalCount, 'shop')}</h2>
-        <Provenance operation={operation} />
+    <section ref={list} className="list" aria-label="Shops" tabIndex={-1}>
+      <header>
+        <h2 aria-live="polite">{count === undefined ? 'Shops' : formatCount(count, 'shop')}</h2>
+        {search.center && <RadiusMenu {...search} />}
+        <OrderMenu {...search} />
       </header>
-      {totalCount === 0 && <p className="note">Try another name, category or place.</p>}
-      <ul className="cards">
-        {edges.map(({ node, distanceMeters }) => (
-          <ShopCard
-            key={node.id}
-            shop={node}
-            distanceMeters={distanceMeters}
-            open={node.id === openId}
-          />
-        ))}
+      {count === 0 && <p className="note">Nothing matches. Try other words, or fewer filters.</p>}
+      <ul aria-busy={firstPage.loading}>
+        <Cards page={firstPage} search={search} openId={openId} above={new Set()} />
       </ul>
-      {loadMore && <NextPage key={edges.length} load={loadMore} />}
     </section>
   );
-}
-
-export function ShopList({ view }: { view: View }): ReactElement {
-  const search = searchOf(view);
-  return <Results key={JSON.stringify(search)} search={search} openId={view.shop} />;
 }

@@ -1,52 +1,52 @@
-import { useQuery } from '@apollo/client/react';
-import { type ReactElement, useState } from 'react';
-import { EditForm } from './edit-form.tsx';
-import { Failure } from './failure.tsx';
+import { useReactiveVar } from '@apollo/client/react';
+import { type ReactElement, useEffect, useRef } from 'react';
+import { PhoneLinks, WebsiteLink } from './contacts.tsx';
+import { draftsVar, setDraft } from './edit/drafts.ts';
+import { EditForm } from './edit/form.tsx';
 import { joinParts } from './format.ts';
-import type { ShopQuery } from './generated/graphql.ts';
+import type { ShopSubscription } from './generated/graphql.ts';
 import { graphql } from './generated/index.ts';
-import { Provenance } from './provenance.tsx';
-import { Monogram, Rating } from './shop-card.tsx';
-import { linkTo } from './view.ts';
+import { Icon } from './icon.tsx';
+import type { Live } from './live.ts';
+import { around } from './search.ts';
+import { Figures, Monogram } from './shop-card.tsx';
+import { explain, Failure, Loading } from './status.tsx';
+import { goTo } from './view.ts';
 
-const SHOP = graphql(`
-  query Shop($id: ID!) {
+export const SHOP = graphql(`
+  subscription Shop($id: ID!) {
     shop(id: $id) {
       ...ShopCard
       ...EditableShop
-      location {
-        latitude
-        longitude
-      }
-      vouchers {
-        id
-        title
-        subtitle
-        rules
-        price
-        value
-      }
+      updatedAt
+      tags
+      vouchers { id title subtitle rules price value }
     }
   }
 `);
 
-type Shop = NonNullable<ShopQuery['shop']>;
+type Shop = NonNullable<ShopSubscription['shop']>;
 
 function Facts({ shop }: { shop: Shop }): ReactElement {
   const facts = {
-    Address: shop.address,
-    Open: shop.openHours,
+    Address: joinParts(shop.address, shop.city),
+    Hours: shop.openHours,
+    Phone: shop.phone && <PhoneLinks phone={shop.phone} />,
+    Website: shop.website && <WebsiteLink website={shop.website} />,
+    Tags: joinParts(...shop.tags),
     'Average price': shop.avgPrice,
     Updated: `${new Date(shop.updatedAt).toLocaleDateString()}, version ${shop.version}`,
   };
   return (
     <dl>
-      {Object.entries(facts).map(([label, value]) => (
-        <div key={label}>
-          <dt>{label}</dt>
-          <dd>{value ?? '–'}</dd>
-        </div>
-      ))}
+      {Object.entries(facts)
+        .filter(([, value]) => value)
+        .map(([label, value]) => (
+          <div key={label}>
+            <dt>{label}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
     </dl>
   );
 }
@@ -75,29 +75,33 @@ function Vouchers({ vouchers }: Pick<Shop, 'vouchers'>): ReactElement {
 }
 
 function Details({ shop }: { shop: Shop }): ReactElement {
-  const [editing, setEditing] = useState(false);
-  const near = shop.location && `${shop.location.latitude}, ${shop.location.longitude}`;
+  const draft = useReactiveVar(draftsVar)[shop.id];
+  const { location } = shop;
   return (
     <>
-      <Monogram shop={shop} />
-      <h2>{shop.name}</h2>
-      <p>{joinParts(shop.type?.name, shop.area)}</p>
-      <Rating shop={shop} />
-      {editing ? (
-        <EditForm shop={shop} close={() => setEditing(false)} />
+      <header>
+        <Monogram shop={shop} />
+        <div>
+          <h2>{shop.name}</h2>
+          <p>{joinParts(shop.type?.name, shop.area)}</p>
+          <Figures shop={shop} />
+        </div>
+      </header>
+      {draft ? (
+        <EditForm shop={shop} draft={draft} />
       ) : (
         <>
-          <Facts shop={shop} />
           <p className="actions">
-            <button type="button" className="primary" onClick={() => setEditing(true)}>
+            {location && (
+              <button type="button" onClick={() => goTo({ ...around(location), name: '' })}>
+                <Icon name="near" /> Shops near here
+              </button>
+            )}
+            <button type="button" onClick={() => setDraft(shop.id, { base: shop, typed: {} })}>
               Edit
             </button>
-            {near && (
-              <a className="button" href={linkTo({ near, name: '', order: '' })}>
-                Shops near here
-              </a>
-            )}
           </p>
+          <Facts shop={shop} />
           <Vouchers vouchers={shop.vouchers} />
         </>
       )}
@@ -105,18 +109,38 @@ function Details({ shop }: { shop: Shop }): ReactElement {
   );
 }
 
-export function ShopPage({ id }: { id: string }): ReactElement {
-  // `all` keeps the shop when only its vouchers failed.
-  const { data, error } = useQuery(SHOP, { variables: { id }, errorPolicy: 'all' });
+export function ShopPage({
+  id,
+  data,
+  error,
+  loading,
+}: { id: string } & Live<ShopSubscription>): ReactElement {
+  const page = useRef<HTMLElement>(null);
+
+  // The focus moves here, and back to the shop's card afterwards.
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent): void => {
+      if (event.key === 'Escape' && !event.isComposing) goTo({ shop: '' });
+    };
+    page.current?.focus();
+    addEventListener('keydown', onKey);
+    return () => {
+      removeEventListener('keydown', onKey);
+      if (document.activeElement !== document.body) return;
+      const card = document.getElementById(`card-${id}`);
+      (card ?? document.querySelector<HTMLElement>('.list'))?.focus({ preventScroll: true });
+    };
+  }, [id]);
+
   return (
-    <article className="shop" aria-label="Shop">
-      <header>
-        <a href={linkTo({ shop: '' })}>← Back to the list</a>
-        {data?.shop && <Provenance operation="Shop" />}
-      </header>
-      {data?.shop && <Details shop={data.shop} />}
-      {error && <Failure error={error} />}
-      {!error && data?.shop === null && <p className="note">There is no such shop.</p>}
+    <article ref={page} className="shop" aria-label="Shop" tabIndex={-1}>
+      <button type="button" className="back" onClick={() => goTo({ shop: '' })}>
+        <Icon name="back" /> Back to the list
+      </button>
+      {loading && <Loading />}
+      {error && <Failure message={explain(error)} />}
+      {!loading && data?.shop && <Details shop={data.shop} />}
+      {!loading && !error && data?.shop === null && <p className="note">There is no such shop.</p>}
     </article>
   );
 }

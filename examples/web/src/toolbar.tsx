@@ -1,103 +1,99 @@
-import { type FormEvent, type ReactElement, useEffect, useState } from 'react';
-import { formatDistance } from './format.ts';
-import { ORDERS, POINT_PATTERN, searchOf } from './search.ts';
-import { goTo, linkTo, type View } from './view.ts';
+import { type FormEvent, type ReactElement, useRef, useState } from 'react';
+import { Icon } from './icon.tsx';
+import { around, ORDERS, parsePoint, type Search } from './search.ts';
+import { goTo } from './view.ts';
 
-const TYPING_PAUSE_MS = 250;
 const RADII_METERS = [1000, 5000, 25_000, 100_000];
 
-function NameSearch({ name }: { name: string }): ReactElement {
-  // What has been typed but not yet searched for.
-  const [draft, setDraft] = useState<string>();
+export function SearchBox({ text }: { text: string }): ReactElement {
+  const typed = useRef<string>();
 
-  useEffect(() => {
-    if (draft === undefined) return undefined;
-    const timer = setTimeout(() => location.replace(linkTo({ name: draft })), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [draft]);
-  if (draft === name) setDraft(undefined);
+  function type(name: string): void {
+    // One search is one step of the history, so Back leads to the list from before it.
+    goTo({ name }, typed.current === text ? 'replaceState' : 'pushState');
+    typed.current = name;
+  }
+
+  function submit(event: FormEvent): void {
+    event.preventDefault();
+    const point = parsePoint(text);
+    if (point) goTo({ ...around(point), name: '' }, 'replaceState');
+  }
 
   return (
-    <input
-      type="search"
-      aria-label="Search by name"
-      placeholder="Search by name"
-      value={draft ?? name}
-      onChange={(event) => setDraft(event.target.value)}
-    />
+    <form className="search" onSubmit={submit}>
+      <Icon name="search" />
+      <input
+        type="search"
+        maxLength={255}
+        aria-label="Search"
+        placeholder="Search, or enter coordinates"
+        value={text}
+        onChange={(event) => type(event.target.value)}
+        onBlur={() => {
+          typed.current = undefined;
+        }}
+      />
+    </form>
   );
 }
 
-function NearSearch({ near }: { near: string | undefined }): ReactElement {
+export function NearMe({ on }: { on: boolean }): ReactElement {
   const [refusal, setRefusal] = useState<string>();
 
-  function submit(event: FormEvent<HTMLFormElement>): void {
-    event.preventDefault();
-    goTo({ near: String(new FormData(event.currentTarget).get('near')), order: '' });
-  }
-
   function locate(): void {
+    setRefusal(undefined);
     navigator.geolocation.getCurrentPosition(
-      ({ coords: { latitude, longitude } }) =>
-        goTo({ near: `${latitude.toFixed(4)}, ${longitude.toFixed(4)}`, order: '' }),
+      ({ coords }) => goTo(around(coords)),
       (error) => setRefusal(error.message),
     );
   }
 
   return (
-    <form onSubmit={submit}>
-      <input
-        name="near"
-        aria-label="Near a point"
-        placeholder="Near: latitude, longitude"
-        title="A latitude and a longitude, such as 51.51, -0.13"
-        pattern={POINT_PATTERN}
-        defaultValue={near}
-      />
-      {near ? (
-        <button type="button" onClick={() => goTo({ near: '', radius: '' })}>
-          Anywhere
-        </button>
-      ) : (
-        <button type="button" onClick={locate} disabled={refusal !== undefined} title={refusal}>
-          {refusal === undefined ? 'Near me' : 'No location'}
-        </button>
-      )}
-    </form>
+    <button
+      type="button"
+      aria-pressed={on}
+      onClick={on ? () => goTo({ near: '', radius: '' }) : locate}
+      title={refusal}
+    >
+      <Icon name="near" />
+      {on ? 'Nearby' : refusal === undefined ? 'Near me' : 'No location'}
+    </button>
   );
 }
 
-export function Toolbar({ view }: { view: View }): ReactElement {
-  const { center, orderBy, radiusMeters } = searchOf(view);
+export function RadiusMenu({ text, radiusMeters }: Search): ReactElement {
+  // A link may have any radius.
+  const radii = [...new Set([...RADII_METERS, radiusMeters])].sort((a, b) => a - b);
   return (
-    <search className="toolbar">
-      <NameSearch name={view.name ?? ''} />
-      <NearSearch key={view.near} near={view.near} />
-      {center && (
-        <select
-          aria-label="Radius"
-          value={radiusMeters}
-          onChange={(event) => goTo({ radius: event.target.value })}
-        >
-          {RADII_METERS.map((meters) => (
-            <option key={meters} value={meters}>
-              {formatDistance(meters)}
-            </option>
-          ))}
-        </select>
-      )}
-      <select
-        aria-label="Order"
-        value={orderBy ?? (center ? '' : 'SCORE_DESC')}
-        onChange={(event) => goTo({ order: event.target.value })}
-      >
-        {center && <option value="">Nearest</option>}
-        {Object.entries(ORDERS).map(([order, label]) => (
-          <option key={order} value={order}>
-            {label}
-          </option>
-        ))}
-      </select>
-    </search>
+    <select
+      aria-label="Radius"
+      value={radiusMeters}
+      onChange={(event) => goTo({ radius: event.target.value })}
+    >
+      {radii.map((meters) => (
+        <option key={meters} value={meters}>
+          {text ? 'About' : 'Within'} {meters < 1000 ? `${meters} m` : `${meters / 1000} km`}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function OrderMenu({ text, center, orderBy }: Search): ReactElement {
+  const natural = text ? 'Best match' : center && 'Nearest';
+  return (
+    <select
+      aria-label="Order"
+      value={orderBy ?? (natural ? '' : 'SCORE_DESC')}
+      onChange={(event) => goTo({ order: event.target.value })}
+    >
+      {natural && <option value="">{natural}</option>}
+      {Object.entries(ORDERS).map(([order, label]) => (
+        <option key={order} value={order}>
+          {label}
+        </option>
+      ))}
+    </select>
   );
 }

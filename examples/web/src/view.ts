@@ -1,28 +1,33 @@
 /** What the page shows lives in its address, so that links, reloads and Back all work. */
-import { useMemo, useSyncExternalStore } from 'react';
+import { makeVar } from '@apollo/client';
 
-export type View = Partial<Record<'type' | 'name' | 'order' | 'near' | 'radius' | 'shop', string>>;
+type Filter = 'name' | 'type' | 'city' | 'tag' | 'open' | 'vouchers' | 'near' | 'radius';
+export type View = Partial<Record<Filter | 'order' | 'shop' | 'map', string>>;
 
-function parse(hash: string): View {
-  return Object.fromEntries(new URLSearchParams(hash.slice(1)));
+function readAddress(): View {
+  return Object.fromEntries(
+    [...new URLSearchParams(location.hash.slice(1))].filter(([, value]) => value),
+  );
 }
 
-function subscribe(onChange: () => void): () => void {
-  addEventListener('hashchange', onChange);
-  return () => removeEventListener('hashchange', onChange);
-}
+export const viewVar = makeVar(readAddress());
 
-export function useView(): View {
-  const hash = useSyncExternalStore(subscribe, () => location.hash);
-  return useMemo(() => parse(hash), [hash]);
-}
+/** False if `goTo` led to this view, and true if the browser did. */
+export let cameByHistory = true;
+
+addEventListener('popstate', () => {
+  cameByHistory = true;
+  viewVar(readAddress());
+});
 
 /** A link to the present view with some changes. An empty value removes its setting. */
 export function linkTo(changes: View): string {
-  const entries = Object.entries({ ...parse(location.hash), ...changes });
+  const entries = Object.entries({ ...viewVar(), ...changes });
   return `#${new URLSearchParams(entries.filter(([, value]) => value))}`;
 }
 
-export function goTo(changes: View): void {
-  location.assign(linkTo(changes));
+export function goTo(changes: View, how: 'pushState' | 'replaceState' = 'pushState'): void {
+  history[how](null, '', linkTo(changes));
+  cameByHistory = false;
+  viewVar(readAddress());
 }

@@ -432,6 +432,7 @@ export type Subscription = {
   readonly nearbyShops?: Maybe<NearbyShopConnection>;
   readonly searchShops?: Maybe<ShopConnection>;
   readonly shop?: Maybe<Shop>;
+  readonly shopClusters?: Maybe<ReadonlyArray<ShopCluster>>;
   readonly shops?: Maybe<ShopConnection>;
   readonly shopsByIds: ReadonlyArray<Maybe<Shop>>;
   readonly voucher?: Maybe<Voucher>;
@@ -460,6 +461,13 @@ export type SubscriptionSearchShopsArgs = {
 
 export type SubscriptionShopArgs = {
   id: Scalars['ID']['input'];
+};
+
+
+export type SubscriptionShopClustersArgs = {
+  filter?: InputMaybe<ShopFilter>;
+  text?: InputMaybe<Scalars['String']['input']>;
+  within: BoundsInput;
 };
 
 

@@ -357,6 +357,7 @@ export type SubscriptionResolvers<ContextType = CatalogContext, ParentType exten
   nearbyShops?: SubscriptionResolver<Schema.Maybe<ResolversTypes['NearbyShopConnection']>, "nearbyShops", ParentType, ContextType, RequireFields<Schema.SubscriptionNearbyShopsArgs, 'center' | 'first' | 'radiusMeters'>>;
   searchShops?: SubscriptionResolver<Schema.Maybe<ResolversTypes['ShopConnection']>, "searchShops", ParentType, ContextType, RequireFields<Schema.SubscriptionSearchShopsArgs, 'first' | 'text'>>;
   shop?: SubscriptionResolver<Schema.Maybe<ResolversTypes['Shop']>, "shop", ParentType, ContextType, RequireFields<Schema.SubscriptionShopArgs, 'id'>>;
+  shopClusters?: SubscriptionResolver<Schema.Maybe<ReadonlyArray<ResolversTypes['ShopCluster']>>, "shopClusters", ParentType, ContextType, RequireFields<Schema.SubscriptionShopClustersArgs, 'within'>>;
   shops?: SubscriptionResolver<Schema.Maybe<ResolversTypes['ShopConnection']>, "shops", ParentType, ContextType, RequireFields<Schema.SubscriptionShopsArgs, 'first' | 'orderBy'>>;
   shopsByIds?: SubscriptionResolver<ReadonlyArray<Schema.Maybe<ResolversTypes['Shop']>>, "shopsByIds", ParentType, ContextType, RequireFields<Schema.SubscriptionShopsByIdsArgs, 'ids'>>;
   voucher?: SubscriptionResolver<Schema.Maybe<ResolversTypes['Voucher']>, "voucher", ParentType, ContextType, RequireFields<Schema.SubscriptionVoucherArgs, 'id'>>;
