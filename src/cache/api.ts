@@ -101,6 +101,11 @@ export interface CacheOptions<K, V> {
   nullTtlMs?: number | undefined;
   /** The tags that a key's value depends on. Invalidating any of them invalidates the key. */
   tags?: ((key: K) => readonly string[]) | undefined;
+  /**
+   * Asked when a write has given one of the key's tags a detail. If it returns false, the value is
+   * kept. It runs during reads, so it must be quick.
+   */
+  affectedBy?: ((key: K, value: V | null, detail: unknown) => boolean) | undefined;
   /** The string form of a key that is an object. */
   key?: ((key: K) => string) | undefined;
   codec?: Codec<V> | undefined;
@@ -194,7 +199,8 @@ export interface Cache<K, V> {
 /** How the function given to `CacheClient.write` says what it changed. */
 export interface Changes {
   keys<K>(cache: Cache<K, unknown>, keys: readonly K[]): void;
-  tags(tags: readonly string[]): void;
+  /** `detail` is a small JSON object that says what changed, for each cache's `affectedBy`. */
+  tags(tags: readonly string[], detail?: object): void;
   /** Every key of a cache. */
   all(cache: Cache<never, unknown>): void;
   /**

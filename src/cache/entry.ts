@@ -27,10 +27,15 @@ export interface Address {
   readonly dependsOn: readonly NameHash[];
   /** From `Definition.variantOf`. */
   readonly variant?: string | undefined;
+  /** The cache's `affectedBy`, for this key. */
+  readonly affectedBy?: ((value: unknown, detail: unknown) => boolean) | undefined;
 }
 
+/** The result has no `affectedBy`, which knows only the details of the key's own tags. */
 export function dependingOn(address: Address, more: readonly NameHash[] | undefined): Address {
-  return more ? { ...address, dependsOn: [...new Set([...address.dependsOn, ...more])] } : address;
+  if (!more) return address;
+  const dependsOn = [...new Set([...address.dependsOn, ...more])];
+  return { ...address, dependsOn, affectedBy: undefined };
 }
 
 /** A key, and the async context of a request that asked for it. */
@@ -45,6 +50,7 @@ export class Entry<V = unknown> implements Address, Stamp, Lifetime {
   readonly name: string;
   readonly dependsOn: readonly NameHash[];
   readonly variant: string | undefined;
+  readonly affectedBy: Address['affectedBy'];
   readonly logId: string;
   readonly seq: number;
   readonly value: V | null;
@@ -80,6 +86,7 @@ export class Entry<V = unknown> implements Address, Stamp, Lifetime {
     this.name = address.name;
     this.dependsOn = address.dependsOn;
     this.variant = address.variant;
+    this.affectedBy = address.affectedBy;
     this.logId = stamp.logId;
     this.seq = stamp.seq;
     this.value = value;

@@ -103,6 +103,7 @@ export const CACHE_RULES: Record<keyof ProvenCacheOptions<unknown, unknown> | 't
   jitterMs: wholeNumber(0),
   nullTtlMs: wholeNumber(0),
   tags: aFunction,
+  affectedBy: aFunction,
   key: aFunction,
   codec: objectWith({ encode: aFunction, decode: aFunction }),
   version: rule(
@@ -206,7 +207,7 @@ export interface Definition<K, V>
 export function toDefinition<K, V>(options: AnyCacheOptions<K, V>): Definition<K, V> {
   const where = cacheName.accepts(options?.name) ? `Cache "${options.name}"` : 'define';
   checkOptions(where, options, CACHE_RULES);
-  const { name, key: keyOf, strategy = 'mutex', sliding, bloom, tags } = options;
+  const { name, key: keyOf, strategy = 'mutex', sliding, bloom, tags, affectedBy } = options;
   const wholeCache = hashName(wholeCacheName(name));
   const stringOf = (key: K): string => keyToString(name, keyOf ? keyOf(key) : key);
 
@@ -236,7 +237,13 @@ export function toDefinition<K, V>(options: AnyCacheOptions<K, V>): Definition<K
       const fullName = keyName(name, keyString);
       const dependsOn = [hashName(fullName), wholeCache];
       if (tags) for (const tag of tagNames(where, tags(key))) dependsOn.push(hashName(tag));
-      return { keyString, name: fullName, dependsOn, variant: this.variantOf?.(key) };
+      return {
+        keyString,
+        name: fullName,
+        dependsOn,
+        variant: this.variantOf?.(key),
+        affectedBy: affectedBy && ((value, detail) => affectedBy(key, value as V | null, detail)),
+      };
     },
     wholeCache,
     plainKeys: !keyOf,

@@ -37,6 +37,16 @@ export function distanceMeters(from: Point, to: Point): number {
   );
 }
 
+export function isInBox(
+  { latitude, longitude }: Point,
+  { south, north, west, east }: Box,
+): boolean {
+  if (latitude < south || latitude > north) return false;
+  return west <= east
+    ? longitude >= west && longitude <= east
+    : longitude >= west || longitude <= east;
+}
+
 /** A box that holds the whole circle, with a metre to spare for rounding. */
 export function boxAround({ center, radiusMeters }: Circle): Box {
   const angle = (radiusMeters + 1) / EARTH_RADIUS_METERS;

@@ -10,6 +10,7 @@ import {
   type Statement,
 } from '../db/index.ts';
 import { deriveShops, deriveWritten, type WhenLocked } from './derived/derive.ts';
+import type { ShopChange } from './lists/changes.ts';
 import { DERIVED_TAG } from './lists/tags.ts';
 import { everyCache, type Store } from './store.ts';
 
@@ -20,8 +21,11 @@ export interface Write {
   readonly db: Db;
   /** Runs many statements in few round trips, and stops at the first that fails. */
   runAll(statements: readonly Statement[]): Promise<void>;
-  /** Brings what is derived from these shops up to date. Resolves to how many needed it. */
-  derive(ids: readonly number[], whenLocked?: WhenLocked): Promise<number>;
+  /**
+   * Brings what is derived from these shops up to date, and resolves to how many needed it. For a
+   * single shop, its `change` spares the lists that it does not affect.
+   */
+  derive(ids: readonly number[], whenLocked?: WhenLocked, change?: ShopChange): Promise<number>;
   /** The last step: logs the keys and tags that `invalidate` gives, and commits. */
   commit(invalidate: (changes: Changes) => void): Promise<void>;
 }
@@ -41,9 +45,9 @@ export function write<T>(store: Store, work: (write: Write) => Promise<T>, row?:
         work({
           db,
           runAll: (statements) => runAll(connection, statements),
-          async derive(ids, whenLocked = 'wait') {
+          async derive(ids, whenLocked = 'wait', change) {
             const derived = await deriveShops(connection, ids, whenLocked);
-            if (derived > 0) changes.tags([DERIVED_TAG]);
+            if (derived > 0) changes.tags([DERIVED_TAG], change);
             return derived;
           },
           commit(invalidate) {

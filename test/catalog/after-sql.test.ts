@@ -111,7 +111,8 @@ describe('a mutation that finds its work done', () => {
     expect((await updateShop(writer, 20, { sold: 5 })).shop.version).toBe(1);
 
     const [{ names }] = await fleet.sql('SELECT names FROM cache_log ORDER BY seq DESC LIMIT 1');
-    expect(JSON.parse(names).sort()).toEqual(['shop:20', 'shops:sold', 'shops:type:902:sold']);
+    const detail = expect.stringMatching(/^\{"id":20,/);
+    expect(JSON.parse(names)).toEqual(['shop:20', detail, 'shops:sold', 'shops:type:902:sold']);
   });
 });
 

@@ -122,7 +122,7 @@ describe('pages', () => {
   });
 });
 
-describe('a write reloads only the lists that depend on it', () => {
+describe('a write reloads only the lists that it may have changed', () => {
   const LISTS = {
     byId: 'shops',
     newest: 'shops(orderBy: NEWEST)',
@@ -157,15 +157,18 @@ describe('a write reloads only the lists that depend on it', () => {
   it.each([
     [{ openHours: 'Never', address: 'Elsewhere', images: ['a.png'], externalId: 'x' }, []],
     [{ sold: 123_456 }, ['bySold', 'type1BySold', 'nearBySold']],
-    [{ score: 0.1 }, ['byScore', 'good']],
+    [{ sold: 1 }, ['type1BySold', 'nearBySold']],
+    [{ score: 5 }, ['byScore', 'good']],
     [{ name: 'Renamed' }, ['named']],
-    [{ location: { latitude: 1, longitude: 2 } }, ['onMap', 'nearBySold', 'near']],
-    [{ commentCount: 1, area: 'Soho' }, ['byComments', 'inArea']],
+    [{ location: { latitude: 1, longitude: 2 } }, ['onMap', 'nearBySold']],
+    [{ location: { latitude: 51.5, longitude: -0.12 } }, ['onMap', 'nearBySold', 'near']],
+    [{ commentCount: 99_999, area: 'Soho' }, ['byComments', 'inArea']],
     [{ avgPrice: 1 }, ['byPrice', 'cheap']],
     [{ featured: true }, ['featured']],
     [{ typeId: 2 }, ['type1', 'type1BySold', 'type2']],
   ])('%j', async (input, expected) => {
-    const { shop } = await createShop(a, { name: 'Subject', typeId: 1 });
+    const location = { latitude: 0.01, longitude: 0.01 };
+    const { shop } = await createShop(a, { name: 'Subject', typeId: 1, location });
     expect(await reloadedLists()).toEqual(Object.keys(LISTS));
 
     await updateShop(a, shop.id, input);

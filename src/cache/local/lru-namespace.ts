@@ -40,11 +40,7 @@ export class LruNamespace<K, V> implements LruOwner {
   }
 
   isUsable(entry: Entry<V>, now: number): boolean {
-    const { cursor } = this.#validity;
-    if (entry.validAt !== cursor) {
-      if (!this.#validity.accepts(entry, entry.dependsOn)) return false;
-      entry.validAt = cursor;
-    }
+    if (!this.#validity.isValid(entry)) return false;
     return now < entry.sampleAt || this.#strategies.isAlive(entry, now);
   }
 

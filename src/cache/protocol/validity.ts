@@ -6,10 +6,13 @@
  *   stands for the records that this instance never saw.
  * - A stamp is a cursor that was noted before a load began, so the loaded value reflects every
  *   write up to it.
- * - So a value is valid if its stamp covers the last write to each name that it depends on.
+ * - So a value is valid if its stamp covers the last write to each name that it depends on, or if
+ *   the details of the later writes show that they left it as it was.
  */
+import type { Entry } from '../entry.ts';
 import { hashName, type NameHash } from '../names.ts';
 import type { LogRecord, Position, Stamp } from '../ports.ts';
+import { RecentRecords } from './details.ts';
 
 /** The cursor of an instance that has not read the log yet. */
 export const NOWHERE: Position = { logId: '', seq: 0, nonce: '' };
@@ -28,6 +31,7 @@ export class Validity {
   /** Indexed by a name's hash. Nothing is ever evicted, and a collision costs one miss. */
   readonly #lastChanged: Float64Array;
   readonly #slots: number;
+  readonly #recent = new RecentRecords();
 
   /** `slots` is a power of two, from 16. */
   constructor(slots: number) {
@@ -46,7 +50,16 @@ export class Validity {
     return covers(stamp, this.minStamp(names));
   }
 
-  apply({ seq, nonce, names }: LogRecord): void {
+  isValid(entry: Entry): boolean {
+    if (entry.validAt === this.cursor) return true;
+    if (!this.accepts(entry, entry.dependsOn) && !this.#spares(entry)) return false;
+    entry.validAt = this.cursor;
+    return true;
+  }
+
+  apply(record: LogRecord): void {
+    const { seq, nonce, names } = record;
+    this.#recent.add(record);
     for (const name of names) this.#lastChanged[this.#slotOf(hashName(name))] = seq;
     this.cursor = { logId: this.cursor.logId, seq, nonce };
   }
@@ -56,6 +69,13 @@ export class Validity {
     if (position.logId !== this.cursor.logId && this.cursor !== NOWHERE) this.#lastChanged.fill(0);
     this.#floor = position.seq;
     this.cursor = position;
+  }
+
+  #spares({ logId, seq, validAt, value, dependsOn, affectedBy }: Entry): boolean {
+    if (!affectedBy || logId !== this.cursor.logId) return false;
+    const from = Math.max(seq, validAt?.seq ?? 0);
+    const isAffected = (detail: unknown): boolean => affectedBy(value, detail);
+    return from >= this.#floor && this.#recent.spare(from, this.cursor.seq, dependsOn, isAffected);
   }
 
   /** Whole caches have slots of their own. A key that shared one would empty it at each write. */

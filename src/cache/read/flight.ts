@@ -66,9 +66,8 @@ export class Flight<K, V> implements Result<V> {
   }
 
   accepts(entry: Entry<V>, validity: Validity, now: number): boolean {
-    if (!covers(entry, this.minStamp)) return false;
-    const dependsOnMore = entry.dependsOn !== this.address.dependsOn && !covers(entry, this.cursor);
-    if (dependsOnMore && !validity.accepts(entry, entry.dependsOn)) return false;
+    const needs = entry.dependsOn === this.address.dependsOn ? this.minStamp : this.cursor;
+    if (!covers(entry, needs) && !validity.isValid(entry)) return false;
     if (this.refresh === undefined) return true;
     if (entry.value === null) return !this.refresh.exists;
     const isWarm = entry.mode !== 'ttl' && entry.mode !== 'hot';

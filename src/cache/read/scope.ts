@@ -71,17 +71,21 @@ export class Scope implements ReadScope {
 
   /** The names whose change outdates one of the reads. */
   dependsOn(): NameHash[] {
-    return [...new Set(this.#reads.flatMap(({ entry }) => entry.dependsOn))];
+    return namesOf(this.#reads.map(({ entry }) => entry));
   }
 
   receipt(): Receipt | undefined {
     if (!this.hasReceipt) return undefined;
-    const byName = new Map(
-      this.#reads.map(({ cache, key, entry }) => [entry.name, { cache, key }]),
-    );
-    const names = this.dependsOn();
-    const reads = [...byName.values()];
-    return createReceipt(this.#clock, this.#protocol, this.stamp, this.expiresAt, names, reads);
+    const byEntry = new Map<Entry, Read>();
+    for (const { cache, key, entry } of this.#reads) byEntry.set(entry, { cache, key });
+    const entries = [...byEntry.keys()];
+    return createReceipt(this.#clock, this.#protocol, {
+      stamp: this.stamp,
+      expiresAt: this.expiresAt,
+      dependsOn: namesOf(entries.filter((entry) => !entry.affectedBy)),
+      judges: entries.filter((entry) => entry.affectedBy).map((entry) => new WeakRef(entry)),
+      reads: [...byEntry.values()],
+    });
   }
 
   #reached(tier: Tier): void {
@@ -90,15 +94,31 @@ export class Scope implements ReadScope {
   }
 }
 
+function namesOf(entries: readonly Entry[]): NameHash[] {
+  const names = new Set<NameHash>();
+  for (const { dependsOn } of entries) for (const name of dependsOn) names.add(name);
+  return [...names];
+}
+
+interface Grounds {
+  readonly stamp: Stamp;
+  readonly expiresAt: number;
+  readonly dependsOn: readonly NameHash[];
+  /** The entries that judge for themselves whether a write affects them. */
+  readonly judges: readonly WeakRef<Entry>[];
+  readonly reads: readonly Read[];
+}
+
 /** A function of its own, so that a receipt keeps neither its scope nor any value in memory. */
 function createReceipt(
   clock: Clock,
   { lease, validity }: Protocol,
-  stamp: Stamp,
-  expiresAt: number,
-  dependsOn: readonly NameHash[],
-  reads: readonly Read[],
+  { stamp, expiresAt, dependsOn, judges, reads }: Grounds,
 ): Receipt {
+  const isValid = (judge: WeakRef<Entry>): boolean => {
+    const entry = judge.deref();
+    return entry !== undefined && validity.isValid(entry);
+  };
   /** The cursor at which it was last found valid. Only a new cursor can change that. */
   let validAt: Stamp | undefined;
   let uses = 0;
@@ -108,8 +128,10 @@ function createReceipt(
     holds(): boolean {
       const now = clock.wallMs();
       if (now >= expiresAt || !lease.isHeld(now)) return false;
-      if (validAt !== validity.cursor && !validity.accepts(stamp, dependsOn)) return false;
-      validAt = validity.cursor;
+      if (validAt !== validity.cursor) {
+        if (!validity.accepts(stamp, dependsOn) || !judges.every(isValid)) return false;
+        validAt = validity.cursor;
+      }
       // Without this, the keys that are read most would look as if nobody read them.
       if (++uses >= SAMPLE_USES || now >= reportAt) {
         for (const { cache, key } of reads) cache.countReads(key, uses, now);

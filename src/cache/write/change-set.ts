@@ -9,10 +9,13 @@ import {
   RECORD_BYTES,
   type SqlTransaction,
 } from '../ports.ts';
+import { encodeDetail, isDetail } from '../protocol/details.ts';
 import type { Evict } from './evictor.ts';
 
 /** A record is read by every instance, so it is kept small. More keys name their whole cache. */
 const MAX_NAMES = 10_000;
+/** Tags that do not fit in this with their details are named without them. */
+const MAX_DETAILED_BYTES = 2_048;
 
 /** What a write needs of a cache. */
 export interface Writable<K> {
@@ -33,6 +36,8 @@ export class ChangeSet implements Changes {
 
   readonly #log: ChangeLog;
   readonly #names = new Set<string>();
+  /** Each detail, followed by its tags. */
+  #detailed: readonly string[] = [];
   #closed = false;
 
   constructor(log: ChangeLog) {
@@ -47,9 +52,10 @@ export class ChangeSet implements Changes {
     this.keysByCache.set(writable, named);
   }
 
-  tags(tags: readonly string[]): void {
+  tags(tags: readonly string[], detail?: object): void {
     this.#checkOpen();
     const added = new Set(tagNames('changes.tags', tags).filter((tag) => !this.#names.has(tag)));
+    if (detail !== undefined && this.#addDetailed(encodeDetail(detail), added)) return;
     if (this.#names.size + added.size > MAX_NAMES) {
       throw invalid(`One write can name at most ${MAX_NAMES} tags. Name a whole cache instead.`);
     }
@@ -84,7 +90,8 @@ export class ChangeSet implements Changes {
   }
 
   names(): string[] {
-    let room = RECORD_BYTES - bytesOf([...this.#names]);
+    const others = [...this.#names, ...this.#detailed];
+    let room = RECORD_BYTES - bytesOf(others);
     const keyNames = [...this.keysByCache].flatMap(([{ name }, keys]) => {
       if (keys.size > MAX_NAMES) return wholeCacheName(name);
       const names = [...keys.keys()].map((keyString) => keyName(name, keyString));
@@ -93,11 +100,19 @@ export class ChangeSet implements Changes {
       room -= bytes;
       return names;
     });
-    return [...keyNames, ...this.#names];
+    return [...keyNames, ...others];
   }
 
   close(): void {
     this.#closed = true;
+  }
+
+  #addDetailed(detail: string, tags: ReadonlySet<string>): boolean {
+    const continues = this.#detailed.findLast(isDetail) === detail;
+    const detailed = [...this.#detailed, ...(continues ? [] : [detail]), ...tags];
+    if (tags.size === 0 || bytesOf(detailed) > MAX_DETAILED_BYTES) return false;
+    this.#detailed = detailed;
+    return true;
   }
 
   #open(cache: unknown): Writable<unknown> {

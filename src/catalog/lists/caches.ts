@@ -11,6 +11,7 @@ import { versionOf } from '../cache-options.ts';
 import type { CatalogCacheOptions, DefineCache } from '../define-cache.ts';
 import { findShops, type TextSearch } from '../search/find.ts';
 import { textSearchKey, textSearchTags } from '../search/keys.ts';
+import { affectsMatches, affectsRanking, type ShopChange } from './changes.ts';
 import { type Cluster, type ClusterRequest, selectClusters } from './clusters.ts';
 import { countKey, listKey } from './common.ts';
 import { type FacetRequest, facetTags, selectFacet, type ValueCount } from './facets.ts';
@@ -52,6 +53,8 @@ export function defineListCaches(define: DefineCache): ListCaches {
     version: versionOf({ ...RANKING_SHAPE, ...RANK_COLUMNS }),
     load: loading(selectRankings),
     tags: ({ criteria, order }: Search) => tagsOf(criteria, order),
+    affectedBy: (search: Search, ranking: Ranking | null, change: unknown) =>
+      affectsRanking(search, ranking as Ranking, change as ShopChange),
   };
   const counts = {
     version: versionOf({ total: 'number' }),
@@ -75,6 +78,9 @@ export function defineListCaches(define: DefineCache): ListCaches {
       load: loading(selectSearches),
       key: (search) => ('query' in search ? textSearchKey(search) : JSON.stringify(search)),
       tags: (search) => ('query' in search ? textSearchTags(search) : rankings.tags(search)),
+      // Any shop's words can change how a text is understood.
+      affectedBy: (search, ranking, change) =>
+        'query' in search || rankings.affectedBy(search, ranking, change),
       name: 'shop-search',
       localOnly: { maxBytes: 8 * 2 ** 20 },
       loadConcurrency: 4,
@@ -83,10 +89,8 @@ export function defineListCaches(define: DefineCache): ListCaches {
       ...searching,
       version: counts.version,
       load: loading(selectCounted),
-      tags: (key) => {
-        if ('facet' in key) return facetTags(key);
-        return tagsOf('clustersOf' in key ? key.clustersOf : key);
-      },
+      tags: (key) => ('facet' in key ? facetTags(key) : tagsOf(criteriaOf(key))),
+      affectedBy: (key, _, change) => affectsMatches(criteriaOf(key), change as ShopChange),
       name: 'shop-search-count',
       localOnly: { maxBytes: 8 * 2 ** 20 },
       // Room for a facet whose values are all as long as they can be.
@@ -94,6 +98,11 @@ export function defineListCaches(define: DefineCache): ListCaches {
       loadConcurrency: 2,
     }),
   };
+}
+
+function criteriaOf(key: Counting): Criteria {
+  if ('facet' in key) return key.criteria;
+  return 'clustersOf' in key ? key.clustersOf : key;
 }
 
 async function selectCounted(db: Db, keys: Counting[]): Promise<Counted[]> {

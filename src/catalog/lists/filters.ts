@@ -8,7 +8,7 @@
 import { and, type Column, eq, inArray, like, lte, not, type SQL, sql } from 'drizzle-orm';
 import { maxLengthOf, shops, shopTags, vouchers } from '../../db/index.ts';
 import type { ShopFilter } from '../generated/graphql.ts';
-import { type Box, boxAround, type Circle } from '../geography.ts';
+import { type Box, boxAround, type Circle, isInBox } from '../geography.ts';
 import { openIn } from '../hours/columns.ts';
 import { epochMinuteOf } from '../hours/time-zones.ts';
 import { distinctIds, parseId } from '../ids.ts';
@@ -17,6 +17,7 @@ import type { Reader } from '../reader.ts';
 import { money, text } from '../rules.ts';
 import { isMatch, type Match } from '../search/match.ts';
 import type { ShopField } from '../shops/fields.ts';
+import type { Shop } from '../shops/model.ts';
 import { checked, readBox, readCircle } from './arguments.ts';
 import { inBox, millimetresFrom } from './location-sql.ts';
 
@@ -29,7 +30,12 @@ interface Filter<Argument, Value> {
   where(value: Value): SQL | undefined;
   /** A write that changes one of these fields invalidates the lists that use the filter. */
   readonly dependsOn: readonly Dependency[];
+  /** False if no shop in this place can match. A write to such a shop then spares the list. */
+  admits?(value: Value, place: Place): boolean;
 }
+
+/** Where a shop is, in the catalog and on the map. */
+export type Place = Pick<Shop, 'typeId' | 'location'>;
 
 /**
  * `derived` stands for all that is derived from shops, which can change later than they do, and
@@ -67,17 +73,22 @@ function exactly(column: Column, field: ShopField): Filter<string, string> {
   };
 }
 
+const admitsInBox = (box: Box, { location }: Place): boolean =>
+  location !== null && isInBox(location, box);
+
 const filters = {
   typeId: filter({
     read: (id: string) => parseId(id) ?? IMPOSSIBLE_ID,
     where: (id) => eq(shops.typeId, id),
     // Each type has tags of its own, which are invalidated when a shop joins it or leaves it.
     dependsOn: [],
+    admits: (id, { typeId }) => typeId === id,
   }),
   typeIds: filter({
     read: (ids: readonly string[], path) => distinctIds(ids, path).sort((a, b) => a - b),
     where: (ids) => inArray(shops.typeId, ids),
     dependsOn: [],
+    admits: (ids, { typeId }) => typeId !== null && ids.includes(typeId),
   }),
   featured: filter({
     read: (featured: boolean) => featured,
@@ -110,7 +121,7 @@ const filters = {
     where: (cents) => lte(shops.priceRank, cents),
     dependsOn: ['avgPrice'],
   }),
-  within: filter({ read: readBox, where: inBox, dependsOn: ['location'] }),
+  within: filter({ read: readBox, where: inBox, dependsOn: ['location'], admits: admitsInBox }),
   alsoWithin: filter({ read: (box: Box) => box, where: inBox, dependsOn: ['location'] }),
   near: filter({
     read: readCircle,
@@ -120,6 +131,7 @@ const filters = {
         sql`${millimetresFrom(circle.center)} <= ${circle.radiusMeters * 1_000}`,
       ),
     dependsOn: ['location'],
+    admits: (circle, place) => admitsInBox(boxAround(circle), place),
   }),
   openNow: filter({
     read: (open: boolean, _, clock) => ({ open, minute: clock.currentMinute() }),
@@ -177,6 +189,10 @@ function applying(criteria: Criteria): [FilterName, Entry][] {
 /** The criteria as a SQL condition. Undefined if every shop matches. */
 export function matching(criteria: Criteria): SQL | undefined {
   return and(...applying(criteria).map(([name, entry]) => entry.where(criteria[name])));
+}
+
+export function mayMatch(criteria: Criteria, place: Place): boolean {
+  return applying(criteria).every(([name, entry]) => entry.admits?.(criteria[name], place) ?? true);
 }
 
 /** The fields that decide whether a shop meets the criteria. */

@@ -4,7 +4,7 @@ import { type Db, shops } from '../../db/index.ts';
 import { isCommon } from './common.ts';
 import { type Criteria, matching } from './filters.ts';
 import { millimetresFrom } from './location-sql.ts';
-import { ORDERINGS, type Position, type Ranking, type Search } from './search.ts';
+import { comparePositions, ORDERINGS, type Position, type Ranking, type Search } from './search.ts';
 
 export async function selectRankings(db: Db, searches: readonly Search[]): Promise<Ranking[]> {
   const rows = await union<{ part: number; rank: number | string; id: number }>(
@@ -15,7 +15,7 @@ export async function selectRankings(db: Db, searches: readonly Search[]): Promi
   for (const { part, rank, id } of rows) found[part]?.push({ rank: Number(rank), id });
   return found.map((positions) => {
     // A union need not keep the order of its parts.
-    positions.sort((a, b) => a.rank - b.rank || a.id - b.id);
+    positions.sort(comparePositions);
     return { ids: positions.map(({ id }) => id), ranks: positions.map(({ rank }) => rank) };
   });
 }

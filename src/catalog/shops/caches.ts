@@ -5,6 +5,7 @@ import { type Db, type Read, shops } from '../../db/index.ts';
 import { versionOf } from '../cache-options.ts';
 import type { DefineCache } from '../define-cache.ts';
 import { invalidateEveryList, type ListCaches } from '../lists/caches.ts';
+import { describeChange } from '../lists/changes.ts';
 import { type Criteria, matching } from '../lists/filters.ts';
 import { selectCounts } from '../lists/statements.ts';
 import { tagsAffectedBy } from '../lists/tags.ts';
@@ -75,7 +76,7 @@ export function invalidateShop(
       externalIds.filter((externalId) => typeof externalId === 'string'),
     );
   }
-  changes.tags(tagsAffectedBy(before, after, given));
+  changes.tags(tagsAffectedBy(before, after, given), describeChange(before, after, given));
   // If it was moved in SQL, nothing says which type's lists it has left.
   if (given.includes('typeId') && before?.typeId === after?.typeId) {
     invalidateEveryList(changes, caches);

@@ -8,6 +8,7 @@ import type {
   UserError,
 } from '../generated/graphql.ts';
 import { checkInput, differs, notFound, userError, versionConflict } from '../input.ts';
+import { describeChange } from '../lists/changes.ts';
 import { invalidateUnknownShops } from '../operations/invalidate.ts';
 import { MAX_INT, type Rule } from '../rules.ts';
 import type { Store } from '../store.ts';
@@ -41,7 +42,7 @@ export async function createShop(store: Store, input: CreateShopInput): Promise<
       return { userErrors: [brokenConstraint(error)] };
     }
     const shop = written(await lockShop(db, id));
-    await derive([id]);
+    await derive([id], 'wait', describeChange(undefined, shop));
     await commit((changes) => invalidateShop(changes, store.caches, undefined, shop));
     return { shop, userErrors: [] };
   });
@@ -117,7 +118,9 @@ function changeShop(
       return { userErrors: [brokenConstraint(error)] };
     }
     const after = written(await lockShop(db, id));
-    if (changesSource(before, after, given)) await derive([id]);
+    if (changesSource(before, after, given)) {
+      await derive([id], 'wait', describeChange(before, after, given));
+    }
     await commit((changes) => invalidateShop(changes, store.caches, before, after, given));
     return { shop: after, userErrors: [] };
   });

@@ -1,0 +1,106 @@
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { CacheClient, type Changes } from '../../src/cache/index.ts';
+import { hashName } from '../../src/cache/names.ts';
+import { RecentRecords } from '../../src/cache/protocol/details.ts';
+import { LOGS, range, startFleet } from './fleet.ts';
+
+const byId = {
+  tags: () => ['items'],
+  affectedBy: (id: number, _: unknown, detail: unknown) => (detail as { id: number }).id === id,
+};
+
+describe.each(LOGS)('with the %s log', (log) => {
+  it('keeps what a detail does not affect, in the LRU, in Redis and in receipts', async () => {
+    const fleet = await startFleet(log);
+    const [a, b] = [await fleet.join(byId), await fleet.join(byId)];
+    await a.untilLease();
+    const receipts = [];
+    for (const id of [1, 2]) {
+      const scope = a.client.scope();
+      await a.items.get(id, scope);
+      receipts.push(scope.receipt());
+    }
+
+    await fleet.renameBehindItsBack(2, 'new');
+    await b.client.write(async (changes) => changes.tags(['items'], { id: 2 }));
+
+    await expect.poll(() => receipts.map((each) => each?.holds())).toEqual([true, false]);
+    for (const node of [b, a]) {
+      expect([await node.nameOf(1), await node.nameOf(2)]).toEqual(['item 1', 'new']);
+    }
+    expect(fleet.loads).toEqual([[1], [2], [2]]);
+  });
+});
+
+describe('a value is loaded again', () => {
+  const other = { id: 2 };
+
+  async function isReloadedAfter(...writes: ((changes: Changes, cache: never) => void)[]) {
+    const client = CacheClient.memory();
+    onTestFinished(() => client.close());
+    let loads = 0;
+    const cache = client.define<number, number>({
+      name: 'item',
+      tags: byId.tags,
+      affectedBy: (id, _, detail) => Object(detail).id.valueOf() === id,
+      load: async () => new Map([[1, ++loads]]),
+    });
+    await cache.get(1);
+    for (const write of writes) await client.write(async (to) => write(to, cache as never));
+    return (await cache.get(1)) === 2;
+  }
+  const harmless = (to: Changes) => to.tags(['items'], other);
+
+  it('not after writes that are about others', async () => {
+    expect(await isReloadedAfter(harmless, (to) => to.tags(['else']), harmless)).toBe(false);
+  });
+
+  it.each<[string, (changes: Changes, cache: never) => void]>([
+    ['its tag has no detail', (to) => to.tags(['items'])],
+    ['only another tag has one', (to) => [to.tags(['else'], other), to.tags(['items'])]],
+    ['its tag is also named without', (to) => [harmless(to), to.tags(['items'])]],
+    ['a second detail affects it', (to) => [harmless(to), to.tags(['items'], { id: 1 })]],
+    ['its key is named too', (to, cache) => [harmless(to), to.keys(cache, [1 as never])]],
+    ['affectedBy throws', (to) => to.tags(['items'], {})],
+    ['the detail is too large', (to) => to.tags(['items'], { ...other, more: 'x'.repeat(3_000) })],
+    ['the write names too much', (to) => to.tags(['items', ...range(1, 100).map(String)], other)],
+  ])('if among such writes %s', async (_, write) => {
+    expect(await isReloadedAfter(harmless, write, harmless)).toBe(true);
+  });
+});
+
+it('does not let a tracked value judge the details of what it read', async () => {
+  const client = CacheClient.memory();
+  onTestFinished(() => client.close());
+  let price = 1;
+  const prices = client.define({
+    name: 'price',
+    tags: () => ['prices'],
+    load: async () => new Map([[1, price]]),
+  });
+  const totals = client.define<number, number>({
+    ...byId,
+    name: 'total',
+    tracked: true,
+    load: async (_, scope) => new Map([[1, await prices.get(1, scope)]]),
+  });
+  await totals.get(1);
+  price = 2;
+  await client.write(async (to) => to.tags(['prices'], { currency: 'EUR' }));
+  expect(await totals.get(1)).toBe(2);
+});
+
+it('spares nothing across records that it has forgotten', () => {
+  const recent = new RecentRecords();
+  for (const seq of range(1, 5_000)) recent.add({ seq, names: ['{}', 'items'] } as never);
+  const spares = (from: number) => recent.spare(from, 5_000, [hashName('items')], () => false);
+  expect([spares(903), spares(904)]).toEqual([false, true]);
+});
+
+it('refuses a detail that is not an object', async () => {
+  const client = CacheClient.memory();
+  onTestFinished(() => client.close());
+  await expect(client.write(async (to) => to.tags(['items'], [1]))).rejects.toThrow(
+    'a detail must be an object',
+  );
+});
