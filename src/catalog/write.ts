@@ -4,6 +4,7 @@ import type { Changes } from '../cache/index.ts';
 import {
   type Db,
   inTransaction,
+  type RawRow,
   type Row,
   runAll,
   type Session,
@@ -19,6 +20,8 @@ const BULK_STALL_SECONDS = 60;
 
 export interface Write {
   readonly db: Db;
+  /** The `columns` of the write's row, if it asked for some and the row exists. */
+  readonly locked: RawRow | undefined;
   /** Runs many statements in few round trips, and stops at the first that fails. */
   runAll(statements: readonly Statement[]): Promise<void>;
   /**
@@ -41,9 +44,10 @@ export interface Write {
 export function write<T>(store: Store, work: (write: Write) => Promise<T>, row?: Row): Promise<T> {
   return store.cache.write((changes) =>
     store.database.transaction(
-      ({ db, connection }) =>
+      ({ db, connection }, locked) =>
         work({
           db,
+          locked,
           runAll: (statements) => runAll(connection, statements),
           async derive(ids, whenLocked = 'wait', change) {
             const derived = await deriveShops(connection, ids, whenLocked);

@@ -30,6 +30,7 @@ export const ERRNO = {
   deadlock: 1213,
   rowIsReferenced: 1451,
   noReferencedRow: 1452,
+  outOfRange: 1690,
 } as const;
 
 /** Numbers that MySQL uses instead: without the right to see a foreign key, and for NOWAIT. */

@@ -23,4 +23,4 @@ export {
   shopTypes,
   vouchers,
 } from './tables.ts';
-export { inTransaction } from './transaction.ts';
+export { inTransaction, type RawRow } from './transaction.ts';

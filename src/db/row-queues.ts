@@ -14,6 +14,8 @@ export interface Row {
   /** Its primary key is `id`. */
   readonly table: Table;
   readonly id: number;
+  /** A list in SQL. If it is given, the row is locked and read as the transaction starts. */
+  readonly columns?: string;
 }
 
 /** Two, so that on a hot row the next write has begun by the time that the first commits. */
@@ -32,7 +34,7 @@ export class RowQueues {
   }
 
   /** If `transact` is given a `lock` statement, it must run that first in its transaction. */
-  async run<T>({ table, id }: Row, transact: (lock?: string) => Promise<T>): Promise<T> {
+  async run<T>({ table, id, columns }: Row, transact: (lock?: string) => Promise<T>): Promise<T> {
     const row = `${escapeId(getTableName(table))} WHERE id = ${id}`;
     const entry = this.#queues.get(row) ?? {
       queue: new BoundedQueue('a locked row', WRITES_PER_ROW, this.#limits),
@@ -42,7 +44,7 @@ export class RowQueues {
     entry.writes++;
     const giveUpAt = performance.now() + this.#limits.queueMs;
     try {
-      return await entry.queue.run(() => this.#whenUnlocked(row, giveUpAt, transact));
+      return await entry.queue.run(() => this.#whenUnlocked(row, columns, giveUpAt, transact));
     } finally {
       if (--entry.writes === 0) this.#queues.delete(row);
     }
@@ -50,12 +52,14 @@ export class RowQueues {
 
   async #whenUnlocked<T>(
     row: string,
+    columns: string | undefined,
     giveUpAt: number,
     transact: (lock?: string) => Promise<T>,
   ): Promise<T> {
+    const lock = `SELECT ${columns ?? 1} FROM ${row} FOR UPDATE`;
     while (this.#mayWait === 0) {
       try {
-        return await transact(`SELECT 1 FROM ${row} FOR UPDATE NOWAIT`);
+        return await transact(`${lock} NOWAIT`);
       } catch (error) {
         const locked = errnoOf(error) === ERRNO.lockWaitTimeout;
         if (!locked || performance.now() >= giveUpAt) throw error;
@@ -63,6 +67,6 @@ export class RowQueues {
       await sleep(POLL_MS);
     }
     this.#mayWait--;
-    return transact().finally(() => this.#mayWait++);
+    return transact(columns && lock).finally(() => this.#mayWait++);
   }
 }

@@ -7,13 +7,17 @@ import { classify, DatabaseError, ERRNO, errnoOf } from './errors.ts';
 import { IDLE_SECONDS, type Session } from './session.ts';
 import { forceClose } from './socket.ts';
 
+/** By the names of its columns, with dates as text, as Drizzle has the driver give them. */
+export type RawRow = Readonly<Record<string, unknown>>;
+
 const ATTEMPTS = 4;
 /** After these the server has rolled the transaction back, in favour of another. */
 const CONFLICTS: readonly unknown[] = [ERRNO.deadlock, ERRNO.changedSinceRead];
 
 /**
  * Runs `work` in a transaction, and again from the start if it loses a conflict. Whatever `work`
- * has not committed when it ends is rolled back. `first` is a statement to send with the start.
+ * has not committed when it ends is rolled back. `first` is a SELECT to send with the start,
+ * whose row `work` is given.
  *
  * If this process stalls for `stallSeconds` between two statements, the server cuts it off, which
  * frees its row locks. `wait_timeout` is the one setting that does so on both servers.
@@ -21,13 +25,12 @@ const CONFLICTS: readonly unknown[] = [ERRNO.deadlock, ERRNO.changedSinceRead];
 export async function inTransaction<T>(
   { connection }: Session,
   stallSeconds: number,
-  work: () => Promise<T>,
+  work: (row: RawRow | undefined) => Promise<T>,
   first?: string,
 ): Promise<T> {
   for (let attempt = 1; ; attempt++) {
     try {
-      await begin(connection, stallSeconds, first);
-      return await work();
+      return await work(await begin(connection, stallSeconds, first));
     } catch (error) {
       if (!CONFLICTS.includes(errnoOf(error)) || attempt === ATTEMPTS) throw classify(error);
     } finally {
@@ -39,11 +42,22 @@ export async function inTransaction<T>(
   }
 }
 
-/** `read_only` does not stop an account with SUPER, whose write to a demoted primary would be lost. */
-async function begin(connection: Connection, stallSeconds: number, first = ''): Promise<void> {
-  const [[[server] = []]] = await connection.query<RowDataPacket[][]>(
-    `SELECT @@read_only IN ('0', 'OFF') AS writable;
-     SET SESSION wait_timeout = ${stallSeconds}; START TRANSACTION; ${first}`.trimEnd(),
-  );
-  if (!server?.writable) throw new DatabaseError('UNAVAILABLE', 'MySQL is read-only.');
+/**
+ * `read_only` does not stop an account with SUPER, whose write to a demoted primary would be lost.
+ * So on such a server the sum overflows, and the statements after it never run.
+ */
+async function begin(
+  connection: Connection,
+  stallSeconds: number,
+  first = '',
+): Promise<RawRow | undefined> {
+  const sql = `SET @writable = ~0 + (CONCAT(@@read_only) NOT IN ('0', 'OFF')),
+    SESSION wait_timeout = ${stallSeconds}; START TRANSACTION; ${first}`.trimEnd();
+  try {
+    const [[, , rows]] = await connection.query<RowDataPacket[][]>({ sql, dateStrings: true });
+    return rows?.[0];
+  } catch (error) {
+    if (errnoOf(error) !== ERRNO.outOfRange) throw error;
+    throw new DatabaseError('UNAVAILABLE', 'MySQL is read-only.');
+  }
 }

@@ -176,3 +176,14 @@ describe('a write reloads only the lists that it may have changed', () => {
     expect(await reloadedLists()).toEqual(expected);
   });
 });
+
+it.each([{ sold: 7 }, { openHours: '09:00-17:00' }])(
+  'writes %j in three round trips: lock, change and commit',
+  async (input) => {
+    const { shop } = await createShop(a, { name: 'Subject', sold: 6 });
+    fleet.mysql.reset();
+    await updateShop(a, shop.id, input);
+    const isOfWrite = (text: string) => /shops|COMMIT/.test(text) && !/by_derive_state/.test(text);
+    expect(fleet.mysql.all.filter(isOfWrite)).toHaveLength(3);
+  },
+);

@@ -73,6 +73,31 @@ it('ranks anew when sales, comments, the score or the location change', async ()
   expect(await first()).toBe('Beet Two');
 });
 
+it('derives new hours within their UPDATE, and leaves text searches cached', async () => {
+  const id = await add({ name: 'Dumpling', openHours: '09:00-12:00', timeZone: 'UTC' });
+  const open = async () =>
+    (await reader.data('{ shops(filter: { openAt: "2026-03-02T13:00Z" }) { nodes { id } } }')).shops
+      .nodes;
+  expect([await open(), await find(reader, 'dumpling')]).toEqual([[], ['Dumpling']]);
+
+  for (const [input, nodes] of [
+    [{ openHours: '12:00-14:00' }, [{ id }]],
+    [{ timeZone: 'Asia/Tokyo' }, []],
+    [{ openHours: '24/7', phone: '1' }, [{ id }]],
+    [{ openHours: null }, []],
+  ] as const) {
+    fleet.mysql.reset();
+    await updateShop(writer, id, input);
+    await find(reader, 'dumpling');
+    expect(fleet.mysql.all.join()).not.toContain('search_terms');
+    expect([await countStale(), await open()]).toEqual([0, nodes]);
+  }
+
+  await fleet.sql(`UPDATE shops SET name = 'Gyoza' WHERE id = ${id}`);
+  await updateShop(writer, id, { openHours: '10:00-11:00' });
+  expect(await find(reader, 'gyoza')).toEqual(['Gyoza']);
+});
+
 it('leaves no shop stale, on either side of a level of popularity', async () => {
   const id = await add({ name: 'Level' });
   for (const sold of [3, 4, 15, 16, 2 ** 31 - 1, 0]) {

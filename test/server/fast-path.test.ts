@@ -41,6 +41,23 @@ describe('the response memo', () => {
     await expect.poll(tier).toBe('mysql');
   });
 
+  it('runs a known mutation once each time, though it fails or repeats, and never by GET', async () => {
+    const add = `mutation ($ids: [ID!]!) {
+      addToShop(id: 5, sold: 1) { shop { sold } } invalidateShops(ids: $ids)
+    }`;
+    const sold = async () => (await server.graphql('{ shop(id: 5) { sold } }')).data.shop.sold;
+    const before = await sold();
+    const tooMany = Array.from({ length: 251 }, (_, at) => at + 1);
+    for (const ids of [[1], [1], [1], [1], tooMany]) {
+      const { errors } = await server.graphql(add, { ids }, { token: true });
+      expect(errors === undefined).toBe(ids.length === 1);
+    }
+    const search = new URLSearchParams({ query: add, variables: '{"ids":[1]}' });
+    const headers = { authorization: `Bearer ${server.token}` };
+    expect((await fetch(`${server.url}/graphql?${search}`, { headers })).status).toBe(405);
+    expect(await sold()).toBe(before + 5);
+  });
+
   it('keeps no errors', async () => {
     const answer = await repeat(() =>
       server.graphql('{ shop(id: 4) { id } shops(first: 101) { totalCount } }'),

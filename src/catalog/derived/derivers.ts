@@ -1,11 +1,12 @@
 /** What is derived from a shop, and from which of its fields. */
+import { type SQL, sql } from 'drizzle-orm';
 import type { MySqlColumn, MySqlTable } from 'drizzle-orm/mysql-core';
 import type { SqlValue } from 'mysql2/promise';
-import { maxLengthOf, searchTerms, shopTags } from '../../db/index.ts';
+import { FINGERPRINT, maxLengthOf, searchTerms, shopTags } from '../../db/index.ts';
 import { HOURS_COLUMNS, hoursValues } from '../hours/columns.ts';
 import { nonBlankText } from '../rules.ts';
 import { popularityLevel, termRows } from '../search/terms.ts';
-import type { ShopField, ShopRow } from '../shops/fields.ts';
+import type { ShopField, ShopRow, ShopValues } from '../shops/fields.ts';
 import type { Shop } from '../shops/model.ts';
 
 /** The fingerprint in `db/tables.ts` covers these, and the level of popularity. */
@@ -78,4 +79,29 @@ export function changesSource(before: Shop, after: Shop, given: readonly ShopFie
     SOURCE_FIELDS.some((field) => given.includes(field)) ||
     popularityLevel(before) !== popularityLevel(after)
   );
+}
+
+/** The fields that only the hours are derived from, and those that anything else is. */
+const HOURS_FIELDS: readonly ShopField[] = ['openHours', 'timeZone'];
+const OTHER_FIELDS = ([...SOURCE_FIELDS, 'sold', 'commentCount'] as const).filter(
+  (field) => !HOURS_FIELDS.includes(field),
+);
+
+/**
+ * New hours leave a shop's terms and tags as they are. If nothing else that is derived from changes,
+ * these assignments keep a derived shop so, within its own UPDATE. The caller must log `HOURS_TAG`.
+ */
+export function hoursAssignments(
+  before: Shop,
+  values: Partial<ShopValues>,
+  given: readonly ShopField[],
+): SQL[] | undefined {
+  const isGiven = (field: ShopField): boolean => given.includes(field);
+  if (!HOURS_FIELDS.some(isGiven) || OTHER_FIELDS.some(isGiven)) return undefined;
+  const { openHours = before.openHours, timeZone = before.timeZone } = values;
+  const derived = hoursValues({ openHours, timeZone, location: before.location });
+  return [
+    ...HOURS_COLUMNS.map(({ name }, at) => sql`${sql.raw(name)} = ${sql.param(derived[at])}`),
+    sql.raw(`derived_from = ${FINGERPRINT}`),
+  ];
 }

@@ -38,10 +38,10 @@ interface Filter<Argument, Value> {
 export type Place = Pick<Shop, 'typeId' | 'location'>;
 
 /**
- * `derived` stands for all that is derived from shops, which can change later than they do, and
- * `vouchers` for those of any shop.
+ * `derived` stands for all that is derived from shops, which can change later than they do,
+ * `hours` for their derived hours alone, and `vouchers` for those of any shop.
  */
-export type Dependency = ShopField | 'derived' | 'vouchers';
+export type Dependency = ShopField | 'derived' | 'hours' | 'vouchers';
 
 type Clock = Pick<Reader, 'currentMinute'>;
 
@@ -136,12 +136,12 @@ const filters = {
   openNow: filter({
     read: (open: boolean, _, clock) => ({ open, minute: clock.currentMinute() }),
     where: ({ open, minute }) => sql`${openIn(minute)} = ${Number(open)}`,
-    dependsOn: ['derived'],
+    dependsOn: ['derived', 'hours'],
   }),
   openAt: filter({
     read: epochMinuteOf,
     where: (minute) => sql`${openIn(minute)} = 1`,
-    dependsOn: ['derived'],
+    dependsOn: ['derived', 'hours'],
   }),
   hasVouchers: filter({
     read: (has: boolean) => has,
@@ -203,4 +203,4 @@ export function fieldsFilteredBy(criteria: Criteria): Dependency[] {
 /** The fields that any filter depends on. */
 export const FILTERED_FIELDS: readonly ShopField[] = ENTRIES.flatMap(
   ([, entry]) => entry.dependsOn,
-).filter((field) => field !== 'derived' && field !== 'vouchers');
+).filter((field) => field !== 'derived' && field !== 'hours' && field !== 'vouchers');

@@ -17,6 +17,8 @@ import { ORDERINGS, type Order } from './search.ts';
 
 /** Logged whenever shops are derived, whatever their group. */
 export const DERIVED_TAG = 'shops:derived';
+/** Logged in its place by a write that has derived only a shop's hours. */
+export const HOURS_TAG = 'shops:hours';
 /** Logged by every write to a voucher. */
 export const VOUCHERS_TAG = 'shops:vouchers';
 
@@ -49,6 +51,7 @@ export function tagsOf(
   if (sortedBy) fields.push(sortedBy);
   const tagOf = (field: Dependency): string => {
     if (field === 'derived') return DERIVED_TAG;
+    if (field === 'hours') return HOURS_TAG;
     return field === 'vouchers' ? VOUCHERS_TAG : `${group}:${field}`;
   };
   return [group, ...typeTags(criteria.typeIds ?? []), ...fields.map(tagOf)];

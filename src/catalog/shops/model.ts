@@ -1,6 +1,6 @@
 /** A shop as a row in MySQL and as a cached value, and the way from one to the other. */
-import type { SQL } from 'drizzle-orm';
-import { type Db, shops } from '../../db/index.ts';
+import { type Column, type SQL, sql } from 'drizzle-orm';
+import { type Db, type RawRow, shops } from '../../db/index.ts';
 import { SHOP_FIELDS, type ShopField, type ShopRow, type ShopValues } from './fields.ts';
 
 /** A shop as it is cached: plain JSON, each field in the form that responses give it. */
@@ -33,15 +33,29 @@ export const SHOP_SHAPE = { ...shopColumns, location: 'point' } satisfies Record
   unknown
 >;
 
+const COLUMNS = Object.entries<Column>(shopColumns);
+/** Spelt out once. Drizzle's builder and row mapper would take longer than MySQL does. */
+export const SHOP_COLUMNS_SQL: string = COLUMNS.map(([, { name }]) => `\`${name}\``).join(', ');
+export const SELECT_SHOPS: SQL = sql.raw(`select ${SHOP_COLUMNS_SQL} from \`shops\``);
+
 export async function selectShops(db: Db, where: SQL, lock?: 'update'): Promise<Shop[]> {
-  const query = db.select(shopColumns).from(shops).where(where);
-  const rows = await (lock ? query.for(lock) : query);
-  return rows.map(({ latitude, longitude, createdAt, updatedAt, ...rest }) => ({
+  const [rows] = await db.execute(sql`${SELECT_SHOPS} where ${where}${lock && sql` for update`}`);
+  return (rows as unknown as RawRow[]).map(toShop);
+}
+
+export function toShop(raw: RawRow): Shop {
+  const row: Record<string, unknown> = {};
+  for (const [key, column] of COLUMNS) {
+    const value = raw[column.name];
+    row[key] = value === null ? null : column.mapFromDriverValue(value);
+  }
+  const { latitude, longitude, createdAt, updatedAt, ...rest } = row as unknown as ShopRow;
+  return {
     ...rest,
     location: latitude === null || longitude === null ? null : { latitude, longitude },
     createdAt: createdAt.toISOString(),
     updatedAt: updatedAt.toISOString(),
-  }));
+  };
 }
 
 export function toColumns({ location, ...rest }: Partial<ShopValues>): Partial<ShopRow> {

@@ -1,6 +1,6 @@
-import { eq, sql } from 'drizzle-orm';
-import { type Db, ERRNO, errnoOf, shops, vouchers } from '../../db/index.ts';
-import { changesSource } from '../derived/derivers.ts';
+import { eq } from 'drizzle-orm';
+import { type Db, DERIVE_STATE, ERRNO, errnoOf, shops, vouchers } from '../../db/index.ts';
+import { changesSource, hoursAssignments } from '../derived/derivers.ts';
 import type {
   CreateShopInput,
   DeletePayload,
@@ -9,15 +9,17 @@ import type {
 } from '../generated/graphql.ts';
 import { checkInput, differs, notFound, userError, versionConflict } from '../input.ts';
 import { describeChange } from '../lists/changes.ts';
+import { HOURS_TAG } from '../lists/tags.ts';
 import { invalidateUnknownShops } from '../operations/invalidate.ts';
 import { MAX_INT, type Rule } from '../rules.ts';
 import type { Store } from '../store.ts';
 import { invalidateVoucher } from '../vouchers/caches.ts';
-import { write, writeRow, written } from '../write.ts';
+import { type Write, write, writeRow, written } from '../write.ts';
 import { invalidateShop } from './caches.ts';
 import { SHOP_FIELDS, type ShopValues } from './fields.ts';
 import { checkShopInput, NO_SUCH_TYPE, toShopValues } from './input.ts';
-import { type Shop, selectShops, toColumns } from './model.ts';
+import { SHOP_COLUMNS_SQL, type Shop, selectShops, toColumns, toShop } from './model.ts';
+import { updateRow } from './update-row.ts';
 
 export interface ShopResult {
   readonly shop?: Shop | undefined;
@@ -25,6 +27,8 @@ export interface ShopResult {
 }
 
 const NO_SUCH_SHOP = notFound('shop', 'id');
+
+const LOCKED_COLUMNS = `${SHOP_COLUMNS_SQL}, derive_state`;
 
 const sumRule: Rule<number> = (sum) =>
   sum < 0 || sum > MAX_INT ? `must stay from 0 to ${MAX_INT}, but would be ${sum}` : undefined;
@@ -89,41 +93,41 @@ function changeShop(
   id: number,
   decide: (shop: Shop) => Partial<ShopValues> | ShopResult,
 ): Promise<ShopResult> {
-  return writeRow<ShopResult>(store, shops, id, async ({ db, derive, commit }) => {
+  const change = async ({ db, locked, derive, commit }: Write): Promise<ShopResult> => {
     const refuse = async (result: ShopResult): Promise<ShopResult> => {
       await commit((changes) => changes.keys(store.caches.shops, [id]));
       return result;
     };
-    const before = await lockShop(db, id);
-    if (!before) return refuse({ userErrors: [NO_SUCH_SHOP] });
+    if (!locked) return refuse({ userErrors: [NO_SUCH_SHOP] });
+    const before = toShop(locked);
     const values = decide(before);
     if ('userErrors' in values) return refuse(values);
 
     const given = SHOP_FIELDS.filter((field) => values[field] !== undefined);
+    const isDerived = locked.derive_state === DERIVE_STATE.current;
     if (!differs(before, values)) {
-      await derive([id]);
+      if (!isDerived) await derive([id]);
       await commit((changes) => invalidateShop(changes, store.caches, before, before, given));
       return { shop: before, userErrors: [] };
     }
+
+    const hours = isDerived ? hoursAssignments(before, values, given) : undefined;
+    let after: Shop;
     try {
-      await db
-        .update(shops)
-        .set({
-          ...toColumns(values),
-          version: before.version + 1,
-          updatedAt: sql`utc_timestamp(3)`,
-        })
-        .where(eq(shops.id, id));
+      after = await updateRow(db, id, values, hours);
     } catch (error) {
       return { userErrors: [brokenConstraint(error)] };
     }
-    const after = written(await lockShop(db, id));
-    if (changesSource(before, after, given)) {
+    if (!hours && changesSource(before, after, given)) {
       await derive([id], 'wait', describeChange(before, after, given));
     }
-    await commit((changes) => invalidateShop(changes, store.caches, before, after, given));
+    await commit((changes) => {
+      invalidateShop(changes, store.caches, before, after, given);
+      if (hours) changes.tags([HOURS_TAG], describeChange(before, after, given));
+    });
     return { shop: after, userErrors: [] };
-  });
+  };
+  return write(store, change, { table: shops, id, columns: LOCKED_COLUMNS });
 }
 
 export async function deleteShop(

@@ -3,8 +3,8 @@
  * body, the first of three paths that can answer it does:
  *
  *   1. the response memo, if the same bytes were sent before and nothing they read has changed;
- *   2. the fast path, which runs a query that Apollo has validated before, without Apollo;
- *   3. Apollo, for new documents, mutations, unusual requests and results with errors.
+ *   2. the fast path, which runs a document that Apollo has validated before, without Apollo;
+ *   3. Apollo, for new documents, unusual requests and results with errors.
  *
  * A client can tell the paths apart only by `Cache-Status`, and a differential test keeps it so.
  */
@@ -94,7 +94,7 @@ export function createHandler(options: HandlerOptions): RequestListener {
     body: Buffer | undefined,
     key: string | undefined,
   ): Promise<Answer | undefined> {
-    const { url = '', headers } = request.http;
+    const { headers } = request.http;
     let json: unknown;
     try {
       json = body && JSON.parse(body.toString());
@@ -107,7 +107,8 @@ export function createHandler(options: HandlerOptions): RequestListener {
     if (events && !mediaType) return stream(request, json);
 
     const shouldMemoise = key !== undefined && memo?.admits(key);
-    const known = key !== undefined && findKnownQuery(documents, persistedQueries, url, json);
+    const known =
+      key !== undefined && findKnownQuery(documents, persistedQueries, request.http, json);
     if (!known) {
       // Apollo must not parse or validate a new document until it is known to be within the limits.
       const text = queryTextOf(request.http, json);
@@ -129,8 +130,8 @@ export function createHandler(options: HandlerOptions): RequestListener {
     if (events && request.isSubscription) return stream(request, json);
 
     // There is no receipt for a result that was stale, or that read MySQL past the cache.
-    const receipt =
-      shouldMemoise && !request.usedApollo && !request.neededToken && request.scope?.receipt();
+    const isPlain = !request.usedApollo && !request.neededToken && !request.isMutation;
+    const receipt = shouldMemoise && isPlain && request.scope?.receipt();
     if (!receipt || !memo) return result;
     const { status, bytes } = result;
     return memo.set(key, { status, bytes, isGet: body === undefined, receipt }, request.encoding);

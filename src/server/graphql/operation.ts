@@ -45,6 +45,7 @@ export class Operation {
   /** Unique in this process. */
   readonly id = ++operations;
   readonly isQuery: boolean;
+  readonly isMutation: boolean;
   /** Each run of a subscription gives its current result. */
   readonly isSubscription: boolean;
   /** Roughly how much memory it keeps from being freed. */
@@ -64,6 +65,7 @@ export class Operation {
     this.heldBytes = documentBytes(written);
     const fragments = fragmentsOf(document);
     this.isQuery = chosen.operation === 'query';
+    this.isMutation = definition.operation === 'mutation';
     this.#options = options;
     this.#document = document;
     this.#definition = definition;

@@ -11,13 +11,13 @@ export interface KnownQuery {
 }
 
 /**
- * The query that a request asks for, if Apollo has validated it before and the parameters are well
+ * The operation that a request asks for, if Apollo has validated it before and the parameters are well
  * formed. Any other request goes to Apollo, which says what is wrong. A GET has no `json`.
  */
 export function findKnownQuery(
   documents: Documents,
   persistedQueries: PersistedQueries,
-  url: string,
+  { method, url = '' }: IncomingMessage,
   json: unknown,
 ): KnownQuery | undefined {
   const params = json === undefined ? paramsOfGet(url) : json;
@@ -37,7 +37,10 @@ export function findKnownQuery(
   }
   if (typeof source !== 'string') return undefined;
   const operation = documents.find(source, operationName ?? undefined);
-  return operation?.isQuery ? { operation, variables: variables ?? undefined } : undefined;
+  // Apollo formats errors afterwards. Had it lost the hash by then, the client would write again.
+  const mayWrite = method === 'POST' && !persisted;
+  const mayRun = operation?.isQuery || (operation?.isMutation && mayWrite);
+  return operation && mayRun ? { operation, variables: variables ?? undefined } : undefined;
 }
 
 /** The text of the request's document, even if its other parameters are malformed. */
