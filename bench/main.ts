@@ -5,6 +5,7 @@ import { Argument, Command } from 'commander';
 import { wholeNumber } from '../src/cli/usage.ts';
 import { LOAD_TOOLS, type LoadToolName, loadOption } from './load/index.ts';
 import { CONNECTIONS } from './load/trace.ts';
+import { RELEASE, releasedCli } from './support/release.ts';
 import { print, rounded, type Target, targetTable } from './support/report.ts';
 import { Rig } from './support/rig.ts';
 import { describeSetup, takeLoadCore } from './support/setup.ts';
@@ -14,12 +15,16 @@ import { lruHits, redisBatches } from './workloads/library.ts';
 import { mixed } from './workloads/mixed.ts';
 import { repeated } from './workloads/repeated.ts';
 import { strategies } from './workloads/strategies.ts';
+import { visits } from './workloads/visits.ts';
 import { SHOPS } from './workloads/workload.ts';
+import { writes } from './workloads/writes.ts';
 
 const WORKLOADS = {
   repeated,
   batches,
   mixed,
+  visits,
+  writes,
   'lru-hits': lruHits,
   'redis-batches': redisBatches,
   'apollo-plugin': apolloPlugin,
@@ -32,22 +37,28 @@ interface Flags {
   readonly seconds: number;
   readonly load: LoadToolName;
   readonly profile?: string;
+  readonly release?: string;
 }
 
 async function main(
   chosen: typeof NAMES,
-  { rounds, seconds, load, profile }: Flags,
+  { rounds, seconds, load, profile, release }: Flags,
 ): Promise<void> {
   print(
     await describeSetup(),
     `${rounded(SHOPS)} shops. Load from ${load}, on ${CONNECTIONS} connections. ` +
-      `Medians of ${rounds} interleaved rounds of ${seconds} s, after one to warm up ` +
+      `Medians of ${rounds} interleaved rounds of ${seconds} s, after warming up ` +
       `(libraries: ${3 * rounds} of ${seconds / 8} s). Memory is one process's resident set.`,
   );
   await takeLoadCore();
 
   const targets: Target[] = [];
-  const options = { rounds, seconds, load: LOAD_TOOLS[load] };
+  const options = {
+    rounds,
+    seconds,
+    load: LOAD_TOOLS[load],
+    releasedCli: () => releasedCli(release),
+  };
   for (const name of chosen.length > 0 ? chosen : NAMES) {
     const profiles = profile && join(profile, name);
     if (profiles) await mkdir(profiles, { recursive: true });
@@ -65,5 +76,6 @@ await new Command('npm run bench --')
   .option('--seconds <n>', 'the length of a round', wholeNumber(1, 20), 2)
   .addOption(loadOption())
   .option('--profile <directory>', 'write CPU profiles of shopgraph and the libraries there')
+  .option('--release <directory>', `a built checkout of ${RELEASE}, in place of a build from git`)
   .action(main)
   .parseAsync();

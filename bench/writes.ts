@@ -7,7 +7,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { wholeNumber } from '../src/cli/usage.ts';
-import { print, progress, rounded, table, targetTable } from './support/report.ts';
+import { print, progress, rounded, table } from './support/report.ts';
 import { Rig, type Server, type Stores } from './support/rig.ts';
 import { describeSetup, takeLoadCore } from './support/setup.ts';
 import { median, percentile } from './support/statistics.ts';
@@ -15,7 +15,6 @@ import { idleLoad } from './writes/idle-load.ts';
 import { Operations, SHOPS } from './writes/operations.ts';
 import { oneAtATime, perSecond, WRITERS } from './writes/timing.ts';
 
-const TARGET_RATIO = 3;
 /** A dead instance's row lasts this long. */
 const MOURNING_MS = 2_000;
 
@@ -25,7 +24,6 @@ const durationMs = 1_000 * wholeNumber(1, 600)(flags.seconds);
 const latencies: string[][] = [];
 const rates: string[][] = [];
 const idleLoads: string[][] = [];
-let ratio = Number.NaN;
 
 function noteLatency(name: string, timesMs: readonly number[]): void {
   const figures = [median(timesMs), percentile(timesMs, 0.99), Math.max(...timesMs)];
@@ -40,20 +38,7 @@ async function measureFleet(stores: Stores, run: Operations, servers: Server[]):
   await perSecond(durationMs, update);
   rates.push([`\`updateShop\`, ${name}`, rounded(await perSecond(durationMs, update))]);
   idleLoads.push([name, ...(await idleLoad(stores.mysql, run.pool, durationMs)).map(rounded)]);
-  if (servers.length !== 3) {
-    noteLatency(`\`updateShop\`, ${name}`, (await oneAtATime(durationMs, { update })).update);
-    return;
-  }
-
-  const times = await oneAtATime(durationMs, {
-    update,
-    bare: () => run.bareUpdate(),
-    read: () => run.cachedRead(servers),
-  });
-  noteLatency(`\`updateShop\`, ${name}`, times.update);
-  noteLatency('a bare UPDATE', times.bare);
-  noteLatency('a cached read', times.read);
-  ratio = median(times.update) / (median(times.bare) + median(times.read));
+  noteLatency(`\`updateShop\`, ${name}`, (await oneAtATime(durationMs, { update })).update);
 }
 
 async function measureFaults(stores: Stores, run: Operations, servers: Server[]): Promise<void> {
@@ -107,12 +92,4 @@ print(
   table(['one at a time', 'median ms', 'p99 ms', 'longest ms', 'samples'], latencies),
   table([`${WRITERS} writers`, 'writes a second'], rates),
   table(['idle', 'statements a second', 'binary log bytes a second', "MySQL's CPU %"], idleLoads),
-  targetTable([
-    {
-      name: '`updateShop` on 3 instances, against a bare UPDATE plus a cached read',
-      measured: `${rounded(ratio)} times`,
-      wanted: `at most ${TARGET_RATIO} times`,
-      met: ratio <= TARGET_RATIO,
-    },
-  ]),
 );

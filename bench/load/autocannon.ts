@@ -5,7 +5,7 @@ import { headersFor, isFailure } from './client.ts';
 import { CONNECTIONS, type LoadTool, TIMEOUT_SECONDS } from './trace.ts';
 
 /** It is slower than the fastest servers, whose rates it then understates. */
-export const autocannon: LoadTool = async (lanes, duration) => {
+export const autocannon: LoadTool = async (lanes, duration, encoding) => {
   const traces = await Promise.all(lanes.map(({ file }) => readFile(file, 'utf8')));
   // Its own histogram is in whole milliseconds, and knows of one lane.
   const latenciesMs: number[] = [];
@@ -21,7 +21,7 @@ export const autocannon: LoadTool = async (lanes, duration) => {
         laps++;
       }
       const body = bodies[next++] as string;
-      return { ...request, headers: headersFor(body), body };
+      return { ...request, headers: headersFor(body, encoding), body };
     }
     function onResponse(status: number, text: string): void {
       if (isFailure(status, text)) failures++;

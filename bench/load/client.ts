@@ -2,16 +2,22 @@
 import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
 import { text } from 'node:stream/consumers';
+import { createBrotliDecompress, createGunzip } from 'node:zlib';
 import { ADMIN_TOKEN } from '../support/rig.ts';
-import { MUTATION_START } from './trace.ts';
+import { type Encoding, MUTATION_START } from './trace.ts';
 
 export interface Answer<Data> {
   readonly data: Data;
   readonly cacheStatus: string;
 }
 
-export function headersFor(body: string): Record<string, string> {
-  const headers = { 'content-type': 'application/json' };
+const DECOMPRESSORS = { gzip: createGunzip, br: createBrotliDecompress };
+
+export function headersFor(body: string, encoding?: Encoding): Record<string, string> {
+  const headers = {
+    'content-type': 'application/json',
+    ...(encoding && { 'accept-encoding': encoding }),
+  };
   if (!body.startsWith(MUTATION_START)) return headers;
   return { ...headers, authorization: `Bearer ${ADMIN_TOKEN}` };
 }
@@ -20,11 +26,16 @@ export function isFailure(status: number | undefined, answer: string): boolean {
   return status !== 200 || answer.includes('"errors":');
 }
 
-/** Rejects if the answer has errors. It takes a fraction of the CPU that `fetch` would. */
-export async function send<Data = unknown>(url: string, body: string): Promise<Answer<Data>> {
-  const sent = request(`${url}/graphql`, { method: 'POST', headers: headersFor(body) }).end(body);
+/** Rejects if the answer has errors, or is not in `encoding`. It takes far less CPU than `fetch`. */
+export async function send<Data = unknown>(
+  url: string,
+  body: string,
+  encoding?: Encoding,
+): Promise<Answer<Data>> {
+  const headers = headersFor(body, encoding);
+  const sent = request(`${url}/graphql`, { method: 'POST', headers }).end(body);
   const [response] = (await once(sent, 'response')) as [IncomingMessage];
-  const answer = await text(response);
+  const answer = await text(encoding ? response.pipe(DECOMPRESSORS[encoding]()) : response);
   if (isFailure(response.statusCode, answer)) {
     throw new Error(`${body} got status ${response.statusCode} and ${answer}`);
   }

@@ -17,6 +17,8 @@ export interface Lane {
   readonly file: string;
 }
 
+export type Encoding = 'gzip' | 'br';
+
 export interface LoadResult extends Throughput {
   /** Answers with errors or another status than 200, timeouts and broken connections. */
   readonly failures: number;
@@ -24,8 +26,15 @@ export interface LoadResult extends Throughput {
   readonly laps: number;
 }
 
-/** Keeps `CONNECTIONS` requests under way, spread evenly over the lanes. */
-export type LoadTool = (lanes: readonly Lane[], seconds: number) => Promise<LoadResult>;
+/**
+ * Keeps `CONNECTIONS` requests under way, spread evenly over the lanes. They accept `encoding`, but
+ * their answers are not decompressed, so errors in those show only by their status.
+ */
+export type LoadTool = (
+  lanes: readonly Lane[],
+  seconds: number,
+  encoding?: Encoding,
+) => Promise<LoadResult>;
 
 export const CONNECTIONS = 64;
 export const TIMEOUT_SECONDS = 15;

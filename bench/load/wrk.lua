@@ -17,6 +17,8 @@ function init(args)
   wrk.thread.addr = wrk.lookup(wrk.host, args[1 + 2 * lane])[1]
   file = assert(io.open(args[2 + 2 * lane]))
   local head = 'POST /graphql HTTP/1.1\r\nHost: ' .. wrk.host .. '\r\nContent-Type: application/json\r\n'
+  local encoding = wrk.headers['Accept-Encoding']
+  if encoding then head = head .. 'Accept-Encoding: ' .. encoding .. '\r\n' end
   read_head = head .. 'Content-Length: '
   write_head = head .. 'Authorization: Bearer ' .. args[1] .. '\r\nContent-Length: '
 end

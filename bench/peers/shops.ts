@@ -18,24 +18,25 @@ export interface Shop {
 
 export const TTL_MS = 30 * 60_000;
 
-const pool = createPool(process.env.DATABASE_URL as string);
+export const pool = createPool(process.env.DATABASE_URL as string);
 
 export async function selectShops(ids: readonly (string | number)[]): Promise<Map<string, Shop>> {
   const [rows] = await pool.query<RowDataPacket[]>('SELECT * FROM shops WHERE id IN (?)', [ids]);
-  const shops = rows.map(
-    (row): Shop => ({
-      id: String(row.id),
-      name: row.name,
-      area: row.area,
-      address: row.address,
-      avgPrice: row.avg_price,
-      sold: row.sold,
-      commentCount: row.comment_count,
-      score: row.score === null ? null : Number(row.score),
-      openHours: row.open_hours,
-    }),
-  );
-  return new Map(shops.map((shop) => [shop.id, shop]));
+  return new Map(rows.map(toShop).map((shop) => [shop.id, shop]));
+}
+
+export function toShop(row: RowDataPacket): Shop {
+  return {
+    id: String(row.id),
+    name: row.name,
+    area: row.area,
+    address: row.address,
+    avgPrice: row.avg_price,
+    sold: row.sold,
+    commentCount: row.comment_count,
+    score: row.score === null ? null : Number(row.score),
+    openHours: row.open_hours,
+  };
 }
 
 export const typeDefs = `

@@ -12,6 +12,7 @@ const PROGRAMS = {
   'fixed-bytes': 'bench/peers/fixed-bytes.ts',
   library: 'bench/library/program.ts',
   mercurius: 'bench/peers/mercurius.ts',
+  'mercurius-cache': 'bench/peers/mercurius-cache.ts',
   uncached: 'bench/peers/uncached.ts',
 };
 

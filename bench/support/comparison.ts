@@ -1,7 +1,8 @@
 /** Interleaved rounds of several contenders, and the resulting table and targets. */
+import { type Busyness, isLoadLimited } from './load-limit.ts';
 import { cpuMicros, memoryMb } from './processes.ts';
 import { percent, print, progress, rounded, type Target, table } from './report.ts';
-import type { Stores } from './rig.ts';
+import { cores, type Stores } from './rig.ts';
 import { interleave, median } from './statistics.ts';
 
 export interface Contender {
@@ -18,13 +19,11 @@ export interface Throughput {
   readonly p99Ms: number;
 }
 
-export interface Sample {
+export interface Sample extends Busyness {
   readonly perSecond: number;
   readonly p50Ms: number;
   readonly p99Ms: number;
   readonly cpuMicrosEach: number;
-  /** CPU time over wall time. If it is well below 1, something else was the bottleneck. */
-  readonly busy: number;
   readonly sqlReadsEach: number;
   /** Of its largest process. */
   readonly memoryMb: number;
@@ -35,8 +34,10 @@ export async function observe(
   work: () => Promise<Throughput>,
 ): Promise<Sample> {
   const cpu = (): number => pids.reduce((sum, pid) => sum + cpuMicros(pid), 0);
+  // The load comes from this process, or from a child of it.
+  const loadCpu = (): number => cpuMicros(process.pid, { withChildren: true });
   const readsBefore = await stores.sqlReads();
-  const cpuBefore = cpu();
+  const [cpuBefore, loadCpuBefore] = [cpu(), loadCpu()];
   const { count, seconds, p50Ms, p99Ms } = await work();
   const usedMicros = cpu() - cpuBefore;
   return {
@@ -44,7 +45,8 @@ export async function observe(
     p50Ms,
     p99Ms,
     cpuMicrosEach: usedMicros / count,
-    busy: usedMicros / 1e6 / seconds,
+    busy: usedMicros / 1e6 / seconds / Math.min(pids.length, cores.servers.length),
+    loadBusy: (loadCpu() - loadCpuBefore) / 1e6 / seconds,
     sqlReadsEach: ((await stores.sqlReads()) - readsBefore) / count,
     memoryMb: Math.max(...pids.map((pid) => memoryMb(pid).now)),
   };
@@ -58,21 +60,24 @@ export class Comparison {
   }
 
   /**
-   * `prepare` gives the work of one round, and is not measured itself. Round 0 warms caches and
-   * compilers, and is not counted.
+   * `prepare` gives the work of one round, and is not measured itself. The first `warmUps` rounds
+   * warm caches and compilers, and are not counted.
    */
   static async of<C extends Contender>(
     contenders: readonly C[],
     rounds: number,
     prepare: (contender: C, round: number) => Promise<() => Promise<Throughput>>,
+    warmUps = 1,
   ): Promise<Comparison> {
-    const samples = await interleave(contenders, rounds + 1, async (contender, round) => {
+    const samples = await interleave(contenders, warmUps + rounds, async (contender, round) => {
       const sample = await observe(contender, await prepare(contender, round));
-      const when = round === 0 ? 'warm-up' : `round ${round}`;
+      const when = round < warmUps ? 'warm-up' : `round ${round - warmUps + 1}`;
       progress(`${when}, ${contender.name}: ${rounded(sample.perSecond)} a second`);
       return sample;
     });
-    return new Comparison(new Map(contenders.map((one, at) => [one, samples[at]?.slice(1) ?? []])));
+    return new Comparison(
+      new Map(contenders.map((one, at) => [one, samples[at]?.slice(warmUps) ?? []])),
+    );
   }
 
   median(contender: Contender, figure: keyof Sample): number {
@@ -103,6 +108,16 @@ export class Comparison {
       rounded(this.median(contender, 'memoryMb')),
     ]);
     print(table(head, rows));
+
+    for (const contender of this.#samples.keys()) {
+      const busy = this.median(contender, 'busy');
+      const loadBusy = this.median(contender, 'loadBusy');
+      if (!isLoadLimited({ busy, loadBusy })) continue;
+      print(
+        `**Warning: the load tool was the limit for ${contender.name}**, which used ` +
+          `${percent(busy)} of its core, and the tool ${percent(loadBusy)}. Compare CPU times instead.`,
+      );
+    }
   }
 
   /** Judged by the ratio of median rates. The range and the ratio by CPU show how noisy that is. */

@@ -33,12 +33,13 @@ export async function pin(pid: number, cores: readonly number[]): Promise<void> 
   await execa('taskset', ['--all-tasks', '--pid', '--cpu-list', cores.join(','), String(pid)]);
 }
 
-/** User and system time so far, of all threads. */
-export function cpuMicros(pid: number): number {
+/** User and system time so far, of all threads, and if asked of the children that have ended. */
+export function cpuMicros(pid: number, { withChildren = false } = {}): number {
   const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
   // The program's name comes first, in parentheses, and may hold spaces.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return (Number(fields[11]) + Number(fields[12])) * MICROS_PER_TICK;
+  const ticks = fields.slice(11, withChildren ? 15 : 13);
+  return ticks.reduce((sum, each) => sum + Number(each), 0) * MICROS_PER_TICK;
 }
 
 /** The resident set, in millions of bytes. */

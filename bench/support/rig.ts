@@ -42,6 +42,8 @@ export interface LaunchOptions {
   readonly env?: Env;
   /** Counted from 0. It chooses the core. */
   readonly instance?: number;
+  /** Another build of the program to run. It is not profiled. */
+  readonly file?: string;
 }
 
 export class Rig {
@@ -75,6 +77,32 @@ export class Rig {
     return { mysql, redis, env, sqlReads };
   }
 
+  /** The same rows, in the tables that the release's `cli` makes: it has fewer indexes to keep. */
+  async storesOfRelease(cli: string, shops: number): Promise<Stores> {
+    const stores = await this.stores(shops);
+    const url = new URL(stores.mysql.url);
+    url.pathname = '/released';
+    const env = { ...stores.env, DATABASE_URL: url.href };
+    const admin = await createConnection(stores.mysql.url);
+    this.#stops.push(() => admin.end());
+
+    await admin.query('CREATE DATABASE released');
+    await execa(process.execPath, [cli, 'migrate'], only(env));
+    for (const table of ['shop_types', 'shops', 'vouchers']) {
+      const [rows] = await admin.query<RowDataPacket[]>(
+        `SELECT column_name AS name FROM information_schema.columns WHERE table_schema = 'released'
+         AND table_name = ? AND COALESCE(generation_expression, '') = ''`,
+        [table],
+      );
+      const columns = rows.map(({ name }) => `\`${name}\``);
+      await admin.query(
+        `INSERT INTO released.${table} (${columns}) SELECT ${columns} FROM ${table}`,
+      );
+      await admin.query(`ANALYZE TABLE released.${table}`);
+    }
+    return { ...stores, env };
+  }
+
   /** Instances of the built `shopgraph serve`, with default settings but for `env`. */
   shopgraph(stores: Stores, instances = 1, env: Env = {}): Promise<Server[]> {
     return this.servers('cli', stores, instances, { args: ['serve'], env });
@@ -105,20 +133,27 @@ export class Rig {
   async launch(
     program: Program,
     stores: Stores,
-    { args = [], env, instance = 0 }: LaunchOptions,
+    { args = [], env, instance = 0, file }: LaunchOptions,
   ): Promise<{ child: Child; pid: number }> {
     const core = cores.servers[instance % cores.servers.length];
     const name = [program, ...args, instance].join('-');
-    const profiling = this.#profileDirectory
-      ? [
-          '--cpu-prof',
-          `--cpu-prof-dir=${this.#profileDirectory}`,
-          `--cpu-prof-name=${name}.cpuprofile`,
-        ]
-      : [];
+    const profiling =
+      this.#profileDirectory && !file
+        ? [
+            '--cpu-prof',
+            `--cpu-prof-dir=${this.#profileDirectory}`,
+            `--cpu-prof-name=${name}.cpuprofile`,
+          ]
+        : [];
     // shopgraph's server sets this flag itself, so the servers that it is compared with get it too.
     const tuning = program === 'cli' || program === 'library' ? [] : [NO_PRETENURING];
-    const command = [process.execPath, ...tuning, ...profiling, await built(program), ...args];
+    const command = [
+      process.execPath,
+      ...tuning,
+      ...profiling,
+      file ?? (await built(program)),
+      ...args,
+    ];
     const child = execa('taskset', ['--cpu-list', String(core), ...command], {
       ...only({ ...stores.env, ...env }),
       stdout: 'ignore',

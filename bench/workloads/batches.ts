@@ -1,6 +1,6 @@
 import { Random } from '../support/random.ts';
 import type { Target } from '../support/report.ts';
-import { checkAnswers, fleet, race } from './http.ts';
+import { checkAnswers, fleet, race, releasedFleet } from './http.ts';
 import { manyShops, someIds } from './requests.ts';
 import { SHOPS, type Workload } from './workload.ts';
 
@@ -29,7 +29,13 @@ export const batches: Workload = {
       shared,
       await rig.servers('apollo', shared),
     );
-    const fleets = [ours, mercurius, apollo];
+    const released = await releasedFleet(rig, options);
+    const compressed = (['gzip', 'br'] as const).map((encoding) => ({
+      ...ours,
+      name: `shopgraph, to clients that accept \`${encoding}\``,
+      encoding,
+    }));
+    const fleets = [ours, ...compressed, released, mercurius, apollo];
 
     const everyShop = Array.from({ length: SHOPS / WARMING_BATCH }, (_, batch) =>
       manyShops(Array.from({ length: WARMING_BATCH }, (_, at) => batch * WARMING_BATCH + at + 1)),
@@ -42,8 +48,8 @@ export const batches: Workload = {
     await checkAnswers(fleets, randomBatches(-1, 100));
     comparison.print('request');
     return [
-      comparison.speedTarget('batches', ours, mercurius, 1),
-      comparison.speedTarget('batches, the aim', ours, mercurius, 1.5),
+      comparison.speedTarget('batches', ours, released, 1),
+      comparison.speedTarget('batches', ours, mercurius, 1.5),
     ];
   },
 };

@@ -2,22 +2,40 @@
 import { deepStrictEqual } from 'node:assert';
 import pLimit from 'p-limit';
 import { send } from '../load/client.ts';
-import { MUTATION_START, type Trace, writeLanes } from '../load/trace.ts';
-import { Comparison, type Contender } from '../support/comparison.ts';
+import { type Encoding, MUTATION_START, type Trace, writeLanes } from '../load/trace.ts';
+import { Comparison, type Contender, type Throughput } from '../support/comparison.ts';
+import { RELEASE } from '../support/release.ts';
 import { progress } from '../support/report.ts';
-import type { Server, Stores } from '../support/rig.ts';
+import type { Rig, Server, Stores } from '../support/rig.ts';
 import { scratchDirectory } from '../support/scratch.ts';
-import type { RunOptions } from './workload.ts';
+import { type RunOptions, SHOPS } from './workload.ts';
 
 const CHECKED_AT_ONCE = 16;
 
 /** A contender that is one or more HTTP servers. */
 export interface Fleet extends Contender {
   readonly servers: readonly Server[];
+  /** What its clients accept. */
+  readonly encoding?: Encoding;
 }
 
 export function fleet(name: string, stores: Stores, servers: readonly Server[]): Fleet {
   return { name, stores, servers, pids: servers.map(({ pid }) => pid) };
+}
+
+/** Instances of the first release, with stores of their own. */
+export async function releasedFleet(
+  rig: Rig,
+  { releasedCli }: RunOptions,
+  instances = 1,
+): Promise<Fleet> {
+  const file = await releasedCli();
+  const stores = await rig.storesOfRelease(file, SHOPS);
+  return fleet(
+    RELEASE,
+    stores,
+    await rig.servers('cli', stores, instances, { args: ['serve'], file }),
+  );
 }
 
 /** The URL of the instance whose turn it is. */
@@ -29,7 +47,9 @@ export function urlFor({ servers }: Fleet, turn = 0): string {
 export async function checkAnswers(fleets: readonly Fleet[], trace: Trace): Promise<void> {
   const hasWrites = trace.some((body) => body.startsWith(MUTATION_START));
   await pLimit(hasWrites ? 1 : CHECKED_AT_ONCE).map(trace, async (body, turn) => {
-    const answers = await Promise.all(fleets.map((one) => send(urlFor(one, turn), body)));
+    const answers = await Promise.all(
+      fleets.map((one) => send(urlFor(one, turn), body, one.encoding)),
+    );
     for (const [at, { data }] of answers.entries()) {
       const message = `${fleets[at]?.name} and ${fleets[0]?.name} differ on ${body}`;
       deepStrictEqual(data, answers[0]?.data, message);
@@ -43,6 +63,8 @@ export interface Traffic {
   trace(round: number): Trace;
   /** Whether a fleet that reaches the end of the trace may start over. */
   readonly repeats: boolean;
+  /** How many rounds it takes to reach a steady rate, if more than one. */
+  readonly warmUps?: number;
 }
 
 /** A round counts only if every request in it succeeded. */
@@ -53,14 +75,18 @@ export async function race(
 ): Promise<Comparison> {
   const directory = await scratchDirectory();
   let current: { round: number; trace: Trace } | undefined;
-  return Comparison.of(fleets, rounds, async ({ name, servers }, round) => {
+  async function prepare(
+    { name, servers, encoding }: Fleet,
+    round: number,
+  ): Promise<() => Promise<Throughput>> {
     if (current?.round !== round) current = { round, trace: traffic.trace(round) };
     const lanes = await writeLanes(directory, current.trace, servers);
     return async () => {
-      const result = await load(lanes, seconds);
+      const result = await load(lanes, seconds, encoding);
       if (result.failures > 0) throw new Error(`${name} failed ${result.failures} requests.`);
       if (result.laps > 0 && !traffic.repeats) throw new Error(`${name} outran the trace.`);
       return result;
     };
-  });
+  }
+  return Comparison.of(fleets, rounds, prepare, traffic.warmUps);
 }

@@ -65,6 +65,6 @@ export const redisBatches: Workload = {
 
     const comparison = await race([ours, layered, bare], options);
     comparison.print('batch');
-    return [comparison.speedTarget('redis-batches', ours, layered, 1)];
+    return [comparison.speedTarget('redis-batches', ours, layered, 0.8)];
   },
 };

@@ -1,45 +1,78 @@
+import type { Trace } from '../load/trace.ts';
 import { Random } from '../support/random.ts';
-import { percent, type Target } from '../support/report.ts';
-import { checkAnswers, fleet, race, urlFor } from './http.ts';
-import { browse } from './pages.ts';
+import { print, rounded, type Target, table } from '../support/report.ts';
+import { checkAnswers, fleet, race, releasedFleet, urlFor } from './http.ts';
+import { type Browsing, browse } from './pages.ts';
+import { countStaleReads } from './stale-reads.ts';
 import { SHOPS, type Workload } from './workload.ts';
 
 /** Sizes a round's trace. A repeated write would change nothing, so none may repeat. */
-const MAX_PER_SECOND = 30_000;
+export const MAX_PER_SECOND = 30_000;
+/** Only one request in a hundred runs the code of a write, so V8 takes long to compile that. */
+export const WARM_UPS = 4;
+const MAX_SQL_READS = 80;
+
+export function withWrites(
+  requests: Pick<Browsing, 'read' | 'write'>,
+  seed: number,
+  length: number,
+  writeEvery = 100,
+): Trace {
+  const random = new Random(seed);
+  return Array.from({ length }, (_, at) =>
+    // Pairs, so that both instances get their share of writes.
+    (at >> 1) % writeEvery === 0 ? requests.write(random) : requests.read(random),
+  );
+}
 
 export const mixed: Workload = {
   title: 'Zipf reads of pages with types and vouchers, two instances, 1% writes',
 
   async run(rig, options): Promise<Target[]> {
-    const [own, other] = [await rig.stores(SHOPS), await rig.stores(SHOPS)];
+    const start = () => rig.stores(SHOPS);
+    const [own, theirs, other] = [await start(), await start(), await start()];
     const ours = fleet('shopgraph', own, await rig.shopgraph(own, 2));
+    const released = await releasedFleet(rig, options, 2);
+    const mercurius = fleet(
+      'Mercurius with `mercurius-cache`',
+      theirs,
+      await rig.servers('mercurius-cache', theirs, 2),
+    );
     const uncached = fleet('no cache', other, await rig.servers('uncached', other, 2));
+    const cached = [ours, released, mercurius];
+    const fleets = [...cached, uncached];
     const browsing = await browse(urlFor(ours));
 
-    function requests(seed: number, length: number, writeEvery: number): string[] {
-      const random = new Random(seed);
-      return Array.from({ length }, (_, at) =>
-        // Pairs, so that both instances get their share of writes.
-        (at >> 1) % writeEvery === 0 ? browsing.write(random) : browsing.read(random),
-      );
-    }
+    // Each page twice, which is once for each instance.
+    await checkAnswers(
+      cached,
+      browsing.pages.flatMap((page) => [page, page]),
+    );
     // Compare before the rounds. In them the faster server writes more, so the data diverges.
-    await checkAnswers([ours, uncached], requests(-1, 500, 10));
+    await checkAnswers(fleets, withWrites(browsing, -1, 300, 10));
 
-    const trace = (round: number): string[] =>
-      requests(round, MAX_PER_SECOND * options.seconds, 100);
-    const comparison = await race([ours, uncached], { trace, repeats: false }, options);
+    const length = MAX_PER_SECOND * options.seconds;
+    const trace = (round: number): Trace => withWrites(browsing, round, length);
+    const comparison = await race(fleets, { trace, repeats: false, warmUps: WARM_UPS }, options);
     comparison.print('request');
 
-    const saved =
-      1 - comparison.median(ours, 'sqlReadsEach') / comparison.median(uncached, 'sqlReadsEach');
+    const rows: string[][] = [];
+    for (const one of cached) {
+      const { reads, stale } = await countStaleReads(one, trace(-2), 4 * options.seconds);
+      rows.push([one.name, ...[reads, stale].map((count) => count.toLocaleString('en-US'))]);
+    }
+    print(table(['', 'pages checked', 'stale'], rows));
+
+    const sqlReads = 1_000 * comparison.median(ours, 'sqlReadsEach');
     return [
+      comparison.speedTarget('mixed', ours, released, 3),
+      comparison.speedTarget('mixed', ours, mercurius, 1),
       comparison.speedTarget('mixed', ours, uncached, 5),
       {
-        name: 'mixed: fewer SQL reads a request',
-        measured: percent(saved),
-        wanted: '90% or more',
-        met: saved >= 0.9,
+        name: 'mixed: SQL reads per 1,000 requests',
+        measured: rounded(sqlReads),
+        wanted: `${MAX_SQL_READS} or fewer`,
+        met: sqlReads <= MAX_SQL_READS,
       },
     ];
   },

@@ -17,6 +17,8 @@ interface Listed {
 }
 
 export interface Browsing {
+  /** Every request that `read` can give. */
+  readonly pages: readonly string[];
   /** A page, by Zipf's law. The lists' first pages are the most popular, then their second. */
   read(random: Random): string;
   /** A write about a shop on such a page, so that what is read most is also written most. */
@@ -42,6 +44,7 @@ export async function browse(url: string): Promise<Browsing> {
 
   const draw = zipf(pages);
   return {
+    pages: pages.map(({ request }) => request),
     read: (random) => draw(random).request,
     write(random): string {
       const { id, sold, type } = random.pick(draw(random).nodes);

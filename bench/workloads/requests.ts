@@ -32,12 +32,12 @@ export function page({ orderBy, typeId, after }: PageVariables): string {
 
 const PAYLOAD = `{ shop { ${FIELDS} } userErrors { message } }`;
 
-function update(id: string, input: object): string {
+export function update(id: string, input: object): string {
   const query = `mutation ($id: ID!, $input: UpdateShopInput!) { updateShop(id: $id, input: $input) ${PAYLOAD} }`;
   return body(query, { id, input });
 }
 
-function create(input: object): string {
+export function create(input: object): string {
   const query = `mutation ($input: CreateShopInput!) { createShop(input: $input) ${PAYLOAD} }`;
   return body(query, { input });
 }

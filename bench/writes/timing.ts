@@ -1,3 +1,6 @@
+import type { Throughput } from '../support/comparison.ts';
+import { percentile } from '../support/statistics.ts';
+
 export const WRITERS = 32;
 
 type Operation = () => Promise<unknown>;
@@ -20,12 +23,22 @@ export async function oneAtATime<Name extends string>(
   return times as Record<Name, number[]>;
 }
 
-/** How many operations `WRITERS` clients finish in a second, each sending when it is answered. */
-export async function perSecond(durationMs: number, operation: Operation): Promise<number> {
+/** What `WRITERS` clients get done, each sending when it is answered. */
+export async function allAtOnce(durationMs: number, operation: Operation): Promise<Throughput> {
   const startedAt = performance.now();
   const clients = await Promise.all(
     Array.from({ length: WRITERS }, () => oneAtATime(durationMs, { operation })),
   );
-  const finished = clients.reduce((sum, times) => sum + times.operation.length, 0);
-  return finished / ((performance.now() - startedAt) / 1_000);
+  const timesMs = clients.flatMap((times) => times.operation);
+  return {
+    count: timesMs.length,
+    seconds: (performance.now() - startedAt) / 1_000,
+    p50Ms: percentile(timesMs, 0.5),
+    p99Ms: percentile(timesMs, 0.99),
+  };
+}
+
+export async function perSecond(durationMs: number, operation: Operation): Promise<number> {
+  const { count, seconds } = await allAtOnce(durationMs, operation);
+  return count / seconds;
 }

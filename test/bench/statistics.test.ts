@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { isLoadLimited } from '../../bench/support/load-limit.ts';
 import { Random, zipf } from '../../bench/support/random.ts';
 import { interleave, median, percentile } from '../../bench/support/statistics.ts';
 
@@ -38,4 +39,12 @@ it('shares no numbers between neighbouring seeds, so that rounds repeat no reque
     return Array.from({ length: 1_000 }, () => random.fraction());
   });
   expect(new Set(numbers).size).toBe(3_000);
+});
+
+it.each([
+  ['the server is saturated', { busy: 0.98, loadBusy: 0.99 }, false],
+  ['the server waits for MySQL', { busy: 0.5, loadBusy: 0.1 }, false],
+  ['the server waits for requests', { busy: 0.6, loadBusy: 0.97 }, true],
+])('knows whether the load tool is the limit when %s', (_, busyness, expected) => {
+  expect(isLoadLimited(busyness)).toBe(expected);
 });

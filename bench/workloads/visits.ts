@@ -1,0 +1,75 @@
+import type { Point } from '../../src/catalog/geography.ts';
+import { send } from '../load/client.ts';
+import { body, type Trace } from '../load/trace.ts';
+import { Random, zipf } from '../support/random.ts';
+import type { Target } from '../support/report.ts';
+import { checkAnswers, fleet, race, urlFor } from './http.ts';
+import { MAX_PER_SECOND, WARM_UPS, withWrites } from './mixed.ts';
+import type { Browsing } from './pages.ts';
+import { create, FIELDS, PAGE_SELECTION, someIds, update } from './requests.ts';
+import { SHOPS, type Workload } from './workload.ts';
+
+/** Visitors look at these shops, search around them, and search for their names. */
+const VISITED_SHOPS = 1_000;
+const IDS_AT_ONCE = 250;
+
+interface Visited {
+  readonly id: string;
+  readonly name: string;
+  readonly sold: number;
+  readonly type: { readonly id: string };
+  readonly location: Point;
+}
+
+const DETAILS = `query ($ids: [ID!]!) {
+  shopsByIds(ids: $ids) { id name sold type { id } location { latitude longitude } }
+}`;
+const SHOP_PAGE = `query ($id: ID!) { shop(id: $id) { ${FIELDS} type { id name } vouchers { id title price value } } }`;
+const NEARBY = `query ($center: PointInput!) { nearbyShops(center: $center, radiusMeters: 1000) ${PAGE_SELECTION} }`;
+const SEARCH = `query ($text: String!) { searchShops(text: $text) ${PAGE_SELECTION} }`;
+
+async function visit(url: string): Promise<Pick<Browsing, 'read' | 'write'>> {
+  const shops: Visited[] = [];
+  for (const ids = someIds(new Random(1), VISITED_SHOPS, SHOPS); ids.length > 0; ) {
+    const request = body(DETAILS, { ids: ids.splice(0, IDS_AT_ONCE) });
+    shops.push(...(await send<{ shopsByIds: Visited[] }>(url, request)).data.shopsByIds);
+  }
+  const draw = zipf(shops);
+  return {
+    read(random): string {
+      const { id, location, name } = draw(random);
+      const share = random.fraction();
+      if (share < 0.6) return body(SHOP_PAGE, { id });
+      return share < 0.9 ? body(NEARBY, { center: location }) : body(SEARCH, { text: name });
+    },
+    write(random): string {
+      const { id, sold, type, location: near } = draw(random);
+      const location = { ...near, latitude: near.latitude + random.between(1, 1e4) / 1e6 };
+      return random.pick([
+        update(id, { sold: sold + random.between(1, 100) }),
+        update(id, { openHours: `${random.between(5, 11)}:00-22:${random.between(10, 59)}` }),
+        update(id, { location }),
+        create({ name: `New shop ${random.between(1, 1e6)}`, typeId: type.id, location }),
+      ]);
+    },
+  };
+}
+
+export const visits: Workload = {
+  title: 'Zipf reads of shop pages, nearby searches and text searches, two instances, 1% writes',
+
+  async run(rig, options): Promise<Target[]> {
+    const [own, other] = [await rig.stores(SHOPS), await rig.stores(SHOPS)];
+    const ours = fleet('shopgraph', own, await rig.shopgraph(own, 2));
+    const uncached = fleet('no cache', other, await rig.servers('uncached', other, 2));
+    const fleets = [ours, uncached];
+    const requests = await visit(urlFor(ours));
+    await checkAnswers(fleets, withWrites(requests, -1, 300, 10));
+
+    const trace = (round: number): Trace =>
+      withWrites(requests, round, MAX_PER_SECOND * options.seconds);
+    const comparison = await race(fleets, { trace, repeats: false, warmUps: WARM_UPS }, options);
+    comparison.print('request');
+    return [];
+  },
+};
