@@ -6,7 +6,7 @@ import { createClient } from 'graphql-ws';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import WebSocket from 'ws';
 import { typeDefs } from '../../src/catalog/index.ts';
-import { forTest, post, RENAME, sharedServer } from '../server/helpers.ts';
+import { forTest, post, RENAME, repeat, sharedServer } from '../server/helpers.ts';
 import {
   codeOf,
   connect,
@@ -201,6 +201,15 @@ describe('HTTP', () => {
     const ask = (query: string) => post(server, JSON.stringify({ query }), { accept });
     expect(await firstChunk(await ask(query))).toContain('event: next');
     expect(await (await ask('{ __typename }')).json()).toEqual({ data: { __typename: 'Query' } });
+  });
+
+  it('streams a query whose response is in the memo', async () => {
+    const body = JSON.stringify({ query: '{ shop(id: 2) { id } }' });
+    await repeat(async () => (await post(server, body)).text());
+    const response = await post(server, body, { accept: 'text/event-stream' });
+    expect(await response.text()).toBe(
+      'event: next\ndata: {"data":{"shop":{"id":"2"}}}\n\nevent: complete\ndata:\n\n',
+    );
   });
 
   it('says what a subscription needs, each time', async () => {

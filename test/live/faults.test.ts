@@ -1,0 +1,59 @@
+/** The last result is current, whatever breaks between a subscriber's instance and the stores. */
+import { createConnection } from 'mysql2/promise';
+import { expect, it, onTestFinished } from 'vitest';
+import { forTest, sharedServer } from '../server/helpers.ts';
+import { startFaultProxy } from '../support/fault-proxy.ts';
+import { codeOf, connect, LIVE_SHOP, named, update } from './clients.ts';
+
+const writer = sharedServer({ shops: 10 });
+
+/** A subscriber to a shop, on an instance that reaches both stores through proxies. */
+async function subscribeBehindProxies(id: number) {
+  const mysql = await forTest(startFaultProxy(writer.env.DATABASE_URL));
+  const redis = await forTest(startFaultProxy(writer.env.REDIS_URL));
+  const reader = await forTest(writer.another({ DATABASE_URL: mysql.url, REDIS_URL: redis.url }));
+  const subscribe = connect('websocket', reader);
+  const live = subscribe(LIVE_SHOP, { id });
+  return { mysql, redis, subscribe, live, first: await live.next() };
+}
+
+it.each([
+  ['loses its messages', 'forgetConnections', 1],
+  ['is dead', 'refuse', 2],
+] as const)('follows writes while Redis %s, and afterwards', async (_, fault, id) => {
+  const { redis, live } = await subscribeBehindProxies(id);
+  redis[fault]();
+  await update(writer, id, { name: 'Unannounced' });
+  expect(await live.next()).toEqual(named('Unannounced'));
+
+  await redis.restore();
+  await update(writer, id, { name: 'Announced' });
+  expect(await live.next()).toEqual(named('Announced'));
+});
+
+it('runs again after a gap in the log', async () => {
+  const { live } = await subscribeBehindProxies(3);
+  const sql = await createConnection(writer.env.DATABASE_URL);
+  onTestFinished(() => sql.end());
+  await sql.query("UPDATE shops SET name = 'In the gap' WHERE id = 3");
+  await sql.query('UPDATE cache_clock SET seq = seq + 2');
+  expect(await live.next()).toEqual(named('In the gap'));
+});
+
+it('says stale while MySQL is down, and turns fresh by itself', async () => {
+  const { mysql, subscribe, live, first } = await subscribeBehindProxies(4);
+  const untouched = subscribe(LIVE_SHOP, { id: 5 });
+  const same = await untouched.next();
+
+  mysql.refuse();
+  expect(await live.next()).toEqual({ ...first, extensions: { stale: true } });
+  expect(await untouched.next()).toEqual({ ...same, extensions: { stale: true } });
+  const uncached = subscribe('subscription { shops { totalCount } }');
+  expect(codeOf(await uncached.next())).toBe('UNAVAILABLE');
+  await update(writer, 4, { name: 'Meanwhile' });
+
+  await mysql.restore();
+  expect(await live.next()).toEqual(named('Meanwhile'));
+  expect(await untouched.next()).toEqual(same);
+  expect(await uncached.next()).toEqual({ data: { shops: { totalCount: 10 } } });
+});
