@@ -47,7 +47,7 @@ it('skips results of a list under constant writes, in order, and ends on the las
   const live = connect(
     'websocket',
     reader,
-  )('subscription { shops(first: 1, orderBy: MOST_SOLD) { nodes { sold } } }');
+  )('subscription { shops(first: 1, orderBy: SOLD_DESC) { nodes { sold } } }');
   await live.next();
   const ran = await runs();
   const startedAt = performance.now();
