@@ -55,5 +55,7 @@ it('says stale while MySQL is down, and turns fresh by itself', async () => {
   await mysql.restore();
   expect(await live.next()).toEqual(named('Meanwhile'));
   expect(await untouched.next()).toEqual(same);
-  expect(await uncached.next()).toEqual({ data: { shops: { totalCount: 10 } } });
+  // It may reach MySQL before the instance has its lease back, and is then stale at first.
+  const seen = await uncached.until(({ extensions }) => !extensions?.stale);
+  expect(seen.at(-1)).toEqual({ data: { shops: { totalCount: 10 } } });
 });

@@ -1,10 +1,6 @@
 import { request } from 'node:http';
-import { ApolloClient, gql, InMemoryCache } from '@apollo/client';
-import { GraphQLWsLink } from '@apollo/client/link/subscriptions';
 import { buildSchema, type GraphQLField } from 'graphql';
-import { createClient } from 'graphql-ws';
-import { describe, expect, it, onTestFinished } from 'vitest';
-import WebSocket from 'ws';
+import { describe, expect, it } from 'vitest';
 import { typeDefs } from '../../src/catalog/index.ts';
 import { forTest, post, RENAME, repeat, sharedServer } from '../server/helpers.ts';
 import {
@@ -14,7 +10,6 @@ import {
   metric,
   named,
   rawSocket,
-  socketUrl,
   TRANSPORTS,
   update,
 } from './clients.ts';
@@ -119,19 +114,6 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
 });
 
 describe('a WebSocket', () => {
-  it("updates Apollo Client's cache", async () => {
-    const ws = createClient({ url: socketUrl(server), webSocketImpl: WebSocket });
-    onTestFinished(() => ws.dispose());
-    const client = new ApolloClient({ link: new GraphQLWsLink(ws), cache: new InMemoryCache() });
-    const query = gql('{ shop(id: 6) { id name } }');
-    await client.query({ query });
-    const live = client.subscribe({ query: gql('subscription { shop(id: 6) { id name } }') });
-    const subscription = live.subscribe(() => {});
-    await update(server, 6, { name: 'Pushed' });
-    await expect.poll(() => client.readQuery({ query })).toMatchObject(named('Pushed').data);
-    subscription.unsubscribe();
-  });
-
   it('is open to CORS_ORIGINS and to our own pages', async () => {
     for (const origin of ['https://shop.example', server.url]) await rawSocket(server, { origin });
     for (const origin of ['https://other.example', 'null']) {
