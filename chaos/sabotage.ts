@@ -1,6 +1,7 @@
 /** Loaded into each instance by `--without`. It takes one defence away, for the checker to catch. */
-import { MysqlLane } from '../src/cache/adapters/mysql/lane.ts';
+
 import { DATABASE_ID } from '../src/cache/adapters/mysql/server.ts';
+import { SqlLane } from '../src/cache/adapters/sql-lane.ts';
 import type { ChangeLog, LogPage } from '../src/cache/ports.ts';
 import { Barrier } from '../src/cache/protocol/barrier.ts';
 import { Lease } from '../src/cache/protocol/lease.ts';
@@ -84,8 +85,8 @@ function alterLog(methods: (log: ChangeLog) => Partial<ChangeLog>): void {
 type Run = (sql: string) => Promise<unknown>;
 
 function alterStatements(around: (sql: string, run: Run) => Promise<unknown>): void {
-  const { query } = MysqlLane.prototype;
-  MysqlLane.prototype.query = function <Result>(sql: string) {
+  const { query } = SqlLane.prototype;
+  SqlLane.prototype.query = function <Result>(sql: string) {
     return around(sql, query.bind(this)) as Promise<Result>;
   };
 }

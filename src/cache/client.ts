@@ -44,6 +44,12 @@ import type { ChangeLog } from './ports.ts';
 /** 8 MiB. With the 200,000 records that the log keeps, about one key in six shares a slot. */
 const NAME_SLOTS = 2 ** 20;
 
+/** By each driver's code for a table that does not exist. */
+const DDL_BY_ERROR: Record<string, string> = {
+  ER_NO_SUCH_TABLE: 'mysqlChangeLogDdl',
+  '42P01': 'postgresChangeLogDdl',
+};
+
 const WITHOUT_REDIS: ClientStats['redis'] = {
   breaker: 'closed',
   commands: 0,
@@ -267,7 +273,7 @@ export class CacheClient {
     } catch (cause) {
       if (cause instanceof CacheError) throw cause;
       const { code, message } = Object(cause);
-      const hint = code === 'ER_NO_SUCH_TABLE' ? '. Its tables are in mysqlChangeLogDdl.' : '';
+      const hint = code in DDL_BY_ERROR ? `. Its tables are in ${DDL_BY_ERROR[code]}.` : '';
       throw new CacheUnavailableError(`The change log cannot be used: ${message || code}${hint}`, {
         cause,
       });

@@ -5,9 +5,11 @@ export {
   type MysqlTriggers,
   mysqlTriggers,
   type TriggerOptions,
-  type TriggerStatus,
 } from './adapters/mysql/triggers.ts';
+export { postgresChangeLog, postgresChangeLogDdl } from './adapters/postgres/log.ts';
+export { type PostgresTriggers, postgresTriggers } from './adapters/postgres/triggers.ts';
 export { createRedis } from './adapters/redis/connect.ts';
+export type { TriggerStatus } from './adapters/trigger-install.ts';
 export type { TriggerTable, TriggerTables } from './adapters/trigger-tables.ts';
 export type {
   BloomOptions,

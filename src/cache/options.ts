@@ -64,7 +64,7 @@ export const CONNECT_RULES: Record<keyof ConnectOptions, Rule> = {
     'a string without braces',
     (value) => typeof value === 'string' && !/[{}]/.test(value),
   ),
-  log: rule('what mysqlChangeLog(pool) returns', (value) =>
+  log: rule('what mysqlChangeLog(pool) or postgresChangeLog(pool) returns', (value) =>
     aFunction.accepts(Object(value).append),
   ),
   lruMaxBytes: wholeNumber(1024),

@@ -78,8 +78,8 @@ export type SqlTransaction =
 export type Lane = 'heartbeat' | 'reader';
 
 /**
- * Where changes are logged. Get one from `mysqlChangeLog`: the methods are for the library's own
- * use, and may change. Each of them settles within seconds.
+ * Where changes are logged. Get one from `mysqlChangeLog` or `postgresChangeLog`: the methods are for
+ * the library's own use, and may change. Each of them settles within seconds.
  */
 export interface ChangeLog {
   /** Whether it lives in the database that loaders read, so that the two fail together. */

@@ -31,7 +31,7 @@ export interface LocalServer {
   readonly port: number;
   /** Undefined while it is down. */
   pid(): number | undefined;
-  /** Ends it with SIGKILL, as a crash would. */
+  /** Ends it at once, as a crash would. */
   kill(): Promise<void>;
   /** Starts it again with the same port and files, after killing it if it still runs. */
   restart(): Promise<void>;
@@ -43,6 +43,10 @@ export interface ServerSpec {
   readonly url: string;
   readonly port: number;
   readonly executable: string;
+  /** Whom it runs as. Default: us. */
+  readonly account?: { uid: number; gid: number } | undefined;
+  /** What ends it at once. Default SIGKILL. */
+  readonly killSignal?: NodeJS.Signals;
   /** Writes the files that the server needs into `directory`, and gives its arguments. */
   prepare(directory: string): Promise<string[]>;
   /** Rejects until the server is ready. */
@@ -54,6 +58,7 @@ export function randomSecret(): string {
 }
 
 export async function startServer(spec: ServerSpec, keepIn?: string): Promise<LocalServer> {
+  const { killSignal = 'SIGKILL' } = spec;
   const temporary = keepIn === undefined;
   const directory = temporary ? await mkdtemp(join(tmpdir(), 'shopgraph-')) : resolve(keepIn);
   await mkdir(directory, { recursive: true, mode: 0o700 });
@@ -64,7 +69,7 @@ export async function startServer(spec: ServerSpec, keepIn?: string): Promise<Lo
   let child: ChildProcess | undefined;
 
   async function launch(): Promise<void> {
-    child = await spawnSupervised(spec.executable, args, directory, logFile);
+    child = await spawnSupervised(spec, args, directory, logFile);
     const name = basename(spec.executable);
     await waitUntil(`${name} to start`, async () => {
       if (!child || !isRunning(child)) {
@@ -85,7 +90,7 @@ export async function startServer(spec: ServerSpec, keepIn?: string): Promise<Lo
 
   async function stop(): Promise<void> {
     // Files that are about to be removed need no orderly shutdown.
-    await end(temporary ? 'SIGKILL' : 'SIGTERM');
+    await end(temporary ? killSignal : 'SIGTERM');
     if (temporary) await rm(directory, { recursive: true, force: true });
     cancelCleanup?.();
   }
@@ -94,7 +99,7 @@ export async function startServer(spec: ServerSpec, keepIn?: string): Promise<Lo
     args = await spec.prepare(directory);
     await launch();
   } catch (error) {
-    await end('SIGKILL');
+    await end(killSignal);
     await stop();
     throw error;
   }
@@ -102,8 +107,8 @@ export async function startServer(spec: ServerSpec, keepIn?: string): Promise<Lo
     url: spec.url,
     port: spec.port,
     pid: () => (child && isRunning(child) ? child.pid : undefined),
-    kill: () => end('SIGKILL'),
-    restart: () => end('SIGKILL').then(launch),
+    kill: () => end(killSignal),
+    restart: () => end(killSignal).then(launch),
     stop,
   };
 }
@@ -127,7 +132,7 @@ export function errorLineIn(output: string): string {
 }
 
 async function spawnSupervised(
-  executable: string,
+  { executable, account, killSignal = 'SIGKILL' }: ServerSpec,
   args: string[],
   cwd: string,
   logFile: string,
@@ -136,12 +141,13 @@ async function spawnSupervised(
   try {
     // In a process group of its own, it does not get Ctrl-C, and can be stopped after its clients.
     const child = spawn(executable, args, {
+      ...account,
       cwd,
       detached: true,
       stdio: ['ignore', log.fd, log.fd],
     });
     await once(child, 'spawn');
-    child.once('exit', whenOrphaned('kill -9 "$1"', String(child.pid)));
+    child.once('exit', whenOrphaned(`kill -s ${killSignal.slice(3)} "$1"`, String(child.pid)));
     return child;
   } finally {
     await log.close();

@@ -2,21 +2,25 @@ import { readFile } from 'node:fs/promises';
 import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
 import { packagePath } from '../../src/package-root.ts';
+import { createPostgresDatabase } from '../support/postgres.ts';
 import { createDatabase, redisUrl } from '../support/servers.ts';
 
 /** No example calls process.exit, so each ends only if `close` has let go of everything. */
-async function run(example: string) {
-  const env = { REDIS_URL: redisUrl(), DATABASE_URL: await createDatabase(), FORCE_COLOR: '0' };
+async function run(example: string, create = createDatabase) {
+  const env = { REDIS_URL: redisUrl(), DATABASE_URL: await create(), FORCE_COLOR: '0' };
   const options = { cwd: packagePath(), env, lines: true } as const;
   return (await execa('node', ['--import', 'tsx', `examples/${example}`], options)).stdout;
 }
 
 describe('the example', () => {
-  it("of an existing service sees plain SQL, and is the library's recipe", async () => {
-    expect(await run('existing-service.ts')).toEqual(["{ name: 'first' }", "{ name: 'second' }"]);
-    const source = await readFile(packagePath('examples/existing-service.ts'), 'utf8');
+  it.each([
+    ['existing-service.ts', 'library.md', createDatabase],
+    ['postgres.ts', 'postgres.md', createPostgresDatabase],
+  ])('%s sees plain SQL, and is the recipe in %s', async (example, page, create) => {
+    expect(await run(example, create)).toEqual(["{ name: 'first' }", "{ name: 'second' }"]);
+    const source = await readFile(packagePath('examples', example), 'utf8');
     const recipe = source.slice(source.indexOf('// 1.'), source.indexOf('\nawait cache.close'));
-    expect(await readFile(packagePath('docs/library.md'), 'utf8')).toContain(recipe);
+    expect(await readFile(packagePath('docs', page), 'utf8')).toContain(recipe);
   });
 
   it('of an entity cache loads once for two clients, and shows a change at once', async () => {

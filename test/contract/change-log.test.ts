@@ -3,13 +3,19 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { MemoryLog } from '../../src/cache/adapters/memory/log.ts';
 import { RedisLog } from '../../src/cache/adapters/redis/log.ts';
 import { systemClock } from '../../src/cache/adapters/system-clock.ts';
-import { mysqlChangeLog, mysqlChangeLogDdl } from '../../src/cache/index.ts';
+import {
+  mysqlChangeLog,
+  mysqlChangeLogDdl,
+  postgresChangeLog,
+  postgresChangeLogDdl,
+} from '../../src/cache/index.ts';
 import {
   type ChangeLog,
   MEMBER_TTL_MS,
   PAGE_RECORDS,
   RECORD_BYTES,
 } from '../../src/cache/ports.ts';
+import { createPostgresDatabase, openPool } from '../support/postgres.ts';
 import { createDatabase, uniquePrefix } from '../support/servers.ts';
 import { linkToRedis } from './redis.ts';
 
@@ -38,6 +44,14 @@ const ADAPTERS: Record<string, () => Promise<{ log: ChangeLog; wipe(): unknown }
     });
     const tables = ['cache_clock', 'cache_log', 'cache_members'];
     return { log, wipe: () => pool.query(tables.map((name) => `DELETE FROM ${name}`).join(';')) };
+  },
+  async postgres() {
+    const pool = openPool(await createPostgresDatabase());
+    await pool.query(postgresChangeLogDdl.join(';'));
+    const log = postgresChangeLog(pool);
+    log.open?.();
+    onTestFinished(() => log.close?.());
+    return { log, wipe: () => pool.query('TRUNCATE cache_clock, cache_log, cache_members') };
   },
 };
 

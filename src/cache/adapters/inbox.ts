@@ -10,6 +10,9 @@ import { bytesOf, RECORD_BYTES } from '../ports.ts';
 
 /** More rows than this are a backlog, which costs less to log as a gap than to read. */
 export const INBOX_ROWS = 1_000;
+/** The most text that is read of one row, and of all. */
+export const INBOX_ROW_BYTES = 65_536;
+export const INBOX_PAGE_BYTES: number = 2 ** 20;
 
 /** Undefined means everything: a row was missing or made no sense, or they name too much. */
 export function namesOfInbox(rows: readonly (string | null)[]): string[] | undefined {

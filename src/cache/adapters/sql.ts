@@ -1,6 +1,17 @@
 /** What the SQL logs share: they run statements through whichever driver or ORM the caller has. */
 import { describe, invalid } from '../check.ts';
-import type { SqlTransaction, Stamp } from '../ports.ts';
+import type { LogRecord, Member, SqlTransaction, Stamp } from '../ports.ts';
+
+/** A writer that stalls between statements, holding the clock row, is cut off after this long. */
+export const STALL_SECONDS = 3;
+export const PRUNE_BATCH = 5_000;
+
+/** Stands, for one lease, for the old server's members, whose rows a new server may not have. */
+export const FORMER_MEMBERS: Member = {
+  id: 'former',
+  label: 'former server',
+  cursor: { logId: '', seq: 0 },
+};
 
 export type RunSql = (sql: string) => Promise<unknown>;
 
@@ -47,4 +58,20 @@ export function positionIn(
     if (position) return position;
   }
   return undefined;
+}
+
+/**
+ * Without a clock row nothing was logged. Whoever reads the log next makes one with a new `logId`,
+ * and a record with no `logId` makes the barrier wait a whole lease.
+ */
+export function recordIn(result: unknown, nonce: string, names: readonly string[]): LogRecord {
+  return { logId: '', seq: 0, previousNonce: '', ...positionIn(result), nonce, names };
+}
+
+/** ASCII, so that the column's character set does not matter. */
+export function asciiJson(value: unknown): string {
+  return JSON.stringify(value).replace(
+    /[\u0080-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }

@@ -1,4 +1,5 @@
 /** What the rows of a table mean to the caches. Triggers are generated from this, for any database. */
+import { createHash } from 'node:crypto';
 import { arrayOf, checkOptions, describe, invalid, type Rule, rule } from '../check.ts';
 
 /** Tables by their names in SQL. Columns, too, go by their names in SQL. */
@@ -28,6 +29,7 @@ export interface TriggerTable {
   /**
    * The table's foreign keys that cascade or set NULL, as in `{ order_id: 'orders.id' }`. MySQL
    * fires no trigger for what they do, so the other table's triggers must speak for these rows.
+   * Postgres does fire them, and ignores this.
    */
   readonly cascades?: Readonly<Record<string, string>>;
   /** A column to raise by one in an UPDATE that counts, unless the statement changes it. */
@@ -62,7 +64,8 @@ export interface Table extends Pick<TriggerTable, 'columns' | 'version' | 'updat
   readonly cascades: readonly ForeignKey[];
 }
 
-const isText = (value: unknown): value is string => typeof value === 'string' && value !== '';
+const isText = (value: unknown): value is string =>
+  typeof value === 'string' && value !== '' && !value.includes('\0');
 const aColumn = rule("a column's name", isText);
 const someColumns = arrayOf("columns' names", isText);
 
@@ -141,4 +144,11 @@ function parseTemplate(where: string, text: string): Template {
     }
     return part === '' ? [] : [part];
   });
+}
+
+/** Ends in a digest of the definition, so the name alone says whether a trigger is current. */
+export function triggerName(label: string, definition: string, maxLength: number): string {
+  const digest = createHash('sha256').update(definition).digest('hex').slice(0, 8);
+  const words = label.toLowerCase().replace(/\W/g, '_');
+  return `${words.slice(0, maxLength - digest.length - 1)}_${digest}`;
 }

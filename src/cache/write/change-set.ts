@@ -74,8 +74,8 @@ export class ChangeSet implements Changes {
     this.#checkOpen();
     if (!this.#log.commit) {
       throw invalid(
-        'changes.commit needs a SQL log: pass log: mysqlChangeLog(pool) to connect. With Redis ' +
-          'alone, commit the transaction yourself.',
+        'changes.commit needs a SQL log: pass log: mysqlChangeLog(pool) or ' +
+          'postgresChangeLog(pool) to connect. With Redis alone, commit the transaction yourself.',
       );
     }
     this.inTransaction = true;

@@ -2,7 +2,7 @@
 import { CacheBusyError, CacheCommitUnknownError } from '../../errors.ts';
 import { randomId } from '../../names.ts';
 import type { LogRecord } from '../../ports.ts';
-import { notInTransaction, positionIn, type RunSql } from '../sql.ts';
+import { asciiJson, notInTransaction, type RunSql, recordIn, STALL_SECONDS } from '../sql.ts';
 import {
   driverError,
   failIf,
@@ -11,9 +11,6 @@ import {
   readOnlyError,
   sqlText,
 } from './server.ts';
-
-/** A writer that stalls between statements, holding the clock row, is cut off after this long. */
-const STALL_SECONDS = 3;
 
 /** A lock wait timed out (1205), a deadlock was lost (1213), the server is read-only (1290, 1836). */
 const REFUSALS: readonly unknown[] = [1205, 1213, 1290, 1836];
@@ -69,9 +66,7 @@ export class Committer {
         RETRY_AFTER_MS,
       );
     }
-    // Without a clock row nothing was logged. Whoever reads the log next makes one with a new logId,
-    // and a record with no logId makes the barrier wait a whole lease.
-    return { logId: '', seq: 0, previousNonce: '', ...positionIn(rows), nonce, names };
+    return recordIn(rows, nonce, names);
   }
 }
 
@@ -105,12 +100,4 @@ async function committing(result: Promise<unknown>): Promise<unknown> {
       errno === ROW_CHANGED || REFUSALS.includes(errno) || /^(?:22|23|25|42)/.test(sqlState);
     throw refused ? cause : new CacheCommitUnknownError({ cause });
   }
-}
-
-/** ASCII, so that the column's character set does not matter. */
-function asciiJson(value: unknown): string {
-  return JSON.stringify(value).replace(
-    /[\u0080-\uffff]/g,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
 }

@@ -4,12 +4,10 @@
  * rolls back with the change.
  */
 import { randomId } from '../../names.ts';
-import { INBOX_ROWS, namesOfInbox } from '../inbox.ts';
+import { INBOX_PAGE_BYTES, INBOX_ROW_BYTES, INBOX_ROWS, namesOfInbox } from '../inbox.ts';
 import { recordStatements } from './commit.ts';
 import { driverError, failIf, GUARD_ERROR, IS_READ_ONLY, sqlText } from './server.ts';
 
-const ROW_BYTES = 65_536;
-const PAGE_BYTES = 2 ** 20;
 const BACKLOG_BATCH = 10_000;
 /** Named locks are shared by all of a server's databases. */
 const BACKLOG_LOCK = "CONCAT('cache_inbox ', CRC32(DATABASE()))";
@@ -28,7 +26,7 @@ export class MysqlInbox {
     // Past a limit in bytes a row comes without its text, and then means everything.
     const rows = await this.#query<{ id: string; changes: string | null }[]>(
       `SELECT CONCAT(page.id) id,
-         IF(bytes <= ${ROW_BYTES} AND SUM(bytes) OVER (ORDER BY page.id) <= ${PAGE_BYTES},
+         IF(bytes <= ${INBOX_ROW_BYTES} AND SUM(bytes) OVER (ORDER BY page.id) <= ${INBOX_PAGE_BYTES},
            (SELECT changes FROM cache_inbox i WHERE i.id = page.id), NULL) changes
        FROM (SELECT id, LENGTH(changes) bytes FROM cache_inbox ORDER BY id LIMIT ${INBOX_ROWS + 1}) page
        ORDER BY page.id`,

@@ -17,10 +17,10 @@ import {
   type Roster,
   type SqlTransaction,
 } from '../../ports.ts';
-import { positionIn, runnerOf } from '../sql.ts';
+import { FORMER_MEMBERS, PRUNE_BATCH, positionIn, runnerOf } from '../sql.ts';
+import { SqlLanes } from '../sql-lane.ts';
 import { Committer, POSITION_SQL } from './commit.ts';
 import { MysqlInbox } from './inbox.ts';
-import { connectionOptionsOf, MysqlLane } from './lane.ts';
 import {
   DATABASE_ID,
   driverError,
@@ -29,13 +29,11 @@ import {
   readOnlyError,
   sqlText,
 } from './server.ts';
+import { connectionOptionsOf, openSession } from './session.ts';
 
-const PRUNE_BATCH = 5_000;
 const NO_SUCH_TABLE = 1146;
 /** Longer names take a second statement, so that the first always fits on a page. */
 const SHORT_NAMES_BYTES = Math.floor(RECORD_BYTES / PAGE_RECORDS);
-/** Stands, for one lease, for the old server's members, whose rows a new server may not have. */
-const FORMER_MEMBERS = 'former';
 
 const IS_FOREIGN = `(LEFT(log_id, 8) <> CAST(${DATABASE_ID} AS BINARY))`;
 const INBOX_HAS_ROWS = 'EXISTS (SELECT 1 FROM cache_inbox)';
@@ -98,11 +96,10 @@ class MysqlLog implements ChangeLog {
   readonly inSource = true;
   readonly proof: ChangeLog['proof'] = { sql: POSITION_SQL, positionIn };
 
-  readonly #lanes: Record<Lane | 'writer', MysqlLane>;
+  readonly #lanes: SqlLanes;
   readonly #inOneTrip: boolean;
   readonly #committer = new Committer();
   readonly #inbox = new MysqlInbox((sql) => this.#lanes.writer.query(sql));
-  #clients = 0;
   /** What the last read found. */
   #hasInbox = false;
   #readOnly = false;
@@ -110,21 +107,15 @@ class MysqlLog implements ChangeLog {
 
   constructor(pool: Pool) {
     this.#inOneTrip = connectionOptionsOf(pool).multipleStatements === true;
-    this.#lanes = {
-      heartbeat: new MysqlLane(pool, 1),
-      reader: new MysqlLane(pool, 1),
-      writer: new MysqlLane(pool, 5),
-    };
+    this.#lanes = new SqlLanes('MySQL', (limits, onLost) => openSession(pool, limits, onLost));
   }
 
   open(): void {
-    this.#clients++;
-    for (const lane of Object.values(this.#lanes)) lane.start();
+    this.#lanes.open();
   }
 
   close(): void {
-    if (--this.#clients > 0) return;
-    for (const lane of Object.values(this.#lanes)) lane.end();
+    this.#lanes.close();
   }
 
   async read(afterSeq: number, lane: Lane): Promise<LogPage> {
@@ -140,7 +131,7 @@ class MysqlLog implements ChangeLog {
       return this.read(afterSeq, lane);
     }
     // Our other connections may be to a server that this one has replaced.
-    if (readOnly || logId !== (this.#logId ?? logId)) this.#reconnect();
+    if (readOnly || logId !== (this.#logId ?? logId)) this.#lanes.reconnect();
     this.#logId = logId;
     this.#readOnly = readOnly === 1;
 
@@ -199,14 +190,14 @@ class MysqlLog implements ChangeLog {
        FROM (SELECT 1) server LEFT JOIN cache_members ON expires_at > UTC_TIMESTAMP(6)`,
     );
     const members = rows
-      .filter(({ id }) => id !== null && id !== FORMER_MEMBERS)
+      .filter(({ id }) => id !== null && id !== FORMER_MEMBERS.id)
       .map(({ id, label, logId, seq, leftUs }) => ({
         id,
         label,
         cursor: { logId, seq },
         expiresInMs: Math.round(leftUs / 1_000),
       }));
-    const moved = rows.some((row) => row.readOnly || row.isForeign || row.id === FORMER_MEMBERS);
+    const moved = rows.some((row) => row.readOnly || row.isForeign || row.id === FORMER_MEMBERS.id);
     return { members, complete: !moved };
   }
 
@@ -281,16 +272,11 @@ class MysqlLog implements ChangeLog {
 
   /** Replaces the logId that a promoted replica, a restore or a clone brought with it. */
   async #adopt(logId: string, lane: Lane): Promise<void> {
-    const former = { id: FORMER_MEMBERS, label: 'former server', cursor: { logId: '', seq: 0 } };
     await this.#lanes[lane].query(
-      `${drawLogId()}; START TRANSACTION; ${upsertMember(former, LEASE_MS)};
+      `${drawLogId()}; START TRANSACTION; ${upsertMember(FORMER_MEMBERS, LEASE_MS)};
        UPDATE cache_clock SET log_id = @cache_log_id WHERE id = 1 AND log_id = ${sqlText(logId)};
        COMMIT`,
     );
-  }
-
-  #reconnect(): void {
-    for (const lane of Object.values(this.#lanes)) lane.replace();
   }
 }
 

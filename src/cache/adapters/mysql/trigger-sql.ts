@@ -6,12 +6,10 @@
  * Triggers use only `INSERT … VALUES`. `INSERT … SELECT` would hold the inbox's auto-increment lock
  * until the writer's statement ends, and deadlock other writers.
  */
-import { createHash } from 'node:crypto';
-import type { RowName, Table } from '../trigger-tables.ts';
+import { type RowName, type Table, triggerName } from '../trigger-tables.ts';
 import { sqlText } from './server.ts';
 
 export interface Trigger {
-  /** Ends in a digest of the definition, so the name alone says whether a trigger is current. */
   readonly name: string;
   readonly create: string;
 }
@@ -39,9 +37,7 @@ export function triggersFor(tables: readonly Table[], prefix: string, skipIf?: s
     if (lines.length === 0) return [];
     const body = skipIf ? ifThen(`@${skipIf} IS NULL`, lines) : lines;
     const definition = `${event} ON ${quoteName(table)} FOR EACH ROW\n${block(body).join('\n')}`;
-    const digest = createHash('sha256').update(definition).digest('hex').slice(0, 8);
-    const label = `${prefix} ${event} ${table}`.toLowerCase().replace(/\W/g, '_');
-    const name = `${label.slice(0, MAX_NAME_LENGTH - 9)}_${digest}`;
+    const name = triggerName(`${prefix} ${event} ${table}`, definition, MAX_NAME_LENGTH);
     return [{ name, create: `CREATE TRIGGER IF NOT EXISTS ${name} ${definition}` }];
   }
 

@@ -1,8 +1,14 @@
 /** Installs, checks and removes the triggers that tell the cache what any writer has changed. */
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Connection, Pool, RowDataPacket } from 'mysql2/promise';
-import { checkOptions, describe, invalid, rule } from '../../check.ts';
-import { CacheBusyError, CacheUsageError } from '../../errors.ts';
+import { checkOptions, describe, invalid } from '../../check.ts';
+import { CacheUsageError } from '../../errors.ts';
+import {
+  aWord,
+  inShortTries,
+  statusOf,
+  type TriggerStatus,
+  tableInUse,
+} from '../trigger-install.ts';
 import { readTables, type Table, type TriggerTables } from '../trigger-tables.ts';
 import { INVALIDATE_EVERYTHING, namePattern, quoteName, triggersFor } from './trigger-sql.ts';
 
@@ -14,16 +20,6 @@ export interface TriggerOptions {
    * on one whose every write, for as long as it is open, names its changes through `write`.
    */
   readonly skipIfSet?: string;
-}
-
-export interface TriggerStatus {
-  /** `outdated` means that there are triggers, but not exactly those of this declaration. */
-  readonly state: 'installed' | 'outdated' | 'missing';
-  /** The triggers of this declaration that the database has, and those that it lacks. */
-  readonly current: readonly string[];
-  readonly missing: readonly string[];
-  /** Those of another declaration. MySQL shows them only to an account with the TRIGGER privilege. */
-  readonly outdated: readonly string[];
 }
 
 /** Each method takes a pool or a connection from `mysql2/promise`. */
@@ -49,8 +45,6 @@ const CHECK_INBOX = "INSERT INTO cache_inbox (changes) SELECT '' FROM DUAL WHERE
 const LIMIT_LOCK_WAIT =
   'SET @cache_lock_wait = @@SESSION.lock_wait_timeout, SESSION lock_wait_timeout = 1';
 const RESTORE_LOCK_WAIT = 'SET SESSION lock_wait_timeout = @cache_lock_wait';
-const LOCK_ATTEMPTS = 5;
-const LOCK_PAUSE_MS = 1_000;
 
 const ERRNO = {
   tableDenied: 1142,
@@ -61,11 +55,6 @@ const ERRNO = {
   noSuchTrigger: 1360,
   binaryLogNeedsSuper: 1419,
 } as const;
-
-const aWord = rule(
-  'up to 24 lower-case letters, digits or underscores',
-  (value) => typeof value === 'string' && /^[a-z0-9_]{1,24}$/.test(value),
-);
 
 /**
  * Triggers that invalidate the caches after any writer's commit, with or without `write`.
@@ -93,12 +82,7 @@ WHERE trigger_schema = DATABASE() AND trigger_name REGEXP '${namePattern(prefix)
     for (const name of names) {
       if (listed.includes(name) || (await existsUnlisted(connection, name))) current.push(name);
     }
-    const missing = names.filter((name) => !current.includes(name));
-    const outdated = listed.filter((name) => !names.includes(name));
-    let state: TriggerStatus['state'] = 'outdated';
-    if (missing.length + outdated.length === 0) state = 'installed';
-    else if (current.length + outdated.length === 0) state = 'missing';
-    return { state, current, missing, outdated };
+    return statusOf(names, current, listed);
   }
 
   async function install(connection: Connection): Promise<TriggerStatus> {
@@ -195,15 +179,10 @@ async function alter(connection: Connection, statements: readonly string[]): Pro
   await connection.query(LIMIT_LOCK_WAIT);
   try {
     for (const statement of statements) {
-      for (let attempt = 1; ; attempt++) {
-        try {
-          await connection.query(statement);
-          break;
-        } catch (error) {
-          if (errnoOf(error) !== ERRNO.lockWaitTimeout || attempt === LOCK_ATTEMPTS) throw error;
-          await sleep(LOCK_PAUSE_MS);
-        }
-      }
+      await inShortTries(
+        () => connection.query(statement),
+        (error) => errnoOf(error) === ERRNO.lockWaitTimeout,
+      );
     }
   } finally {
     // If this fails the connection is gone, and its session with it.
@@ -245,10 +224,7 @@ function explain(error: unknown): unknown {
           'setting log_bin_trust_function_creators = 1.',
       );
     case ERRNO.lockWaitTimeout:
-      return new CacheBusyError(
-        'An open transaction is using a table whose triggers must change. Try again when it has ended.',
-        LOCK_PAUSE_MS,
-      );
+      return tableInUse();
     default:
       return error;
   }

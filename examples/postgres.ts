@@ -1,0 +1,43 @@
+// A cache in front of a service on Postgres, which already has its tables and its writers.
+//
+//   DATABASE_URL=postgres://postgres@127.0.0.1/scratch npx tsx examples/postgres.ts
+import pg from 'pg';
+import {
+  CacheClient,
+  postgresChangeLog,
+  postgresChangeLogDdl,
+  postgresTriggers,
+} from 'shopgraph/cache';
+
+const pool = new pg.Pool({ connectionString: process.env.DATABASE_URL });
+const redis = process.env.REDIS_URL ?? 'redis://127.0.0.1:6379';
+await pool.query('CREATE TABLE IF NOT EXISTS users (id int PRIMARY KEY, name text NOT NULL)');
+await pool.query(
+  "INSERT INTO users VALUES (1, 'first') ON CONFLICT (id) DO UPDATE SET name = 'first'",
+);
+
+// 1. Once, as a migration: the log's tables, and triggers on yours.
+for (const statement of postgresChangeLogDdl) await pool.query(statement);
+await postgresTriggers({ users: { keys: { user: 'id' } } }).install(pool);
+
+// 2. At start: one client for the process, and a cache for each kind of thing.
+const cache = await CacheClient.connect({ redis, log: postgresChangeLog(pool) });
+const users = cache.define({
+  name: 'user',
+  async load(ids: number[]): Promise<Map<number, { name: string }>> {
+    // On the pool, and never inside an open transaction.
+    const { rows } = await pool.query('SELECT * FROM users WHERE id = ANY ($1)', [ids]);
+    return new Map(rows.map(({ id, name }) => [id, { name }]));
+  },
+});
+
+// 3. Read through it.
+console.log(await users.get(1)); // { name: 'first' }
+
+// 4. Write as you always have. It shows everywhere within a second, or as soon as sync resolves.
+await pool.query("UPDATE users SET name = 'second' WHERE id = 1");
+await cache.sync();
+console.log(await users.get(1)); // { name: 'second' }
+
+await cache.close();
+await pool.end();
