@@ -68,10 +68,11 @@ export interface Roster {
   readonly complete: boolean;
 }
 
-/** A driver's connection, Drizzle's or TypeORM's transaction, or a function that runs SQL in one. */
+/** A driver's connection, a transaction of Drizzle, Knex or TypeORM, or a function that runs SQL in one. */
 export type SqlTransaction =
   | { query(sql: string): Promise<unknown> }
   | { execute(sql: string): Promise<unknown> }
+  | { raw(sql: string): PromiseLike<unknown> }
   | ((sql: string) => PromiseLike<unknown>);
 
 /** Which connection to use. Heartbeats write, so they can stall, and must not hold up readers. */

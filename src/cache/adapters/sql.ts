@@ -16,10 +16,10 @@ export const FORMER_MEMBERS: Member = {
 export type RunSql = (sql: string) => Promise<unknown>;
 
 export function runnerOf(transaction: SqlTransaction): RunSql {
-  if (typeof transaction === 'function') return async (sql) => transaction(sql);
-  // A Drizzle transaction has a `query` too, which is an object.
-  const { query, execute, getConnection } = Object(transaction);
-  const run: unknown = typeof query === 'function' ? query : execute;
+  const { query, execute, raw, getConnection } = Object(transaction);
+  // A Knex transaction is a function too, and the `query` of Drizzle's is an object.
+  const method: unknown = [query, execute, raw].find((each) => typeof each === 'function');
+  const run = method ?? transaction;
   if (typeof run !== 'function' || getConnection) {
     throw invalid(
       'changes.commit takes the connection or the transaction that made the changes, or a ' +
