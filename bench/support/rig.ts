@@ -104,14 +104,14 @@ export class Rig {
   }
 
   /** Instances of the built `shopgraph serve`, with default settings but for `env`. */
-  shopgraph(stores: Stores, instances = 1, env: Env = {}): Promise<Server[]> {
+  shopgraph(stores: Pick<Stores, 'env'>, instances = 1, env: Env = {}): Promise<Server[]> {
     return this.servers('cli', stores, instances, { args: ['serve'], env });
   }
 
   /** The program must listen on PORT, and answer a GET of /readyz with any status. */
   async servers(
     program: Program,
-    stores: Stores,
+    stores: Pick<Stores, 'env'>,
     instances = 1,
     options: LaunchOptions = {},
   ): Promise<Server[]> {
@@ -132,7 +132,7 @@ export class Rig {
 
   async launch(
     program: Program,
-    stores: Stores,
+    stores: Pick<Stores, 'env'>,
     { args = [], env, instance = 0, file }: LaunchOptions,
   ): Promise<{ child: Child; pid: number }> {
     const core = cores.servers[instance % cores.servers.length];
