@@ -35,13 +35,13 @@ export class Reader {
     return cache.peek(key, this.scope) ?? this.#loaderOf(cache, 'getExisting').load(key);
   }
 
-  /** `getExisting` for each key of a list. */
   /** For a key whose load may scan. In a batch, several would share one time limit. */
   getAlone<K, V>(cache: Cache<K, V>, key: K): Awaitable<V | null> {
     const hit = cache.peek(key, this.scope);
     return hit === undefined ? cache.get(key, this.scope).catch(rethrowForClient) : hit;
   }
 
+  /** `getExisting` for each key of a list. */
   getMany<K, V>(cache: Cache<K, V>, keys: readonly K[]): Awaitable<(V | null)[]> {
     const values = keys.map((key) => this.getExisting(cache, key));
     return values.some((value) => value instanceof Promise)
