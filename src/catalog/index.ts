@@ -1,6 +1,8 @@
 export type { CatalogSettings } from './cache-options.ts';
 export { type Catalog, openCatalog } from './catalog.ts';
 export type { CatalogContext } from './context.ts';
+export { deriveAdded } from './derived/derive.ts';
+export { DERIVED_COLUMNS, derivedValues } from './derived/derivers.ts';
 export { deriveAfterMigration } from './derived/job.ts';
 export { federation } from './federation.ts';
 export type { Point } from './geography.ts';

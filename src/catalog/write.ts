@@ -76,7 +76,7 @@ export function writeRow<T>(
 
 /**
  * One transaction, of any length, on the caller's own session. It derives the shops that `work` has
- * added or changed, and invalidates every cache.
+ * left stale, and invalidates every cache.
  */
 export function writeAll<T>(store: Store, session: Session, work: () => Promise<T>): Promise<T> {
   return store.cache.write((changes) =>

@@ -11,11 +11,10 @@ export { runAll, type Statement } from './run-all.ts';
 export { type Db, OWN_CONNECTION, type Read, type Session } from './session.ts';
 export { setupWarnings } from './setup-warnings.ts';
 export {
-  ADDING,
   type Attribute,
   BANDS_PER_DEGREE,
   DERIVE_STATE,
-  FINGERPRINT,
+  fingerprint,
   searchTerms,
   searchWords,
   shops,

@@ -35,18 +35,17 @@ export interface Attribute {
 /**
  * A hash of all that other columns and tables are derived from: see `catalog/derived`. Of sales and
  * comments it takes only the number of digits in base 4, so that few sales change it.
+ *
+ * @param sqlOf The SQL that stands for a column, if not its name.
  */
-export const FINGERPRINT =
-  'unhex(left(sha2(json_array(name, type_id, area, city, tags, open_hours, time_zone, latitude, ' +
-  'longitude, length(conv(greatest(sold + comment_count, 0), 10, 4))), 256), 16))';
+export function fingerprint(sqlOf = (column: string): string => column): string {
+  const columns = 'name type_id area city tags open_hours time_zone latitude longitude'.split(' ');
+  const level = `length(conv(greatest(${sqlOf('sold')} + ${sqlOf('comment_count')}, 0), 10, 4))`;
+  const values = [...columns.map(sqlOf), level].join(', ');
+  return `unhex(left(sha2(json_array(${values}), 256), 16))`;
+}
 
-export const DERIVE_STATE = { current: 0, stale: 1, adding: 2 } as const;
-
-/**
- * The `derived_from` of a shop that a bulk write adds, and will derive before it commits. As stale
- * shops, a million uncommitted rows would lie in the way of every instance that looks for those.
- */
-export const ADDING = 'adding..';
+export const DERIVE_STATE = { current: 0, stale: 1 } as const;
 
 export const shopTypes = mysqlTable(
   'shop_types',
@@ -118,8 +117,7 @@ export const shops = mysqlTable(
     derivedFrom: binary('derived_from', { length: 8 }),
     deriveState: tinyint('derive_state').generatedAlwaysAs(
       sql.raw(
-        `case derived_from when '${ADDING}' then ${DERIVE_STATE.adding} ` +
-          `when ${FINGERPRINT} then ${DERIVE_STATE.current} else ${DERIVE_STATE.stale} end`,
+        `case derived_from when ${fingerprint()} then ${DERIVE_STATE.current} else ${DERIVE_STATE.stale} end`,
       ),
       { mode: 'virtual' },
     ),

@@ -130,6 +130,30 @@ it('shows what an import adds and changes at once', async () => {
   expect(await find(reader, 'quinse')).toEqual(['Quince']);
 });
 
+it('writes the row of an imported or seeded shop once, as deriving it anew would', async () => {
+  const shop = { name: 'Médlar "1"', type: 'Fruit', area: 'Soho', city: 'London', sold: 70 };
+  const more = { tags: ['Jam', '果'], openHours: '9AM-5:30PM', latitude: 51.51, longitude: -1e-7 };
+  const file = [{ ...shop, ...more }, { name: 'Medlar 2' }].map((each) => JSON.stringify(each));
+  const own = await createFleet();
+  onTestFinished(() => own.close());
+  const instance = await own.start();
+  own.mysql.reset();
+  await importFile(instance, streamOf(file.join('\n')), { format: 'jsonl' });
+  await instance.catalog.seed(300);
+  expect(own.mysql.all.join()).not.toMatch(/UPDATE JSON_TABLE/);
+
+  const derived = async () => [
+    await own.sql('SELECT hours_zone, hours_step, hours_bits, derived_from FROM shops ORDER BY id'),
+    await own.sql('SELECT shop_id, HEX(term), tier FROM search_terms ORDER BY shop_id, term'),
+    await own.sql('SELECT shop_id, HEX(tag) FROM shop_tags ORDER BY shop_id, tag'),
+  ];
+  const asAdded = await derived();
+  await own.sql('UPDATE shops SET derived_from = NULL');
+  await instance.catalog.deriveStale();
+  expect(own.mysql.all.join()).toMatch(/UPDATE JSON_TABLE/);
+  expect(await derived()).toEqual(asAdded);
+});
+
 it('catches up with SQL, and leaves the version and the time of change alone', async () => {
   const id = await add({ name: 'Elder' });
   expect(await find(reader, 'elder')).toEqual(['Elder']);

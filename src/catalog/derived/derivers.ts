@@ -1,8 +1,8 @@
 /** What is derived from a shop, and from which of its fields. */
 import { type SQL, sql } from 'drizzle-orm';
-import type { MySqlColumn, MySqlTable } from 'drizzle-orm/mysql-core';
+import type { MySqlTable } from 'drizzle-orm/mysql-core';
 import type { SqlValue } from 'mysql2/promise';
-import { FINGERPRINT, maxLengthOf, searchTerms, shopTags } from '../../db/index.ts';
+import { fingerprint, maxLengthOf, searchTerms, shopTags } from '../../db/index.ts';
 import { HOURS_COLUMNS, hoursValues } from '../hours/columns.ts';
 import { nonBlankText } from '../rules.ts';
 import { popularityLevel, termRows } from '../search/terms.ts';
@@ -38,28 +38,20 @@ interface TableDeriver {
   rows(shop: Source): readonly Record<string, unknown>[];
 }
 
-/** Fills columns of `shops`. */
-interface ColumnDeriver {
-  readonly columns: readonly MySqlColumn[];
-  values(shop: Source): readonly SqlValue[];
-}
-
 export const TABLE_DERIVERS: readonly TableDeriver[] = [
   { table: searchTerms, rows: termRows },
   { table: shopTags, rows: tagRows },
 ];
 
-export const COLUMN_DERIVERS: readonly ColumnDeriver[] = [
-  {
-    columns: HOURS_COLUMNS,
-    values: ({ openHours, timeZone, latitude, longitude }) =>
-      hoursValues({
-        openHours,
-        timeZone,
-        location: latitude === null || longitude === null ? null : { latitude, longitude },
-      }),
-  },
-];
+/** The columns of `shops` that are derived. */
+export const DERIVED_COLUMNS = HOURS_COLUMNS;
+
+/** Their values, in that order. A shop that is about to be added may lack any field. */
+export function derivedValues(shop: { [Key in keyof Source]?: Source[Key] | null }): SqlValue[] {
+  const { openHours = null, timeZone = null, latitude = null, longitude = null } = shop;
+  const location = latitude === null || longitude === null ? null : { latitude, longitude };
+  return hoursValues({ openHours, timeZone, location });
+}
 
 const tagRule = nonBlankText(maxLengthOf(shopTags.tag));
 /** Bounds the size of a statement. Only a writer in SQL can give a shop this many. */
@@ -102,6 +94,6 @@ export function hoursAssignments(
   const derived = hoursValues({ openHours, timeZone, location: before.location });
   return [
     ...HOURS_COLUMNS.map(({ name }, at) => sql`${sql.raw(name)} = ${sql.param(derived[at])}`),
-    sql.raw(`derived_from = ${FINGERPRINT}`),
+    sql.raw(`derived_from = ${fingerprint()}`),
   ];
 }

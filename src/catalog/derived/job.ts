@@ -11,7 +11,7 @@ import type { JobOptions } from '../job.ts';
 import { DERIVED_TAG } from '../lists/tags.ts';
 import type { Store } from '../store.ts';
 import { write } from '../write.ts';
-import { deriveShops, idsInState, type WhenLocked } from './derive.ts';
+import { deriveShops, staleIds, type WhenLocked } from './derive.ts';
 
 const POLL_MS = 1_000;
 const STALL_SECONDS = 60;
@@ -23,7 +23,7 @@ export async function deriveStale(
   signal?: AbortSignal,
 ): Promise<void> {
   const query = (statement: string): Promise<unknown> => store.database.inspect(statement);
-  for await (const ids of idsInState(query, DERIVE_STATE.stale)) {
+  for await (const ids of staleIds(query)) {
     if (signal?.aborted) return;
     await write(store, async ({ derive, commit }) => {
       if ((await derive(ids, whenLocked)) === 0) return;
@@ -71,7 +71,7 @@ export async function deriveAfterMigration(
     try {
       // The first read of a log starts its clock.
       await log.read(Number.MAX_SAFE_INTEGER, 'reader');
-      for await (const ids of idsInState((text) => connection.query(text), DERIVE_STATE.stale)) {
+      for await (const ids of staleIds((text) => connection.query(text))) {
         done += await inTransaction(session, STALL_SECONDS, async () => {
           const derived = await deriveShops(connection, ids, 'wait');
           if (derived > 0) await log.commit?.(connection, [DERIVED_TAG]);

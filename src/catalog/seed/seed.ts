@@ -1,13 +1,16 @@
 import { inArray, max } from 'drizzle-orm';
+import { raw } from 'mysql2/promise';
 import {
-  ADDING,
   type Db,
+  fingerprint,
   insertStatement,
   type Session,
   shops,
   shopTypes,
   vouchers,
 } from '../../db/index.ts';
+import { deriveAdded } from '../derived/derive.ts';
+import { derivedValues } from '../derived/derivers.ts';
 import type { JobOptions } from '../job.ts';
 import type { Store } from '../store.ts';
 import { writeAll } from '../write.ts';
@@ -52,11 +55,9 @@ async function insertSample(
   let voucherCount = 0;
   const statementsFor = (from: number, to: number): string => {
     const batch = Array.from({ length: to - from + 1 }, (_, at) => sampleShop(plan, from + at));
-    const shopRows = batch.map(({ shop }, at) => ({
-      ...shop,
-      name: nameOf?.(from + at) ?? shop.name,
-      derivedFrom: ADDING,
-    }));
+    const shopRows = batch.map(({ shop }, at) =>
+      withDerived({ ...shop, name: nameOf?.(from + at) ?? shop.name }),
+    );
     const voucherRows = batch.flatMap((sample) => sample.vouchers);
     voucherCount += voucherRows.length;
     return insertStatement(shops, shopRows) + insertStatement(vouchers, voucherRows);
@@ -73,8 +74,19 @@ async function insertSample(
     inserting = connection.query(statements);
   }
   await inserting;
+  await deriveAdded(connection, plan.firstId - 1);
   onProgress?.(count, count);
   return { firstId: plan.firstId, shops: count, vouchers: voucherCount };
+}
+
+type NewShop = typeof shops.$inferInsert;
+
+/** The last value of its row, so MySQL works it out from those before it. */
+const FINGERPRINT = raw(fingerprint()) as unknown as string;
+
+function withDerived(shop: NewShop): NewShop {
+  const [hoursZone, hoursStep, hoursBits] = derivedValues(shop);
+  return { ...shop, hoursZone, hoursStep, hoursBits, derivedFrom: FINGERPRINT } as NewShop;
 }
 
 async function planSample(db: Db, count: number): Promise<SamplePlan> {

@@ -17,7 +17,7 @@ CREATE TABLE `search_words` (
 );
 --> statement-breakpoint
 ALTER TABLE `shops` ADD `derived_from` binary(8);--> statement-breakpoint
-ALTER TABLE `shops` ADD `derive_state` tinyint GENERATED ALWAYS AS (case derived_from when 'adding..' then 2 when unhex(left(sha2(json_array(name, type_id, area, city, tags, open_hours, time_zone, latitude, longitude, length(conv(greatest(sold + comment_count, 0), 10, 4))), 256), 16)) then 0 else 1 end) VIRTUAL;--> statement-breakpoint
+ALTER TABLE `shops` ADD `derive_state` tinyint GENERATED ALWAYS AS (case derived_from when unhex(left(sha2(json_array(name, type_id, area, city, tags, open_hours, time_zone, latitude, longitude, length(conv(greatest(sold + comment_count, 0), 10, 4))), 256), 16)) then 0 else 1 end) VIRTUAL;--> statement-breakpoint
 ALTER TABLE `search_terms` ADD CONSTRAINT `search_terms_shop_id_shops_id_fk` FOREIGN KEY (`shop_id`) REFERENCES `shops`(`id`) ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX `by_term` ON `search_terms` (`tier`,`term`,`shop_id`);--> statement-breakpoint
 CREATE INDEX `by_head` ON `search_words` (`head`,`length`,`letters`);--> statement-breakpoint

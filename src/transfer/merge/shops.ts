@@ -1,10 +1,11 @@
 /** Adds and changes shops from the staged records, a page of them at a time. */
 import type { Connection } from 'mysql2/promise';
-import { ADDING, shops } from '../../db/index.ts';
+import { DERIVED_COLUMNS, deriveAdded } from '../../catalog/index.ts';
+import { fingerprint, shops } from '../../db/index.ts';
 import { TransferError } from '../errors.ts';
 import { matchShops } from './match.ts';
 import type { Renames } from './renames.ts';
-import { differs, execute, select } from './sql.ts';
+import { differs, execute, select, selectNumber } from './sql.ts';
 import { CHANGEABLE } from './stage.ts';
 
 export interface Counts {
@@ -36,6 +37,16 @@ const FIELDS = CHANGEABLE.map((field, bit) => ({
       }),
 }));
 
+/** The columns of a new shop that come from its record, or are derived from it. */
+const ADDED = [
+  ...FIELDS,
+  ...DERIVED_COLUMNS.map(({ name }) => ({ column: name, value: `r.${name}` })),
+  {
+    column: 'derived_from',
+    value: fingerprint((name) => FIELDS.find(({ column }) => column === name)?.value as string),
+  },
+];
+
 interface Comparison {
   readonly seq: number;
   readonly isNew: number;
@@ -54,6 +65,9 @@ const COMPARE_NEXT_PAGE = `SELECT r.seq, m.seq IS NULL AS isNew,
 export async function mergeShops(connection: Connection, merge: ShopMerge): Promise<Counts> {
   const counts = { added: 0, changed: 0, unchanged: 0 };
   if (!merge.catalogIsEmpty) await matchShops(connection);
+  const lastIdBefore = merge.catalogIsEmpty
+    ? 0
+    : await selectNumber(connection, 'SELECT MAX(id) FROM shops');
   const addedFirst = merge.catalogIsEmpty ? await reserveIds(connection, merge) : undefined;
 
   for (let done = 0; ; ) {
@@ -70,10 +84,12 @@ export async function mergeShops(connection: Connection, merge: ShopMerge): Prom
     counts.added += added.length;
     counts.changed += changed.length;
     counts.unchanged += page.length - added.length - changed.length;
-    if (page.length < PAGE_SIZE) return counts;
+    if (page.length < PAGE_SIZE) break;
     done = page.at(-1)?.seq as number;
     merge.onProgress(done / merge.lastSeq);
   }
+  if (!merge.dryRun) await deriveAdded(connection, lastIdBefore);
+  return counts;
 }
 
 /**
@@ -125,11 +141,11 @@ async function addShops(connection: Connection, seqs: number[], merge: ShopMerge
   if (merge.dryRun) return;
   const kept = (column: string, otherwise: string): string =>
     merge.catalogIsEmpty ? `COALESCE(r.${column}, ${otherwise})` : otherwise;
-  const statement = `INSERT INTO shops (derived_from, id, version, created_at, updated_at, external_id,
-      ${FIELDS.map((field) => field.column).join(', ')})
-    SELECT '${ADDING}', ${kept('id', 'NULL')}, ${kept('version', '1')}, ${kept('created_at', 'UTC_TIMESTAMP(3)')},
+  const statement = `INSERT INTO shops (id, version, created_at, updated_at, external_id,
+      ${ADDED.map((field) => field.column).join(', ')})
+    SELECT ${kept('id', 'NULL')}, ${kept('version', '1')}, ${kept('created_at', 'UTC_TIMESTAMP(3)')},
       ${kept('updated_at', 'UTC_TIMESTAMP(3)')}, r.external_id,
-      ${FIELDS.map((field) => field.value).join(', ')}
+      ${ADDED.map((field) => field.value).join(', ')}
     FROM import_shops r LEFT JOIN shop_types t ON t.name = r.type
     WHERE r.seq IN (?) ORDER BY r.seq`;
   // Servers reserve a statement's ids 1, 2, 4… at a time, so 2^n - 1 rows leave none unused.

@@ -3,7 +3,13 @@
  * connection sees that table, it locks nothing, and MySQL drops it when the connection ends.
  */
 import type { Connection } from 'mysql2/promise';
-import { type ShopRow, shopColumns, WRITABLE_COLUMNS } from '../../catalog/index.ts';
+import {
+  DERIVED_COLUMNS,
+  derivedValues,
+  type ShopRow,
+  shopColumns,
+  WRITABLE_COLUMNS,
+} from '../../catalog/index.ts';
 import { shops, shopTypes } from '../../db/index.ts';
 import type { ShopRecord } from '../records.ts';
 import { columnsLike, select, selectNumber } from './sql.ts';
@@ -25,7 +31,7 @@ const STAGED = (Object.keys(shopColumns) as (keyof ShopRow)[]).map((key) => {
   const fallback = WRITABLE_COLUMNS.includes(key) ? column.default : undefined;
   return { key, column, fallback, isJson: column.dataType === 'json' };
 });
-const SHOP_COLUMNS = STAGED.map(({ column }) => column);
+const SHOP_COLUMNS = [...STAGED.map(({ column }) => column), ...DERIVED_COLUMNS];
 
 /** The columns that a repeat of a shop overwrites, in the order of `rowOf`. */
 const REPLACED = [
@@ -147,5 +153,6 @@ function rowOf(seq: number, { line, values }: ShopRecord): unknown[] {
     const value = values[key] ?? fallback;
     row.push(isJson ? JSON.stringify(value) : value);
   }
+  row.push(...derivedValues(values));
   return row;
 }
