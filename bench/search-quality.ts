@@ -7,6 +7,7 @@
  * `--cases` adds queries of your own, as JSON Lines of `{ file, query, expectedName }`.
  */
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { ApolloServer } from '@apollo/server';
 import { createConnection } from 'mysql2/promise';
@@ -16,6 +17,7 @@ import { startMysql, startRedis } from '../src/local-stack/index.ts';
 import { openServices, readSettings, type Services } from '../src/server/index.ts';
 import { importFile } from '../src/transfer/index.ts';
 import { Random } from './support/random.ts';
+import { scratchDirectory } from './support/scratch.ts';
 import { TYPINGS } from './support/typing.ts';
 
 const { values: flags, positionals: files } = parseArgs({
@@ -45,8 +47,11 @@ async function openCatalogOf(file: string, name: string): Promise<Services> {
   const database = openDatabase(settings.database);
   await migrate(database).finally(() => database.close());
   const services = await openServices(settings, { member: true });
-  await importFile(services, file, { skipInvalid: true });
-  console.log(`${file}: ${await services.catalog.countShops()} shops`);
+  const rejects = join(await scratchDirectory(), 'rejects');
+  const summary = await importFile(services, file, { skipInvalid: true, rejects });
+  console.log(
+    `${file}: ${summary.shops.added} shops, ${summary.skipped.count} bad records skipped`,
+  );
   return services;
 }
 
