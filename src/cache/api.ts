@@ -24,6 +24,8 @@ export interface ConnectOptions {
    * its reads consults the log first. Default true.
    */
   member?: boolean | undefined;
+  /** The port that this process serves, to tell it from others in `status()`. */
+  port?: number | undefined;
 }
 
 export type Strategy = 'pass-through' | 'mutex' | 'logical' | 'pinned' | 'auto';

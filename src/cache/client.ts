@@ -58,6 +58,16 @@ const WITHOUT_REDIS: ClientStats['redis'] = {
   warnings: [],
 };
 
+/** The port goes in the label, so that the members' table needs no column for it. */
+function labelOf(port: number | undefined): string {
+  return `${port ? `port ${port} on ` : ''}${hostname().slice(0, 200)}:${process.pid}`;
+}
+
+function parseLabel(stored: string): { label: string; port?: number } {
+  const [, port, label = stored] = /^port (\d+) on (.*)/.exec(stored) ?? [];
+  return port ? { label, port: Number(port) } : { label };
+}
+
 /**
  * A two-tier cache that never returns a value that an acknowledged write replaced. Make one for
  * each process, and define its caches on it.
@@ -74,7 +84,7 @@ export class CacheClient {
   private constructor(
     adapters: Pick<InstanceOptions, 'log' | 'bus' | 'store' | 'events' | 'alone'>,
     id: string,
-    options: Pick<ConnectOptions, 'lruMaxBytes' | 'member'>,
+    options: Pick<ConnectOptions, 'lruMaxBytes' | 'member' | 'port'>,
     link?: RedisLink,
   ) {
     this.#events = adapters.events;
@@ -85,7 +95,7 @@ export class CacheClient {
       ...adapters,
       clock: systemClock,
       nameSlots: NAME_SLOTS,
-      identity: { id, label: `${hostname().slice(0, 200)}:${process.pid}` },
+      identity: { id, label: labelOf(options.port) },
       lruMaxBytes: options.lruMaxBytes ?? 128 * 2 ** 20,
       member: this.#isMember,
     });
@@ -233,20 +243,26 @@ export class CacheClient {
 
   status(): Promise<CacheStatus> {
     return this.#usingLog(async () => {
-      const [roster, { logId, seq }, records, redis] = await Promise.all([
+      const [roster, lost = [], { logId, seq }, records, redis] = await Promise.all([
         this.#log.roster(),
+        this.#log.lostMembers?.(),
         this.#instance.protocol.head(),
         this.#log.countRecords(),
         this.#link?.attempt(1, readRedisInfo),
       ]);
       const members = roster.members.map(({ id, label, cursor, expiresInMs }) => ({
         id,
-        label,
+        ...parseLabel(label),
         cursor: cursor.seq,
         lag: Math.max(seq - cursor.seq, 0),
         expiresInMs,
       }));
-      return { log: { logId, seq, records }, members, redis: redis ?? null };
+      return {
+        log: { logId, seq, records },
+        members,
+        lost: lost.map((member) => ({ ...member, ...parseLabel(member.label) })),
+        redis: redis ?? null,
+      };
     });
   }
 

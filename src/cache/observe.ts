@@ -111,10 +111,18 @@ export interface CacheStatus {
     readonly id: string;
     /** Host name and process id. */
     readonly label: string;
+    readonly port?: number;
     readonly cursor: number;
     /** How many records its row is behind the log. */
     readonly lag: number;
     readonly expiresInMs: number;
+  }[];
+  /** Members that fell silent in the last ten minutes without leaving. A Redis log lists none. */
+  readonly lost: readonly {
+    readonly id: string;
+    readonly label: string;
+    readonly port?: number;
+    readonly silentMs: number;
   }[];
   /** Summed over the masters of a cluster. Null when Redis cannot be reached. */
   readonly redis: {

@@ -69,6 +69,7 @@ export const CONNECT_RULES: Record<keyof ConnectOptions, Rule> = {
   ),
   lruMaxBytes: wholeNumber(1024),
   member: aBoolean,
+  port: wholeNumber(1, 65_535),
 };
 
 export const WRITE_RULES: Record<keyof WriteOptions, Rule> = {

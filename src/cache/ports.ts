@@ -7,6 +7,8 @@
 export const LEASE_MS = 1_000;
 /** A member's row outlasts its lease, so a writer can safely ignore an expired row. */
 export const MEMBER_TTL_MS: number = 2 * LEASE_MS;
+/** How long a SQL log keeps an expired row, so that operators can see who was lost. */
+export const LOST_MEMBER_MS: number = 600_000;
 export const RETAINED_MS = 3_600_000;
 export const RETAINED_RECORDS = 200_000;
 /** A page must arrive within one read's time limit, on a slow link too. */
@@ -102,6 +104,8 @@ export interface ChangeLog {
   renew(member: Member): Promise<void>;
   leave(memberId: string): Promise<void>;
   roster(): Promise<Roster>;
+  /** The members whose rows have expired, but have not been pruned. */
+  lostMembers?(): Promise<{ id: string; label: string; silentMs: number }[]>;
   /** Deletes old records, but never the newest, and the rows of dead members. */
   prune(): Promise<void>;
   countRecords(): Promise<number>;

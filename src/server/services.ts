@@ -37,6 +37,7 @@ export async function openServices(settings: Settings, { member = false } = {}):
       lruMaxBytes: settings.cache.lruMaxBytes,
       log: mysqlChangeLog(database.logPool),
       member,
+      port: settings.port || undefined,
     });
     const catalog = openCatalog({ database, cache, settings: settings.cache });
     return { database, cache, catalog, close };

@@ -114,6 +114,10 @@ describe.concurrent('instances', LONG, () => {
     // The lock lasts 10 s, and a reader that had to wait 5 s of that would get BUSY.
     expect((await readShop(survivor, 1)).data.shop).toEqual({ name: 'shop 1' });
 
+    await sql(
+      env.DATABASE_URL,
+      'UPDATE cache_members SET expires_at = expires_at - INTERVAL 10 MINUTE WHERE expires_at < UTC_TIMESTAMP(6)',
+    );
     await eventually(async () => expect(await memberPids(env)).toEqual([survivor.pid]));
     await eventually(async () =>
       expect(await sql(env.DATABASE_URL, 'SELECT seq FROM cache_log')).toEqual([{ seq: 3 }]),

@@ -1,10 +1,13 @@
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { freePort } from '../../src/local-stack/index.ts';
 import { dashboardLink } from '../../src/server/dashboard/index.ts';
+import { JWT_ENV, jwt } from '../server/issuer.ts';
 import { useBrowser } from '../support/browser.ts';
+import { spawnCli } from '../support/cli.ts';
 import { startFaultProxy } from '../support/fault-proxy.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
-import { createDatabase } from '../support/servers.ts';
+import { createDatabase, sql } from '../support/servers.ts';
 
 const openPage = useBrowser();
 let mysql: Awaited<ReturnType<typeof startFaultProxy>>;
@@ -12,7 +15,7 @@ let server: TestServer;
 
 beforeAll(async () => {
   mysql = await startFaultProxy(await createDatabase());
-  server = await startTestServer({ shops: 20, databaseUrl: mysql.url });
+  server = await startTestServer({ shops: 20, databaseUrl: mysql.url, env: JWT_ENV });
 });
 
 afterAll(async () => {
@@ -72,20 +75,99 @@ it('takes a base64 token that was pasted into the link as it is', async () => {
   await expect.poll(() => page.getByText('Hot keys').isVisible()).toBe(true);
 });
 
-it('asks for a token, and says when it is wrong', async () => {
+it('asks for a token, says what is wrong with one, and signs out', async () => {
   const { page } = await openPage();
   await page.goto(`${server.url}/dashboard`);
+  expect(await page.locator('#sign-in').innerText()).toContain('npm start prints one');
   const signIn = async (token: string) => {
     await page.getByLabel('Token').fill(token);
     await page.keyboard.press('Enter');
   };
 
-  await signIn('wrong');
-  expect(await page.getByRole('alert').textContent()).toContain('did not accept');
-  expect(await page.getByText('Hot keys').isVisible()).toBe(false);
+  for (const [token, notice] of [
+    ['wrong', 'The token is not valid.'],
+    [await jwt({ exp: 1 }), 'The token has expired.'],
+    ['“curly”', 'The token is not valid.'],
+    [await jwt({ scope: 'openid' }), 'The token lacks the scope metrics:read.'],
+  ]) {
+    await signIn(token);
+    await page.getByRole('alert').getByText(notice).waitFor();
+    expect(await page.getByText('Hot keys').isVisible()).toBe(false);
+  }
 
-  await signIn(` ${server.token} `);
-  await page.getByText('Hot keys').waitFor();
+  await signIn(` Bearer ${server.token} `);
+  await page.getByRole('button', { name: 'Sign out' }).click();
+  expect(await page.locator('#health li').count()).toBe(0);
+  await page.reload();
+  await page.getByLabel('Token').waitFor();
+});
+
+it('inspects, purges and warms a shop, and refuses that to a token that may only watch', async () => {
+  await server.graphql('{ shop(id: 7) { name } }');
+  const { page, errors } = await openSignedIn();
+  const press = async (name: string, outcome: string | RegExp) => {
+    await page.getByRole('button', { name, exact: true }).click();
+    await page.getByRole('status').getByText(outcome).waitFor();
+  };
+  const held = () => page.locator('#entry td:nth-child(2)').allInnerTexts();
+
+  await page.getByLabel('What the cache holds').fill('7');
+  await press('Inspect', /^shop:7 at/);
+  expect(await held()).toEqual(['a valid copy', 'a valid copy']);
+  await press('Purge', 'Purged on every instance');
+  expect(await held()).not.toContain('a valid copy');
+  await press('Warm', /^Warmed 1 shop\. .* logical/);
+  expect((await held())[1]).toBe('a valid copy');
+  await press('Warm the 100 best sellers', 'Warmed 20 shops.');
+  expect(errors).toEqual([]);
+
+  await server.graphql('{ shopTypes { name } }');
+  await page.getByLabel('What the cache holds').fill('shop-types:all');
+  await press('Purge', 'Purged on every instance');
+  expect(await held()).not.toContain('a valid copy');
+  await page.getByLabel('What the cache holds').fill('nonsense');
+  await press('Purge', 'That is not a key of the catalog.');
+
+  await page.getByRole('button', { name: 'Sign out' }).click();
+  await page.getByLabel('Token').fill(await jwt({ scope: 'metrics:read' }));
+  await page.keyboard.press('Enter');
+  await press('Warm the 100 best sellers', 'The token lacks the scope shops:write.');
+});
+
+it('shows a killed instance as lost, with its port, but not one that shut down', async () => {
+  const port = await freePort();
+  const { child } = await spawnCli(['serve'], { env: { ...server.env, PORT: String(port) } });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  await (await server.another()).close();
+  const { page } = await openSignedIn();
+  await page.getByRole('cell', { name: String(port), exact: true }).waitFor();
+  expect(await page.locator('#health li').allInnerTexts()).toEqual([
+    'MySQL up',
+    'Redis up',
+    'Lease held',
+    'Triggers missing',
+  ]);
+
+  onTestFinished(() => sql(server.env.DATABASE_URL, 'DELETE FROM cache_members'));
+  child.kill('SIGKILL');
+  await page.getByText('1 instance lost').waitFor();
+  expect((await rows(page, 'members'))[1]).toMatch(
+    new RegExp(`:${child.pid}\t${port}\t\tLost at \\d\\d:\\d\\d:\\d\\d$`),
+  );
+});
+
+it('shows no old figure once the instance is gone', async () => {
+  const other = await server.another();
+  onTestFinished(() => other.close());
+  const { page } = await openPage();
+  await page.goto(dashboardLink(other.url, server.token));
+  await page.locator('#requests-now').getByText('0').waitFor();
+
+  await other.close();
+  await page.getByText('The server does not answer.').waitFor();
+  expect(await page.locator('.figure').allInnerTexts()).toEqual(Array(5).fill('–'));
+  expect(await page.locator('#health li').count()).toBe(0);
+  expect(await rows(page, 'members')).toEqual(['Not known.']);
 });
 
 it('draws traffic in every chart, and lists hot keys as text and every member', async () => {
@@ -117,20 +199,37 @@ it('draws traffic in every chart, and lists hot keys as text and every member', 
       hot: expect.arrayContaining([expect.stringMatching(/:<img\/src=x>\t\d+$/)]),
     });
 
+  await page.getByRole('button', { name: '<img/src=x>' }).click();
+  await page.getByRole('status').getByText('shop-external-id:<img/src=x> at').waitFor();
   expect(await page.locator('img').count()).toBe(0);
   await expect
     .poll(() => rows(page, 'members'))
-    .toEqual(Array(2).fill(expect.stringMatching(new RegExp(`${process.pid}\t\\d+\t0$`))));
+    .toEqual(Array(2).fill(expect.stringMatching(new RegExp(`${process.pid}\t–\t\\d+\t0$`))));
   expect(errors).toEqual([]);
 });
 
-it('keeps working while MySQL is silent, and says so', async () => {
+it('keeps working while MySQL is silent, says so, and charts errors and stale answers', async () => {
+  await server.graphql('{ shop(id: 3) { name } }');
   const { page } = await openSignedIn();
 
   onTestFinished(() => mysql.restore());
   mysql.silence();
   await page.getByText('MySQL down').waitFor();
   expect(await rows(page, 'members')).toEqual(['The change log does not answer.']);
+
+  const legend = (label: string) =>
+    page.locator('#requests-chart .u-series', { hasText: label }).locator('.u-value').innerText();
+  await expect
+    .poll(
+      async () => {
+        await server.graphql('{ shop(id: 3) { name } }');
+        await server.graphql('{ shops(filter: { name: "unseen" }) { totalCount } }');
+        const rates = await Promise.all(['MySQL', 'stale', 'error'].map(legend));
+        return rates.map((rate) => Math.sign(Number(rate)));
+      },
+      { timeout: 30_000 },
+    )
+    .toEqual([0, 1, 1]);
 
   await mysql.restore();
   await page.getByText('MySQL up').waitFor();

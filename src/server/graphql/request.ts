@@ -3,7 +3,7 @@ import type { ExecutionResult, GraphQLFormattedError } from 'graphql';
 import type { ReadScope } from '../../cache/index.ts';
 import type { Catalog, CatalogContext } from '../../catalog/index.ts';
 import type { Encoding } from '../compression.ts';
-import type { RequestTier } from '../metrics/request-times.ts';
+import type { Outcome, RequestTier } from '../metrics/request-times.ts';
 import { requestIdOf } from '../request-id.ts';
 import type { Services } from '../services.ts';
 import { isCaller, NO_TOKEN, rightsOf, type TokenCheck } from '../tokens.ts';
@@ -92,6 +92,11 @@ export class GraphQLRequest extends Run {
 
   override get isAbandoned(): boolean {
     return this.timedOut || this.http.socket.destroyed;
+  }
+
+  get outcome(): Outcome {
+    if (this.errors?.length) return 'failed';
+    return this.scope?.stale ? 'stale' : 'fresh';
   }
 
   /** The response's `extensions`, if it has any. */

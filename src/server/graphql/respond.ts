@@ -74,7 +74,7 @@ export function createResponder(
     backPressure.countUnsent(response);
 
     const durationMs = performance.now() - request.startedAtMs;
-    metrics.observeRequest(tier, durationMs);
+    metrics.observeRequest(tier, durationMs, request.outcome);
     for (const { extensions } of request.errors ?? []) metrics.observeError(extensions);
     const by = request.usedApollo ? 'apollo' : 'fast-path';
     logger.debug({ reqId: id, by, tier, durationMs }, 'Answered');

@@ -2,7 +2,7 @@ import { Counter, Histogram, Registry } from 'prom-client';
 import type { CacheClient } from '../../cache/index.ts';
 import { type LiveMetrics, liveMetrics } from './live.ts';
 import { metricsOf, type Report } from './report.ts';
-import { type RequestTier, RequestTimes } from './request-times.ts';
+import { type Outcome, type RequestTier, RequestTimes } from './request-times.ts';
 import { type Readings, SERIES } from './series.ts';
 
 export interface MetricsSources {
@@ -15,7 +15,7 @@ type ErrorExtensions = Readonly<Record<string, unknown>>;
 
 export interface Metrics {
   /** Call it once for each GraphQL request, on every path. It allocates nothing. */
-  observeRequest(tier: RequestTier, durationMs: number): void;
+  observeRequest(tier: RequestTier, durationMs: number, outcome?: Outcome): void;
   /** Call it for each top-level error of a response, with its `extensions`. */
   observeError(extensions: ErrorExtensions | undefined): void;
   readonly live: LiveMetrics;
@@ -81,7 +81,8 @@ export function createMetrics({ cache, mysql, triggers }: MetricsSources): Metri
     errors.inc({ code: String(code) }, 0);
 
   return {
-    observeRequest: (tier, durationMs) => requests[tier].observe(durationMs),
+    observeRequest: (tier, durationMs, outcome = 'fresh') =>
+      requests[tier].observe(durationMs, outcome),
     observeError: (extensions) => errors.inc({ code: labelOf(extensions) }),
     live: liveMetrics(observed),
     async report(): Promise<Report> {

@@ -6,7 +6,13 @@ import type { CacheStats, ClientStats } from '../../cache/index.ts';
 import type { DatabaseStats, PoolStats } from '../../db/index.ts';
 import type { TriggerState } from '../trigger-watch.ts';
 import type { Metric, Sample } from './report.ts';
-import { BOUNDS_MS, REQUEST_TIERS, type RequestTier, type RequestTimes } from './request-times.ts';
+import {
+  BOUNDS_MS,
+  type Outcome,
+  REQUEST_TIERS,
+  type RequestTier,
+  type RequestTimes,
+} from './request-times.ts';
 
 /** Everything that this instance has counted, at one moment. */
 export interface Readings {
@@ -71,6 +77,11 @@ function byPool(field: keyof PoolStats): Read {
     Object.entries(mysql).map(([pool, stats]) => ({ labels: { pool }, value: stats[field] }));
 }
 
+function byOutcome(outcome: Outcome): Read {
+  return ({ requests }) =>
+    REQUEST_TIERS.map((tier) => ({ labels: { tier }, value: requests[tier].outcomes[outcome] }));
+}
+
 function requestHistogram({ requests }: Readings): Sample[] {
   const name = 'shopgraph_request_duration_seconds';
   return REQUEST_TIERS.flatMap((tier) => {
@@ -102,6 +113,8 @@ export const SERIES: readonly Series[] = [
     'Time to answer a GraphQL request, by the slowest tier that it reached.',
     requestHistogram,
   ),
+  counter('requests_failed', 'Requests that were answered with errors.', byOutcome('failed')),
+  counter('requests_stale', 'Other requests that were answered as stale.', byOutcome('stale')),
 
   counter('cache_hits', 'Keys that a tier answered.', byTier('lruHits', 'redisHits')),
   counter('cache_misses', 'Keys that a tier could not answer.', byTier('lruMisses', 'redisMisses')),

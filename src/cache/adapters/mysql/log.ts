@@ -6,6 +6,7 @@ import {
   fitPage,
   type Lane,
   LEASE_MS,
+  LOST_MEMBER_MS,
   type LogPage,
   type LogRecord,
   MEMBER_TTL_MS,
@@ -201,6 +202,19 @@ class MysqlLog implements ChangeLog {
     return { members, complete: !moved };
   }
 
+  async lostMembers(): Promise<{ id: string; label: string; silentMs: number }[]> {
+    const rows = await this.#lanes.reader.select<MemberRow[]>(
+      `SELECT id, label, TIMESTAMPDIFF(MICROSECOND, UTC_TIMESTAMP(6), expires_at) leftUs
+       FROM cache_members WHERE expires_at <= UTC_TIMESTAMP(6) AND id <> '${FORMER_MEMBERS}'
+       ORDER BY expires_at`,
+    );
+    return rows.map(({ id, label, leftUs }) => ({
+      id,
+      label,
+      silentMs: MEMBER_TTL_MS - Math.round(leftUs / 1_000),
+    }));
+  }
+
   async prune(): Promise<void> {
     const [log] = await this.#lanes.writer.query<
       { oldest: number; recent: number | null; newest: number }[]
@@ -217,7 +231,8 @@ class MysqlLog implements ChangeLog {
         await this.#lanes.writer.query(`DELETE FROM cache_log WHERE seq < ${below}`);
       }
     }
-    await this.#lanes.writer.query('DELETE FROM cache_members WHERE expires_at < UTC_TIMESTAMP(6)');
+    await this.#lanes.writer.query(`DELETE FROM cache_members
+      WHERE expires_at < UTC_TIMESTAMP(6) - INTERVAL ${LOST_MEMBER_MS / 1_000} SECOND`);
   }
 
   async countRecords(): Promise<number> {

@@ -1,10 +1,6 @@
 import UPlot from 'uplot';
-import { type Rates, sum } from '../rates.ts';
+import { type Moment, type Rates, sum } from '../rates.ts';
 import { byId } from './elements.ts';
-
-export interface Moment extends Rates {
-  epochSeconds: number;
-}
 
 interface Chart {
   /** The page has `NAME-chart` for the plot, and `NAME-now` for the latest figure. */
@@ -19,6 +15,7 @@ interface Chart {
 const HEIGHT_PX = 170;
 const LEAST_SPAN_SECONDS = 60;
 const [GREEN, BLUE, VIOLET, AMBER, GREY] = ['#3ddc97', '#4cb3ff', '#b18cff', '#ffb454', '#6b788c'];
+const [YELLOW, RED] = ['#f5e663', '#ff5c6c'];
 const AXIS: UPlot.Axis = {
   stroke: '#93a1b5',
   font: '11px system-ui, sans-serif',
@@ -26,7 +23,7 @@ const AXIS: UPlot.Axis = {
   ticks: { show: false },
 };
 
-const COUNT_SCALE: UPlot.Scale = { range: (_plot, _min, max) => [0, Math.max(4, max * 1.1)] };
+const COUNT_SCALE: UPlot.Scale = { range: (_plot, _min, max) => [0, Math.max(1, max * 1.1)] };
 /** Logarithmic, or a miss would flatten the line of the hits, which are 100 times faster. */
 const LATENCY_SCALE: UPlot.Scale = {
   distr: 3,
@@ -38,6 +35,11 @@ const round = (value: number): string =>
     'en',
     value < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 },
   );
+
+const PROBLEMS: Chart['lines'] = [
+  { label: 'stale', color: YELLOW, value: (rates) => rates.requestsPerSecond.stale },
+  { label: 'error', color: RED, value: (rates) => rates.requestsPerSecond.failed },
+];
 
 const CHARTS: Chart[] = [
   {
@@ -52,7 +54,16 @@ const CHARTS: Chart[] = [
       { label: 'Redis', color: VIOLET, value: (rates) => rates.requestsPerSecond.redis },
       { label: 'MySQL', color: AMBER, value: (rates) => rates.requestsPerSecond.mysql },
       { label: 'nothing read', color: GREY, value: (rates) => rates.requestsPerSecond.none },
+      ...PROBLEMS,
     ],
+  },
+  {
+    name: 'problems',
+    figure: ({ requestsPerSecond }) => requestsPerSecond.failed + requestsPerSecond.stale,
+    format: round,
+    scale: COUNT_SCALE,
+    stacked: true,
+    lines: PROBLEMS,
   },
   {
     name: 'hits',
@@ -89,10 +100,10 @@ const CHARTS: Chart[] = [
 /** One column of values for each line. In a stacked chart, each includes the lines before it. */
 function columns({ lines, stacked }: Chart, history: readonly Moment[]): (number | null)[][] {
   return lines.map((line, index) =>
-    history.map((moment) => {
-      const value = line.value(moment);
-      if (value === null || !stacked) return value;
-      return value + sum(lines.slice(0, index).map((below) => below.value(moment) ?? 0));
+    history.map(({ rates }) => {
+      const value = rates && line.value(rates);
+      if (!rates || value === null || !stacked) return value;
+      return value + sum(lines.slice(0, index).map((below) => below.value(rates) ?? 0));
     }),
   );
 }
@@ -137,8 +148,8 @@ function plotOptions(chart: Chart, history: readonly Moment[]): UPlot.Options {
           points: { show: false },
           // The legend gives a line's own value: the one under the pointer, or else the latest.
           value(_plot, _stackedValue, _series, index): string {
-            const moment = history.at(index ?? -1);
-            return describe(chart, moment && line.value(moment));
+            const rates = history.at(index ?? -1)?.rates;
+            return describe(chart, rates && line.value(rates));
           },
         }),
       ),
@@ -162,7 +173,7 @@ export function mountCharts(history: readonly Moment[]): () => void {
   });
 
   return () => {
-    const latest = history.at(-1);
+    const latest = history.at(-1)?.rates;
     const times = history.map((moment) => moment.epochSeconds);
     for (const { chart, plot } of mounted) {
       plot.setData([times, ...columns(chart, history)]);

@@ -1,80 +1,65 @@
-import { ratesBetween } from '../rates.ts';
+/** Signs in and out, and asks for a snapshot each second. */
+import { Timeline } from '../rates.ts';
 import type { Snapshot } from '../snapshot.ts';
-import { type Moment, mountCharts } from './charts.ts';
+import { clearOutcome } from './actions.ts';
+import { ask, messageOf, Refusal, storedToken, storeToken } from './api.ts';
+import { mountCharts } from './charts.ts';
 import { byId } from './elements.ts';
-import { showState } from './tables.ts';
+import { clearState, showState } from './tables.ts';
 
 const POLL_MS = 1000;
-const TIMEOUT_MS = 5000;
-const KEPT_MOMENTS = 300;
 
-const moments: Moment[] = [];
-const drawCharts = mountCharts(moments);
-let previous: Snapshot | undefined;
-
-// The token lives in this entry of the tab's history. So it survives a reload, but is not in the
-// address bar, nor in storage, which Apollo's script on the Sandbox page could read.
-function storedToken(): string | undefined {
-  return history.state?.token;
-}
-
-function storeToken(token: string | undefined): void {
-  history.replaceState({ token }, '', location.pathname);
-}
+const timeline = new Timeline();
+const drawCharts = mountCharts(timeline.moments);
 
 function showNotice(text: string): void {
-  Object.assign(byId('notice'), { textContent: text, hidden: !text });
+  const notice = byId('notice');
+  // A screen reader would read it out again.
+  if (notice.textContent !== text) Object.assign(notice, { textContent: text, hidden: !text });
 }
 
 function showSignedIn(signedIn: boolean): void {
   byId('sign-in').hidden = signedIn;
-  byId('panels').hidden = !signedIn;
+  byId('sign-out').hidden = byId('panels').hidden = !signedIn;
 }
 
 function show(snapshot: Snapshot): void {
-  // Another process's counters have nothing to do with those before.
-  if (previous?.instance === snapshot.instance && previous.uptimeMs < snapshot.uptimeMs) {
-    moments.push({ epochSeconds: Date.now() / 1000, ...ratesBetween(previous, snapshot) });
-    if (moments.length > KEPT_MOMENTS) moments.shift();
-  } else {
-    moments.length = 0;
-  }
-  previous = snapshot;
+  timeline.add(snapshot, Date.now() / 1000);
   showNotice('');
   showSignedIn(true);
   showState(snapshot);
   drawCharts();
 }
 
-function refuseToken(): void {
+function showGap(notice: string): void {
+  timeline.addGap(Date.now() / 1000);
+  showNotice(notice);
+  clearState();
+  drawCharts();
+}
+
+function signOut(notice = ''): void {
   storeToken(undefined);
+  showGap(notice);
+  clearOutcome();
   showSignedIn(false);
-  showNotice('The server did not accept that token.');
 }
 
 async function refresh(token: string): Promise<void> {
-  // A header cannot carry anything else, and `fetch` would fail as if the server were down.
-  if (!/^[ -~]+$/.test(token)) return refuseToken();
-  try {
-    const response = await fetch('dashboard/data', {
-      headers: { authorization: `Bearer ${token}` },
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    if (response.ok) show(await response.json());
-    else if (response.status === 401 || response.status === 403) refuseToken();
-    else showNotice(`The server answered with status ${response.status}. Trying again.`);
-  } catch {
-    byId('health').replaceChildren();
-    showNotice('The server does not answer. Trying again.');
-  }
+  const answer = await ask<Snapshot>('dashboard/data').catch((error: Error) => error);
+  if (storedToken() !== token) return;
+  if (!(answer instanceof Error)) show(answer);
+  else if (answer instanceof Refusal && [401, 403].includes(answer.status)) signOut(answer.message);
+  else showGap(`${messageOf(answer)} Trying again.`);
 }
 
 byId('sign-in').addEventListener('submit', (event) => {
   event.preventDefault();
   const input = byId<HTMLInputElement>('token');
-  storeToken(input.value.trim());
+  storeToken(input.value);
   input.value = '';
 });
+byId('sign-out').addEventListener('click', () => signOut());
 
 for (;;) {
   // In a link that someone typed, a plus is part of a base64 token and not a space.
@@ -83,5 +68,5 @@ for (;;) {
   const token = storedToken();
   if (token) await refresh(token);
   else showSignedIn(false);
-  await new Promise((resolve) => setTimeout(resolve, token ? POLL_MS : POLL_MS / 10));
+  await new Promise((resolve) => setTimeout(resolve, storedToken() ? POLL_MS : POLL_MS / 10));
 }

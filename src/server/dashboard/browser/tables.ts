@@ -1,51 +1,66 @@
-/** Keys hold whatever users searched for, so everything here is set as text, never as HTML. */
+/** The badges and the tables, which show the latest snapshot. */
 import type { Snapshot } from '../snapshot.ts';
-import { byId } from './elements.ts';
+import { inspect } from './actions.ts';
+import { byId, type Cell, element, fillTable, timeOfDay } from './elements.ts';
 
-function fillTable(id: string, rows: (string | number)[][], whenEmpty: string): void {
-  const body = document.createElement('tbody');
-  for (const cells of rows) {
-    const row = body.insertRow();
-    for (const cell of cells) row.insertCell().textContent = cell.toLocaleString('en');
-  }
-  if (rows.length === 0) {
-    Object.assign(body.insertRow().insertCell(), { colSpan: 3, textContent: whenEmpty });
-  }
-  byId<HTMLTableElement>(id).tBodies[0]?.replaceWith(body);
+function badge(text: string, state: 'good' | 'bad' | 'warning'): HTMLElement {
+  return element('li', { textContent: text, className: state });
 }
 
-function healthItem(good: boolean, whenGood: string, whenBad: string): HTMLElement {
-  return Object.assign(document.createElement('li'), {
-    textContent: good ? whenGood : whenBad,
-    className: good ? '' : 'bad',
-  });
+function badges({ health, lost: { length: lost } }: Snapshot): HTMLElement[] {
+  const { mysql, redis, redisRefusesWrites, lease, triggers } = health;
+  const either = (good: boolean, whenGood: string, whenBad: string): HTMLElement =>
+    good ? badge(whenGood, 'good') : badge(whenBad, 'bad');
+  return [
+    either(mysql, 'MySQL up', 'MySQL down'),
+    either(redis && !redisRefusesWrites, 'Redis up', redis ? 'Redis refuses writes' : 'Redis down'),
+    either(lease, 'Lease held', 'Lease lapsed'),
+    badge(`Triggers ${triggers}`, triggers === 'installed' ? 'good' : 'warning'),
+    ...(lost > 0 ? [badge(`${lost} ${lost === 1 ? 'instance' : 'instances'} lost`, 'bad')] : []),
+  ];
 }
+
+function memberRows({ members, lost }: Snapshot): Cell[][] {
+  if (!members) return [];
+  return [
+    ...members.map(({ label, port, cursor, lag }) => [label, portText(port), cursor, lag]),
+    ...lost.map(({ label, port, silentMs }) => [
+      label,
+      portText(port),
+      '',
+      element('span', {
+        textContent: `Lost at ${timeOfDay(Date.now() - silentMs)}`,
+        className: 'bad',
+      }),
+    ]),
+  ];
+}
+
+const portText = (port: number | undefined): string => String(port ?? '–');
 
 const mebibytes = (bytes: number): string =>
   (bytes / 2 ** 20).toLocaleString('en', { maximumFractionDigits: 1 });
 
-export function showState({ instance, health, lru, hotKeys, members }: Snapshot): void {
+export function showState(snapshot: Snapshot): void {
+  const { instance, lru, hotKeys } = snapshot;
   byId('instance').textContent = instance;
-  byId('health').replaceChildren(
-    healthItem(health.mysql, 'MySQL up', 'MySQL down'),
-    healthItem(
-      health.redis && !health.redisRefusesWrites,
-      'Redis up',
-      health.redis ? 'Redis refuses writes' : 'Redis down',
-    ),
-    healthItem(health.lease, 'Lease held', 'Lease lapsed'),
-  );
+  byId('health').replaceChildren(...badges(snapshot));
   byId('lru').textContent =
     `LRU: ${lru.entries.toLocaleString('en')} entries, ` +
     `${mebibytes(lru.bytes)} of ${mebibytes(lru.maxBytes)} MiB`;
   fillTable(
     'hot-keys',
-    hotKeys.map(({ key, reads }) => [key, reads]),
+    hotKeys.map(({ key, reads }) => [
+      element('button', { textContent: key, className: 'link', onclick: () => inspect(key) }),
+      reads,
+    ]),
     'No key is hot.',
   );
-  fillTable(
-    'members',
-    (members ?? []).map(({ label, cursor, lag }) => [label, cursor, lag]),
-    'The change log does not answer.',
-  );
+  fillTable('members', memberRows(snapshot), 'The change log does not answer.');
+}
+
+/** So that nothing old passes for current. */
+export function clearState(): void {
+  for (const id of ['instance', 'health', 'lru']) byId(id).replaceChildren();
+  for (const id of ['hot-keys', 'members']) fillTable(id, [], 'Not known.');
 }
