@@ -1,8 +1,12 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { it } from 'vitest';
+import { expect, it } from 'vitest';
+import { useBrowser } from '../support/browser.ts';
 import { runCli } from '../support/cli.ts';
 import { scratchDirectory } from '../support/servers.ts';
+
+const openPage = useBrowser();
+const pages = new Map<string, string>();
 
 // Counts only: times depend on the machine. Side by side, since a drill mostly waits for its clock.
 it.concurrent.for([
@@ -28,6 +32,32 @@ it.concurrent.for([
 
   expect(await readdir(cwd)).toEqual(['drill.html']);
   const page = await readFile(join(cwd, 'drill.html'), 'utf8');
+  pages.set(drill.name, page);
   expect(page).toContain('<svg');
   expect(page).toContain(`<td>${[drill.figure, ...row(drill.figure)].join('</td><td>')}</td>`);
+});
+
+it('says what the defence does, leads with stale reads, and shows none as none', async () => {
+  const { page, errors } = await openPage();
+  await page.setContent(pages.get('stale-set'));
+
+  expect(await page.locator('p').last().innerText()).toMatch(
+    /^The defence\. Each entry is stamped/,
+  );
+  expect(await page.locator('h2').first().innerText()).toContain('Stale reads');
+  const [without, defended] = await page.locator('figure').all();
+  expect(await without.getByText('None in the whole run').isVisible()).toBe(false);
+  expect(await defended.getByText('None in the whole run').isVisible()).toBe(true);
+  expect(errors).toEqual([]);
+});
+
+it.each([
+  ['missing/drill.html', 'no such file or directory'],
+  ['.', 'illegal operation on a directory'],
+])('refuses --html %s before it runs', async (path, reason) => {
+  expect(await runCli(['drill', 'breakdown', '--html', path])).toMatchObject({
+    exitCode: 1,
+    stdout: '',
+    stderr: expect.stringContaining(`--html cannot write "${path}": ${reason}.`),
+  });
 });

@@ -121,10 +121,12 @@ it('inspects, purges and warms a shop, and refuses that to a token that may only
   await press('Warm the 100 best sellers', 'Warmed 20 shops.');
   expect(errors).toEqual([]);
 
-  await server.graphql('{ shopTypes { name } }');
-  await page.getByLabel('What the cache holds').fill('shop-types:all');
+  await server.graphql('{ shopByExternalId(externalId: "A1") { name } }');
+  await page.getByLabel('What the cache holds').fill('shop-external-id:A1');
+  await press('Inspect', /^shop-external-id:A1 at/);
+  expect(await held()).toContain('a valid null');
   await press('Purge', 'Purged on every instance');
-  expect(await held()).not.toContain('a valid copy');
+  expect(await held()).not.toContain('a valid null');
   await page.getByLabel('What the cache holds').fill('nonsense');
   await press('Purge', 'That is not a key of the catalog.');
 

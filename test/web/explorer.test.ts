@@ -1,4 +1,5 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import type { Page } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { EXAMPLE_QUERY } from '../../src/server/explorer/browser/example-query.ts';
 import { RENAME } from '../server/helpers.ts';
 import { useBrowser } from '../support/browser.ts';
@@ -11,18 +12,29 @@ beforeAll(async () => {
 });
 afterAll(() => server?.close());
 
+const CDN = 'https://embeddable-sandbox.cdn.apollographql.com/**';
+/** Tests cannot fetch Apollo's script, so this one shows what it would be given, and could read. */
+const STAND_IN = {
+  contentType: 'text/javascript',
+  body: `window.readable = JSON.stringify(localStorage);
+    window.EmbeddedSandbox = function (options) { window.sandboxOptions = options; };`,
+};
+
+/** Pastes the example's hint into GraphiQL's headers tab, with a real token. */
+async function pasteHeaders(page: Page) {
+  const [hint] = /(?<=^# )\{.*/m.exec(EXAMPLE_QUERY);
+  await page.getByRole('button', { name: 'Headers', exact: true }).click();
+  await page.getByRole('region', { name: 'Headers' }).locator('.CodeMirror:visible').click();
+  await page.keyboard.insertText(hint.replace('TOKEN', server.token));
+}
+
 describe('Apollo Sandbox', () => {
   it.each(['/', '/graphql'])('is opened at %s, on the example query', async (path) => {
     const { page, errors } = await openPage();
-    // Tests cannot fetch Apollo's script, so this one shows what the page would hand to it.
-    await page.route('https://embeddable-sandbox.cdn.apollographql.com/**', (route) =>
-      route.fulfill({
-        contentType: 'text/javascript',
-        body: 'window.EmbeddedSandbox = function (options) { window.sandboxOptions = options; };',
-      }),
-    );
+    await page.route(CDN, (route) => route.fulfill(STAND_IN));
     await page.goto(server.url + path);
 
+    await page.waitForFunction(() => 'sandboxOptions' in window);
     expect(await page.evaluate('sandboxOptions')).toMatchObject({
       target: '#explorer',
       initialEndpoint: `${server.url}/graphql`,
@@ -41,6 +53,34 @@ describe('Apollo Sandbox', () => {
 
     await page.waitForURL(`${server.url}/graphiql`);
     expect(outside).toEqual([expect.stringContaining('cdn.apollographql.com')]);
+  });
+
+  it('offers GraphiQL while Apollo hangs, and still opens if it then answers', async () => {
+    const { page } = await openPage();
+    const held = new Promise<import('playwright-core').Route>((resolve) => {
+      void page.route(CDN, resolve);
+    });
+    await page.goto(`${server.url}/graphql`, { waitUntil: 'commit' });
+    await page.getByRole('link', { name: 'Use GraphiQL' }).waitFor();
+
+    await (await held).fulfill(STAND_IN);
+    await page.waitForFunction(() => 'sandboxOptions' in window);
+    expect(await page.getByText('could not be reached').count()).toBe(0);
+  });
+
+  it("removes the headers that GraphiQL once stored, before Apollo's script runs", async () => {
+    const { page } = await openPage();
+    await page.route(CDN, (route) => route.fulfill(STAND_IN));
+    await page.addInitScript(() => {
+      const queries = [{ query: '{ kept }', headers: 'secret' }];
+      localStorage['graphiql:queries'] = JSON.stringify({ queries });
+      localStorage['graphiql:headers'] = 'secret';
+    });
+    await page.goto(server.url);
+
+    await page.waitForFunction(() => 'sandboxOptions' in window);
+    expect(await page.evaluate('readable')).toContain('{ kept }');
+    expect(await page.evaluate('readable')).not.toContain('secret');
   });
 
   it('passes the preflight from its own origin', async () => {
@@ -78,20 +118,33 @@ describe('GraphiQL', () => {
     expect({ outside, errors }).toEqual({ outside: [], errors: [] });
   });
 
-  it('follows a subscription, with the token of its headers tab', async () => {
+  it('follows a subscription, with the token of its headers tab, which it does not store', async () => {
     const { page, errors } = await openPage();
     const query = 'subscription { shop(id: 1) { name vouchers(includeInactive: true) { id } } }';
-    const headers = JSON.stringify({ Authorization: `Bearer ${server.token}` });
-    await page.addInitScript(`localStorage['graphiql:query'] = ${JSON.stringify(query)};
-      localStorage['graphiql:headers'] = ${JSON.stringify(headers)};`);
+    await page.addInitScript(`localStorage['graphiql:query'] = ${JSON.stringify(query)}`);
     await page.goto(`${server.url}/graphiql`);
+    await pasteHeaders(page);
     await page.getByRole('button', { name: /Execute query/ }).click();
 
     const shown = () => page.getByRole('region', { name: 'Result Window' }).innerText();
     await expect.poll(shown).toContain('"vouchers": [');
     await server.graphql(RENAME, { id: 1, name: 'Pushed' }, { token: true });
     await expect.poll(shown).toContain('Pushed');
+    const stored = await page.evaluate(() => ({ ...localStorage }));
+    expect(stored['graphiql:queries']).toContain('includeInactive');
+    expect(JSON.stringify(stored)).not.toContain(server.token);
     expect(errors).toEqual([]);
+  });
+
+  it('names the setting that turned introspection off', async () => {
+    const closed = await server.another({ INTROSPECTION: 'off' });
+    onTestFinished(() => closed.close());
+    const { page } = await openPage();
+    await page.goto(`${closed.url}/graphiql`);
+
+    await expect
+      .poll(() => page.getByRole('region', { name: 'Result Window' }).innerText())
+      .toContain('INTROSPECTION=off');
   });
 
   it('is not sent again to a browser that has it', async () => {

@@ -21,6 +21,8 @@ export interface Drill {
   readonly story: string;
   /** What the second run has that the first lacks. */
   readonly defence: string;
+  /** How the defence works. */
+  readonly remedy: string;
   /** The TTL of both runs. */
   readonly ttlMs: number;
   /** How long MySQL takes over each query, by sleeping in it. */
@@ -28,6 +30,8 @@ export interface Drill {
   /** The shops that are cached just before the load begins. */
   readonly cachedAtStart: number;
   readonly options: Pick<CacheOptions<number, unknown>, 'strategy' | 'jitterMs'>;
+  /** If set, the first run is this cache too, with these options, and not a plain one. */
+  readonly optionsWithout?: Drill['options'];
   readonly bloom?: true;
   readonly triggers?: true;
   /** `pick(n)` gives a seeded whole number from 1 to n. */
@@ -45,6 +49,9 @@ const penetration: Drill = {
     'A crawler sends 500 reads a second for ids that no shop has. A plain cache has nothing to\n' +
     'keep for them, so each one goes through to MySQL.',
   defence: 'a Bloom filter and cached nulls',
+  remedy:
+    'Each instance holds a Bloom filter of all ids, which turns nearly every unknown id away. The\n' +
+    'few that pass it are loaded once, and cached as null.',
   ttlMs: 60_000,
   queryMs: 5,
   cachedAtStart: 0,
@@ -59,6 +66,9 @@ const breakdown: Drill = {
     'One shop is read 500 times a second. It expires every 1.5 s and takes 100 ms to load, and\n' +
     'with a plain cache every reader in that gap runs the same query.',
   defence: 'one loader at a time, and logical expiry',
+  remedy:
+    'The entry outlives its TTL. When that is up, one instance takes a lock and loads it again in\n' +
+    'the background, while readers are still answered from the cache.',
   ttlMs: 1_500,
   queryMs: 100,
   cachedAtStart: 1,
@@ -69,13 +79,17 @@ const breakdown: Drill = {
 const avalanche: Drill = {
   title: 'Avalanche',
   story:
-    '300 shops were cached at the same moment for 2 s, and are read 1,000 times a second. With a\n' +
-    'plain cache they all expire together, and MySQL, at 30 ms a query, falls behind.',
+    '300 shops were cached at the same moment for 2 s, and are read 1,000 times a second. With\n' +
+    'one TTL they all expire together, and MySQL, at 30 ms a query, falls behind.',
   defence: 'up to 4 s of jitter on each TTL',
+  remedy:
+    'Each entry lives a random time longer than its TTL, so the loads are spread out, and fewer\n' +
+    'fall within the run. Nothing else differs: both runs load each shop under a mutex.',
   ttlMs: 2_000,
   queryMs: 30,
   cachedAtStart: 300,
   options: { strategy: 'mutex', jitterMs: 4_000 },
+  optionsWithout: { strategy: 'mutex', jitterMs: 0 },
   steps: (pick) => every(1, (atMs) => ({ atMs, action: 'read', id: pick(300) })),
 };
 
@@ -85,6 +99,10 @@ const staleSet: Drill = {
     'A reader loads a shop and stalls for 150 ms. Meanwhile a write commits and deletes the key.\n' +
     'The reader then stores the old row, and a plain cache serves it until its TTL ends.',
   defence: 'stamps, checked against the change log',
+  remedy:
+    'Each entry is stamped with the position that the change log had before its load began. The\n' +
+    'write comes later in the log, so every instance refuses the old row and loads the shop again.\n' +
+    'Those loads are why the defence sends more queries.',
   ttlMs: 60_000,
   queryMs: 0,
   cachedAtStart: 0,
@@ -111,6 +129,9 @@ const outsideWriter: Drill = {
     'Nobody tells a plain cache, so it serves the old rows until their TTL ends. A read counts as\n' +
     'stale from a second after the commit.',
   defence: 'triggers that feed the change log',
+  remedy:
+    'A trigger records each changed row in the same transaction. The instances move those records\n' +
+    'into the change log, and load the shop again. Those loads are why the defence sends more queries.',
   ttlMs: 60_000,
   queryMs: 0,
   cachedAtStart: 20,

@@ -1,4 +1,5 @@
-import { writeFile } from 'node:fs/promises';
+import { appendFile, writeFile } from 'node:fs/promises';
+import { getSystemErrorMap } from 'node:util';
 import { Argument, Command } from 'commander';
 import { examples } from '../usage.ts';
 import { type DrillName, drills } from './drills.ts';
@@ -7,7 +8,7 @@ export function drillCommand(): Command {
   return new Command('drill')
     .summary('watch a cache fail, and then the defence at work')
     .description(
-      'Run the same load against a plain Redis cache and against this one, and chart both. ' +
+      'Run the same load without a defence and with it, and chart both. ' +
         'A drill starts servers of its own, and never touches your data.',
     )
     .addArgument(new Argument('<name>', 'the failure to show').choices(Object.keys(drills)))
@@ -19,11 +20,18 @@ export function drillCommand(): Command {
       const { drawAsPage } = await import('./page.ts');
       const drill = drills[name];
 
-      console.log(`${drill.title}\n\n${drill.story}\n`);
+      // Appending nothing finds a bad path now, and leaves an earlier page as it is.
+      if (html !== undefined) await appendFile(html, '').catch(cannotWrite);
+      console.log(`${drill.title}\n\n${drill.story}\n\nThe defence:\n${drill.remedy}\n`);
       const outcomes = await runDrill(drill);
       console.log(drawInTerminal(outcomes));
       if (html === undefined) return;
       await writeFile(html, drawAsPage(drill, outcomes));
       console.log(`Wrote ${html}.`);
     });
+}
+
+function cannotWrite({ path, errno = 0, message }: NodeJS.ErrnoException): never {
+  const [, reason = message] = getSystemErrorMap().get(errno) ?? [];
+  throw new Error(`--html cannot write "${path}": ${reason}.`);
 }

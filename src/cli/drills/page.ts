@@ -11,6 +11,7 @@ section { display: grid; grid-template-columns: repeat(auto-fit, minmax(20rem, 1
 figure { margin: 0; fill: #d9480f; }
 figure + figure { fill: #1c7ed6; }
 text { fill: currentColor; font-size: 12px; }
+.none { font-size: 18px; text-anchor: middle; }
 path { stroke: #8888; fill: none; }
 table { border-collapse: collapse; margin-top: 2rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.25rem 0 0.25rem 2.5rem; border-bottom: 1px solid #8884; text-align: right; }
@@ -18,7 +19,7 @@ tr > :first-child { padding-left: 0; text-align: left; }`;
 
 const plot = { width: 420, height: 140 };
 
-export function drawAsPage({ title, story }: Drill, outcomes: Outcomes): string {
+export function drawAsPage({ title, story, remedy }: Drill, outcomes: Outcomes): string {
   const rows = totals(outcomes).map((cells, i) => {
     const tag = i === 0 ? 'th' : 'td';
     return `<tr>${cells.map((cell) => `<${tag}>${cell}</${tag}>`).join('')}</tr>`;
@@ -31,6 +32,7 @@ export function drawAsPage({ title, story }: Drill, outcomes: Outcomes): string 
 <style>${style}</style>
 <h1>${title}</h1>
 <p>${story}</p>
+<p><strong>The defence.</strong> ${remedy}</p>
 ${charts(outcomes).map(drawChart).join('\n')}
 <table>${rows.join('\n')}</table>
 </html>
@@ -53,8 +55,10 @@ function drawBars(title: string, values: readonly number[], max: number): string
     const box = `x="${i * pitch}" y="${height - length}" width="${pitch - 1}" height="${length}"`;
     return `<rect ${box}><title>${value}</title></rect>`;
   });
+  // An empty plot would look like missing data.
+  const none = `<text class="none" x="${width / 2}" y="${height / 2}">None in the whole run</text>`;
   return `<svg viewBox="-32 -12 ${width + 36} ${height + 34}" role="img" aria-label="${title}">
-<path d="M0 0V${height}H${width}"/>${bars.join('')}
+<path d="M0 0V${height}H${width}"/>${values.some(Boolean) ? bars.join('') : none}
 <g text-anchor="end"><text x="-6" y="4">${max}</text><text x="-6" y="${height + 4}">0</text>
 <text x="${width}" y="${height + 16}">${durationMs / 1000} s</text></g></svg>`;
 }

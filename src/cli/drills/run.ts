@@ -27,8 +27,12 @@ export async function runDrill(drill: Drill): Promise<Outcomes> {
   const [mysql, redis] = await allStarted([startMysql({ durable: false }), startRedis()]);
   try {
     const urls = { mysql: mysql.url, redis: redis.url };
+    const { optionsWithout: options } = drill;
+    const without = options
+      ? await run({ ...drill, options }, steps, startDefendedInstance, urls)
+      : await run(drill, steps, startPlainInstance, urls);
     return [
-      { label: 'Without the defence', ...(await run(drill, steps, startPlainInstance, urls)) },
+      { label: 'Without the defence', ...without },
       { label: `With ${drill.defence}`, ...(await run(drill, steps, startDefendedInstance, urls)) },
     ];
   } finally {

@@ -10,14 +10,17 @@ export interface Chart {
   readonly series: readonly { readonly label: string; readonly values: readonly number[] }[];
 }
 
-/** Stale reads get a chart only if there were any. */
+/** Stale reads come first, since they matter most, but only if there were any. */
 export function charts(outcomes: Outcomes): Chart[] {
   const chart = (title: string, field: 'queries' | 'staleReads'): Chart => ({
     title: `${title} in each ${bucketMs} ms`,
     max: Math.max(...outcomes.flatMap((outcome) => outcome[field])),
-    series: outcomes.map((outcome) => ({ label: outcome.label, values: outcome[field] })),
+    series: outcomes.map((outcome) => ({
+      label: `${outcome.label}: ${figure(sum(outcome[field]))} in all`,
+      values: outcome[field],
+    })),
   });
-  return [chart('MySQL queries', 'queries'), chart('Stale reads', 'staleReads')].filter(
+  return [chart('Stale reads', 'staleReads'), chart('MySQL queries', 'queries')].filter(
     ({ max }) => max > 0,
   );
 }

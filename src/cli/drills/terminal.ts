@@ -25,6 +25,7 @@ function drawBars(values: readonly number[], max: number): string {
     const bars = levels.map((level) => blocks[Math.min(Math.max(level - below, 0), eighths)]);
     return `${String(line === 0 ? max : '').padStart(gutter)} │${bars.join('')}`.trimEnd();
   });
+  if (!values.some(Boolean)) lines[height - 1] += ' None in the whole run';
   const axis = `${'0'.padStart(gutter)} └${'─'.repeat(values.length)} ${durationMs / 1000} s`;
   return [...lines, axis].join('\n');
 }

@@ -6,6 +6,10 @@ export const INTERNAL_ERROR: GraphQLFormattedError = {
   extensions: { code: 'INTERNAL_SERVER_ERROR' },
 };
 
+/** Apollo's own message names an option of its constructor. */
+const NO_INTROSPECTION =
+  'GraphQL introspection is not allowed, because this server runs with INTROSPECTION=off.';
+
 export function badRequest(message: string): GraphQLFormattedError {
   return { message, extensions: { code: 'BAD_REQUEST' } };
 }
@@ -33,6 +37,9 @@ export function formatError(
   error: unknown,
 ): GraphQLFormattedError {
   if (isBug(error)) return { ...formatted, ...INTERNAL_ERROR };
+  if (formatted.extensions?.validationErrorCode === 'INTROSPECTION_DISABLED') {
+    return { ...formatted, message: NO_INTROSPECTION };
+  }
   if (formatted.extensions?.code !== 'INTERNAL_SERVER_ERROR') return formatted;
   return { ...formatted, extensions: { code: 'BAD_USER_INPUT' } };
 }

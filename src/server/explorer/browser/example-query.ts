@@ -1,5 +1,6 @@
-export const EXAMPLE_QUERY = `# Queries need no token. For mutations, add
-# the header "Authorization: Bearer TOKEN".
+export const EXAMPLE_QUERY = `# Queries need no token. For mutations, put
+# this in the Headers tab, with your token:
+# {"Authorization": "Bearer TOKEN"}
 query BestShops {
   shops(orderBy: SCORE_DESC, first: 5) {
     totalCount

@@ -2,6 +2,7 @@ import type { GraphiQLProps } from 'graphiql';
 import type { ComponentType } from 'react';
 import { EXAMPLE_QUERY } from './example-query.ts';
 import { SOCKET_URL } from './socket-url.ts';
+import { forgetHeaders, storageWithoutHeaders } from './storage.ts';
 
 // The page loads these three as their makers bundled them.
 declare const React: typeof import('react');
@@ -16,6 +17,12 @@ const fetcher = GraphiQL.createFetcher({
   enableIncrementalDelivery: false,
 });
 
+forgetHeaders();
 ReactDOM.createRoot(document.querySelector('#explorer') as HTMLElement).render(
-  React.createElement(GraphiQL, { fetcher, defaultQuery: EXAMPLE_QUERY }),
+  React.createElement(GraphiQL, {
+    fetcher,
+    defaultQuery: EXAMPLE_QUERY,
+    storage: storageWithoutHeaders,
+    shouldPersistHeaders: false,
+  }),
 );

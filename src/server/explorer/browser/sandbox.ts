@@ -1,12 +1,19 @@
 import { EXAMPLE_QUERY } from './example-query.ts';
 import { SOCKET_URL } from './socket-url.ts';
+import { forgetHeaders } from './storage.ts';
 
-/** Defined by Apollo's script, if that could be fetched. */
-declare const EmbeddedSandbox: (new (options: object) => unknown) | undefined;
+const SCRIPT =
+  'https://embeddable-sandbox.cdn.apollographql.com/v2/embeddable-sandbox.umd.production.min.js';
+const PATIENCE_MS = 3_000;
 
-if (typeof EmbeddedSandbox === 'undefined') {
-  document.querySelector('#offline')?.removeAttribute('hidden');
-} else {
+/** Defined by Apollo's script. */
+declare const EmbeddedSandbox: new (options: object) => unknown;
+
+const offline = document.querySelector('#offline') as HTMLElement;
+const offerGraphiql = (): void => offline.removeAttribute('hidden');
+const timer = setTimeout(offerGraphiql, PATIENCE_MS);
+
+function openSandbox(): void {
   new EmbeddedSandbox({
     target: '#explorer',
     initialEndpoint: new URL('graphql', location.href).href,
@@ -15,4 +22,11 @@ if (typeof EmbeddedSandbox === 'undefined') {
     runTelemetry: false,
     allowDynamicStyles: false,
   });
+  clearTimeout(timer);
+  offline.remove();
 }
+
+forgetHeaders();
+// A script tag in the page would keep this one from running for as long as the CDN hung.
+const script = { src: SCRIPT, onload: openSandbox, onerror: offerGraphiql };
+document.head.append(Object.assign(document.createElement('script'), script));
