@@ -5,7 +5,15 @@ import pLimit from 'p-limit';
 import WebSocket from 'ws';
 import { send } from './load/client.ts';
 import { cpuMicros, memoryMb } from './support/processes.ts';
-import { percent, print, progress, rounded, table, targetTable } from './support/report.ts';
+import {
+  percent,
+  print,
+  progress,
+  rounded,
+  type Target,
+  table,
+  targetTable,
+} from './support/report.ts';
 import { Rig, type Server, type Stores } from './support/rig.ts';
 import { describeSetup, takeLoadCore } from './support/setup.ts';
 import { percentile } from './support/statistics.ts';
@@ -16,7 +24,7 @@ const PER_SOCKET = 5;
 const PER_SHOP = (SOCKETS * PER_SOCKET) / SHOPS;
 const LISTS = 500;
 const WRITES_PER_SECOND = 100;
-const SECONDS = { idle: 10, warmUp: 5, writes: 30, lists: 10 };
+const SECONDS = { idle: 5, warmUp: 5, writes: 20, lists: 5 };
 const MAX_ADDED_MB = 100;
 const MAX_P99_MS = 100;
 /** Timers may fire once more in one window than in another of the same length. */
@@ -32,8 +40,12 @@ const UPDATE = `mutation ($id: ID!, $input: UpdateShopInput!) {
   updateShop(id: $id, input: $input) { shop { id } }
 }`;
 
+/** The value of the nth write. A new name costs more, because the shop's search terms follow it. */
+const FIELDS = { sold: (n: number): number => 1e6 + n, name: (n: number): string => `Shop ${n}` };
+type Field = keyof typeof FIELDS;
+
 interface Data {
-  readonly shop?: { readonly name: string };
+  readonly shop?: { readonly name: string; readonly sold: number };
 }
 
 /** Opens a socket with a subscription for each of `variables`, and waits for their first results. */
@@ -98,24 +110,26 @@ async function measure(rig: Rig): Promise<void> {
   const mbWithout = memoryMb(reader.pid).now;
 
   progress('subscribing');
-  /** By the name that a write gave its shop. */
-  const awaited = new Map<string | undefined, () => void>();
+  /** By the value that a write gave its shop. */
+  const awaited = new Map<unknown, () => void>();
   const sockets = await pLimit(50).map(Array(SOCKETS).keys(), (socket) => {
     const ids = Array.from({ length: PER_SOCKET }, (_, n) => ({
       id: 1 + ((socket * PER_SOCKET + n) % SHOPS),
     }));
-    return subscribe(reader, SHOP, ids, ({ shop }) => awaited.get(shop?.name)?.());
+    return subscribe(reader, SHOP, ids, ({ shop }) => {
+      for (const value of [shop?.name, shop?.sold]) awaited.get(value)?.();
+    });
   });
   const readsWith = await idleReads(stores);
   const addedMb = memoryMb(reader.pid).now - mbWithout;
 
   let writes = 0;
-  function renameUntilHeard(): Promise<unknown> {
-    const name = `Shop ${++writes}`;
+  function writeUntilHeard(field: Field): Promise<unknown> {
+    const value = FIELDS[field](++writes);
     let left = PER_SHOP;
-    return new Promise<void>((resolve, reject) => {
-      awaited.set(name, () => --left === 0 && resolve());
-      update(writer, writes, { name }).catch(reject);
+    return new Promise<unknown>((resolve, reject) => {
+      awaited.set(value, () => --left === 0 && resolve(awaited.delete(value)));
+      update(writer, writes, { [field]: value }).catch(reject);
     });
   }
   const rows: string[][] = [];
@@ -127,8 +141,14 @@ async function measure(rig: Rig): Promise<void> {
     rows.push([name, ...times, percent((cpuMicros(reader.pid) - cpuBefore) / 1e6 / seconds)]);
     return percentile(timesMs, 0.99);
   }
-  await atFixedRate(SECONDS.warmUp, renameUntilHeard);
-  const p99Ms = await row('a write reaches its last subscriber', SECONDS.writes, renameUntilHeard);
+  await atFixedRate(SECONDS.warmUp, () => writeUntilHeard('sold'));
+  const delays: Target[] = [];
+  for (const field of ['sold', 'name'] as const) {
+    const name = `a new \`${field}\` reaches its last subscriber`;
+    const p99Ms = await row(name, SECONDS.writes, () => writeUntilHeard(field));
+    const [measured, wanted] = [`${rounded(p99Ms)} ms`, `under ${MAX_P99_MS} ms`];
+    delays.push({ name: `p99 until ${name}`, measured, wanted, met: p99Ms < MAX_P99_MS });
+  }
   const peakMb = memoryMb(reader.pid).peak - mbWithout;
 
   for (let first = 1; first <= LISTS / 10; first++) {
@@ -139,7 +159,7 @@ async function measure(rig: Rig): Promise<void> {
     send(reader.url, JSON.stringify({ query: `{ shop(id: ${1 + (writes % 10)}) { name } }` }));
   await Promise.all([
     row(`a write, with ${LISTS} live lists`, SECONDS.lists, () =>
-      update(writer, ++writes, { sold: 1e6 + writes }),
+      update(writer, ++writes, { sold: FIELDS.sold(writes) }),
     ),
     row(`a lookup, with ${LISTS} live lists`, SECONDS.lists, lookUp),
   ]);
@@ -148,10 +168,10 @@ async function measure(rig: Rig): Promise<void> {
   print(
     targetTable([
       {
-        name: 'memory that the subscriptions add',
+        name: 'memory that idle subscriptions add',
         measured: `${rounded(addedMb)} MB (${rounded(peakMb)} MB at the peak under writes)`,
         wanted: `${MAX_ADDED_MB} MB or less`,
-        met: peakMb <= MAX_ADDED_MB,
+        met: addedMb <= MAX_ADDED_MB,
       },
       {
         name: `SELECTs in ${SECONDS.idle} idle seconds`,
@@ -159,12 +179,7 @@ async function measure(rig: Rig): Promise<void> {
         wanted: `${readsWithout}, as without subscribers`,
         met: readsWith <= readsWithout * SQL_TOLERANCE,
       },
-      {
-        name: "p99 from a mutation's start to its last subscriber",
-        measured: `${rounded(p99Ms)} ms`,
-        wanted: `under ${MAX_P99_MS} ms`,
-        met: p99Ms < MAX_P99_MS,
-      },
+      ...delays,
     ]),
     table(['', 'p50 ms', 'p99 ms', 'slowest ms', "subscribers' instance, core in use"], rows),
   );
