@@ -36,22 +36,27 @@ const WRITE_COMMIT = /^(?!.*cache_inbox).*COMMIT$/s;
 
 export interface Member {
   readonly instance: Instance;
-  /** Its account in MySQL, by which its sessions can be told from the others'. */
-  readonly user: string;
-  readonly toMysql: FaultProxy;
+  readonly toPrimary: FaultProxy;
   readonly toReplica: FaultProxy;
   readonly toRedis: FaultProxy;
-  /** Called when it sends a write's COMMIT, before MySQL has got that. */
+  /** Called when it sends a write's COMMIT, before the database has got that. */
   onCommit?: (() => void) | undefined;
 }
 
-export interface Deployment {
-  readonly mysql: Databases;
+/** What a deployment has on any database. */
+export interface Fleet {
   readonly redis: LocalRedis;
-  readonly history: History;
   readonly members: readonly Member[];
   stop(): Promise<void>;
 }
+
+export interface Deployment extends Fleet {
+  readonly mysql: Databases;
+  readonly history: History;
+}
+
+/** Each member has an account in MySQL, by which its sessions can be told from the others'. */
+export const userOf = (index: number): string => `instance${index}`;
 
 export interface Build {
   /** With `mysql` the instances are servers, and with `redis` small services on the library. */
@@ -86,11 +91,11 @@ export async function deploy(build: Build): Promise<Deployment> {
   async function startMember(settings: NodeJS.ProcessEnv, index: number): Promise<Member> {
     let member: Member | undefined;
     const url = new URL(primary.url);
-    url.username = `instance${index}`;
+    url.username = userOf(index);
     const account = `${url.username}@'${url.hostname}'`;
     await primary.asRoot.query(`CREATE USER ${account} IDENTIFIED BY ?`, [url.password]);
     await primary.asRoot.query(`GRANT ALL ON shopgraph.* TO ${account}`);
-    const toMysql = await startFaultProxy(url.href, () => ({
+    const toPrimary = await startFaultProxy(url.href, () => ({
       fromClient(chunk): void {
         if (member?.onCommit && WRITE_COMMIT.test(chunk.toString('latin1'))) member.onCommit();
       },
@@ -98,10 +103,10 @@ export async function deploy(build: Build): Promise<Deployment> {
     const toReplica = await startFaultProxy(url.href);
     toReplica.redirect(replica.url);
     const toRedis = await startFaultProxy(redis.url);
-    proxies.push(toMysql, toReplica, toRedis);
+    proxies.push(toPrimary, toReplica, toRedis);
 
     const instance = await Instance.start(instanceArgs(build), {
-      DATABASE_URL: toMysql.url,
+      DATABASE_URL: toPrimary.url,
       DATABASE_REPLICA_URL: toReplica.url,
       REDIS_URL: toRedis.url,
       ADMIN_TOKEN: TOKEN,
@@ -112,7 +117,7 @@ export async function deploy(build: Build): Promise<Deployment> {
       ...settings,
     });
     instances.push(instance);
-    member = { instance, user: url.username, toMysql, toReplica, toRedis };
+    member = { instance, toPrimary, toReplica, toRedis };
     return member;
   }
 

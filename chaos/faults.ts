@@ -3,19 +3,19 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { RowDataPacket } from 'mysql2/promise';
 import { waitUntil } from '../src/local-stack/index.ts';
 import type { FaultProxy } from '../test/support/fault-proxy.ts';
-import type { Deployment, Log, Member } from './deployment.ts';
+import { type Deployment, type Fleet, type Log, type Member, userOf } from './deployment.ts';
 import { promoteLaggingReplica, switchOver } from './moves.ts';
 import type { Random } from './random.ts';
 
-export interface Fault {
+export interface Fault<Target = Fleet> {
   readonly name: string;
   /** Set if it means something with one of the logs only. */
   readonly log?: Log;
-  strike(deployment: Deployment, random: Random): Promise<void>;
+  strike(deployment: Target, random: Random): Promise<void>;
 }
 
 /** Longer than a lease, so that writes are acknowledged without the victim. Some outlast its row. */
-const aWhile = (random: Random): Promise<void> => sleep(random.between(1_200, 2_600));
+export const aWhile = (random: Random): Promise<void> => sleep(random.between(1_200, 2_600));
 
 function onLinks(
   name: string,
@@ -36,7 +36,7 @@ function onLinks(
 const cut = (link: FaultProxy, random: Random): void =>
   link[random.pick(['silence', 'refuse'] as const)]();
 const delay = (link: FaultProxy, random: Random): void => link.delay(random.between(20, 400));
-const bothLinks = ({ toMysql, toRedis }: Member): FaultProxy[] => [toMysql, toRedis];
+const bothLinks = ({ toPrimary, toRedis }: Member): FaultProxy[] => [toPrimary, toRedis];
 
 /** These strike at the same time as the others. */
 export const REDIS_FAULTS: readonly Fault[] = [
@@ -54,9 +54,9 @@ export const REDIS_FAULTS: readonly Fault[] = [
   },
 ];
 
-export const FAULTS: readonly Fault[] = [
+export const FLEET_FAULTS: readonly Fault[] = [
   onLinks("cut an instance's link to Redis", ({ toRedis }) => [toRedis], cut),
-  onLinks("cut an instance's link to MySQL", ({ toMysql }) => [toMysql], cut),
+  onLinks("cut an instance's link to the primary", ({ toPrimary }) => [toPrimary], cut),
   onLinks("cut both of an instance's links", bothLinks, cut),
   onLinks("delay an instance's links", bothLinks, delay),
   {
@@ -82,6 +82,16 @@ export const FAULTS: readonly Fault[] = [
       await member.instance.restart();
     },
   },
+];
+
+export const CUT_REPLICA: Fault = onLinks(
+  "cut an instance's link to the replica",
+  ({ toReplica }) => [toReplica],
+  cut,
+);
+
+export const MYSQL_FAULTS: readonly Fault<Deployment>[] = [
+  ...FLEET_FAULTS,
   {
     name: 'SIGKILL while holding the clock row',
     log: 'mysql',
@@ -96,7 +106,7 @@ export const FAULTS: readonly Fault[] = [
         const [[session]] = await gate.query<RowDataPacket[]>(
           "SELECT user name FROM information_schema.processlist WHERE info LIKE 'INSERT INTO cache_log%'",
         );
-        holder = members.find(({ user }) => user === session?.name);
+        holder = members.find((_, index) => userOf(index) === session?.name);
         return holder !== undefined;
       });
       await holder?.instance.stop();
@@ -124,10 +134,7 @@ export const FAULTS: readonly Fault[] = [
       await replica.resume();
     },
   },
-  {
-    ...onLinks("cut an instance's link to the replica", ({ toReplica }) => [toReplica], cut),
-    log: 'mysql',
-  },
+  { ...CUT_REPLICA, log: 'mysql' },
   {
     name: 'flood the inbox',
     log: 'mysql',

@@ -2,7 +2,6 @@
  * What MySQL says happened. A client cannot know: a write that timed out may commit late, or never.
  * So triggers copy each state of each shop into a table, inside the transaction that made it.
  */
-import { setTimeout as sleep } from 'node:timers/promises';
 import { createPool, type Pool } from 'mysql2/promise';
 import { deriveWritten } from '../src/catalog/derived/derive.ts';
 import { migrate, openDatabase } from '../src/db/index.ts';
@@ -10,8 +9,7 @@ import { migrate, openDatabase } from '../src/db/index.ts';
 export const FIRST_SHOPS = 96;
 export const TYPES = 8;
 
-const WATCH_EVERY_MS = 50;
-const WATCHED_ROWS = 50;
+export const WATCHED_ROWS = 50;
 
 /** One state of one shop. A deletion is a last state, without a type. */
 export interface Commit {
@@ -112,17 +110,7 @@ export async function readCommits(pool: Pool): Promise<Commit[]> {
   return rows as Commit[];
 }
 
-/** Tells `seen` of most writes soon after they have committed. */
-export async function watchCommits(
-  primary: () => Pool,
-  seen: (mark: string) => void,
-  signal: AbortSignal,
-): Promise<void> {
-  while (!signal.aborted) {
-    const [rows] = await primary()
-      .query(`SELECT mark FROM history ORDER BY n DESC LIMIT ${WATCHED_ROWS}`)
-      .catch(() => [[]]); // MySQL is being restarted.
-    for (const { mark } of rows as { mark: string }[]) seen(mark);
-    await sleep(WATCH_EVERY_MS);
-  }
+export async function readLatestMarks(pool: Pool): Promise<string[]> {
+  const [rows] = await pool.query(`SELECT mark FROM history ORDER BY n DESC LIMIT ${WATCHED_ROWS}`);
+  return (rows as { mark: string }[]).map(({ mark }) => mark);
 }

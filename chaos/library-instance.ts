@@ -1,26 +1,11 @@
-/**
- * A small service on `shopgraph/cache` with Redis alone, so that its log is the Redis stream. It
- * answers the operations of client.ts by their names, in the shapes that the GraphQL server gives.
- */
+/** A small service on `shopgraph/cache` with Redis alone, so that its log is the Redis stream. */
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { json } from 'node:stream/consumers';
 import { createPool, type ResultSetHeader } from 'mysql2/promise';
-import { CacheClient, type ReadScope, type Strategy } from '../src/cache/index.ts';
-import type { Operation } from './client.ts';
+import { CacheClient } from '../src/cache/index.ts';
+import { pageOf, SHOP_CACHE, serve } from './library-service.ts';
 import type { SeenShop } from './trace.ts';
 
-interface Variables {
-  id: number;
-  ids: number[];
-  filter: { typeId?: number };
-  first: number;
-  input: { name?: string; phone: string; typeId?: number; sold?: number };
-}
-
-const STRATEGIES: readonly Strategy[] = ['pass-through', 'mutex', 'logical', 'pinned', 'auto'];
-
-const { DATABASE_URL, REDIS_URL = '', REDIS_CA_FILE, CACHE_PREFIX, PORT } = process.env;
+const { DATABASE_URL, REDIS_URL = '', REDIS_CA_FILE, CACHE_PREFIX } = process.env;
 const pool = createPool({ uri: DATABASE_URL, allowPublicKeyRetrieval: true });
 const cache = await CacheClient.connect({
   redis: REDIS_URL,
@@ -33,32 +18,12 @@ async function select<Row>(sql: string, value: unknown): Promise<Row[]> {
 }
 
 const shops = cache.define<number, SeenShop>({
-  name: 'shop',
-  strategy: (id) => STRATEGIES[id % STRATEGIES.length] as Strategy,
-  ttlMs: 3_000,
+  ...SHOP_CACHE,
   async load(ids) {
     const sql = 'SELECT CAST(id AS CHAR) id, version, phone mark FROM shops WHERE id IN (?)';
     return new Map((await select<SeenShop>(sql, ids)).map((shop) => [shop.id, shop]));
   },
 });
-
-async function list({ filter, first }: Variables, scope: ReadScope): Promise<object> {
-  const { typeId } = filter;
-  const sql = `SELECT id FROM shops ${typeId ? 'WHERE type_id = ?' : ''} ORDER BY sold DESC, id`;
-  const rows = await cache.getOrSet(`type ${typeId}`, () => select<{ id: number }>(sql, typeId), {
-    tags: ['lists'],
-    scope,
-  });
-  const found = await shops.getMany(
-    rows.slice(0, first).map(({ id }) => id),
-    scope,
-  );
-  return {
-    totalCount: rows.length,
-    pageInfo: { hasNextPage: rows.length > first },
-    nodes: found.filter((shop) => shop !== null),
-  };
-}
 
 /**
  * Every write names the lists, whatever it changed. With this log, an earlier write to the same row
@@ -82,10 +47,16 @@ function write(sql: string, values: unknown[], id?: number): Promise<object> {
   });
 }
 
-const handlers: Record<Operation, (variables: Variables, scope: ReadScope) => Promise<unknown>> = {
+serve(cache, {
   One: ({ id }, scope) => shops.get(id, scope),
   Many: ({ ids }, scope) => shops.getMany(ids, scope),
-  List: list,
+  async List({ filter: { typeId }, first }, scope) {
+    const sql = `SELECT id FROM shops ${typeId ? 'WHERE type_id = ?' : ''} ORDER BY sold DESC, id`;
+    const load = async (): Promise<number[]> =>
+      (await select<{ id: number }>(sql, typeId)).map(({ id }) => id);
+    const ids = await cache.getOrSet(`type ${typeId}`, load, { tags: ['lists'], scope });
+    return pageOf(ids, first, shops, scope);
+  },
   Create: ({ input: { name, phone, typeId, sold } }) =>
     write('INSERT INTO shops (name, phone, type_id, sold) VALUES (?)', [
       [name, phone, typeId, sold],
@@ -99,18 +70,4 @@ const handlers: Record<Operation, (variables: Variables, scope: ReadScope) => Pr
     ),
   Delete: ({ id }) => write('DELETE FROM shops WHERE id = ?', [id], id),
   Sync: () => cache.sync(),
-};
-
-createServer(async (request, response) => {
-  if (request.url === '/readyz') return void response.end();
-  const scope = cache.scope();
-  let body: object;
-  try {
-    const sent = (await json(request)) as { operationName: Operation; variables: Variables };
-    body = { data: { result: await handlers[sent.operationName](sent.variables, scope) } };
-  } catch (error) {
-    const { message, code } = Object(error);
-    body = { errors: [{ message, extensions: { code } }] };
-  }
-  response.setHeader('cache-status', `library; detail=${scope.tier}`).end(JSON.stringify(body));
-}).listen(Number(PORT), '127.0.0.1');
+});

@@ -1,11 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Pool } from 'mysql2/promise';
 import { waitUntil } from '../src/local-stack/index.ts';
 import { type Change, Client, type Outcome } from './client.ts';
 import { deletionMark, FIRST_SHOPS, TYPES } from './history.ts';
 import { Random } from './random.ts';
 import { Readers, type Target } from './readers.ts';
-import { writeInSql } from './sql-writer.ts';
 import { count, type Tally } from './tally.ts';
 import { LEASE_MS, setDeadline, type Trace, type Write } from './trace.ts';
 
@@ -26,8 +24,8 @@ export interface LoadOptions {
   readonly seed: number;
   /** How many clients send mutations to each instance. */
   readonly writers?: number | undefined;
-  /** If given, others write there in SQL. */
-  readonly primary?: (() => Pool) | undefined;
+  /** If given, others write in SQL. It keeps the transaction open for `openMs`, and never rejects. */
+  readonly writeInSql?: ((change: Change, openMs: number) => Promise<Outcome>) | undefined;
 }
 
 /** Readers and writers on every instance. Each keeps to its own, so one that hangs stalls no other. */
@@ -39,12 +37,12 @@ export class Load {
 
   readonly #targets: (Target & { readonly probes: Set<Promise<unknown>> })[];
   readonly #workers: Promise<void>[];
-  readonly #primary: LoadOptions['primary'];
+  readonly #writeInSql: LoadOptions['writeInSql'];
   #highestId = FIRST_SHOPS;
   #stopping = false;
 
-  constructor(origins: readonly string[], { seed, writers = 2, primary }: LoadOptions) {
-    this.#primary = primary;
+  constructor(origins: readonly string[], { seed, writers = 2, writeInSql }: LoadOptions) {
+    this.#writeInSql = writeInSql;
     this.#targets = origins.map((origin, index) => ({
       index,
       client: new Client(origin),
@@ -52,7 +50,7 @@ export class Load {
       readAt: 0,
       wroteAt: 0,
     }));
-    const kinds = [...Array<Writer>(writers).fill('mutation'), ...(primary ? SQL_WRITERS : [])];
+    const kinds = [...Array<Writer>(writers).fill('mutation'), ...(writeInSql ? SQL_WRITERS : [])];
     this.#workers = this.#targets.flatMap((target) => [
       ...Array.from({ length: READERS }, (_, n) =>
         this.#keepReading(target, new Random(seed, `reader ${target.index}.${n}`)),
@@ -124,17 +122,17 @@ export class Load {
   async #write(target: Target, writer: Writer, change: Change, random: Random): Promise<Outcome> {
     const { trace } = this;
     const mark = change.input?.phone ?? deletionMark(change.id as number);
-    const pool = writer === 'mutation' ? undefined : this.#primary?.();
+    const inSql = writer === 'mutation' ? undefined : this.#writeInSql;
     const sentAt = performance.now();
-    const write: Write = trace.writes.get(mark) ?? { sentAt, inSql: pool !== undefined };
+    const write: Write = trace.writes.get(mark) ?? { sentAt, inSql: inSql !== undefined };
     trace.writes.set(mark, write);
 
     const openMs = writer === 'SQL, committed late' ? random.between(300, 1_500) : 0;
-    const outcome = await (pool ? writeInSql(pool, change, openMs) : target.client.write(change));
+    const outcome = await (inSql?.(change, openMs) ?? target.client.write(change));
     const now = performance.now();
     if (outcome.id === undefined) {
       // This answer to a retried delete vouches for the attempt that committed.
-      if (outcome.failure === 'NOT_FOUND' && !change.input && !pool) setDeadline(trace, mark, now);
+      if (outcome.failure === 'NOT_FOUND' && !change.input && !inSql) setDeadline(trace, mark, now);
       else count(this.failedWrites, outcome.failure);
       return outcome;
     }
@@ -142,7 +140,7 @@ export class Load {
     write.acknowledgedAt = now;
     count(this.acknowledgedWrites, writer);
     const probe = (): void => this.#probe(outcome.id, change, random);
-    if (!pool) {
+    if (!inSql) {
       target.wroteAt = Math.max(target.wroteAt, sentAt);
       probe();
     } else if (writer === 'SQL, then syncCache' && (await target.client.sync())) {

@@ -1,14 +1,15 @@
 import { randomInt } from 'node:crypto';
 import { Command, Option } from 'commander';
 import { wholeNumber } from '../src/cli/usage.ts';
-import { DEFENCES, LOGS } from './deployment.ts';
-import { type ChaosOptions, runChaos } from './run.ts';
+import { type Build, DEFENCES, LOGS, type Log } from './deployment.ts';
+import { runOnPostgres } from './postgres/run.ts';
+import { type RunOptions, runChaos } from './run.ts';
 import { hasPassed, number, summarise } from './summary.ts';
 import { total } from './tally.ts';
 
 const command = new Command('npm run chaos --')
   .description(
-    'Check every read of three instances against MySQL while faults strike. ' +
+    'Check every read of three instances against the database while faults strike. ' +
       'Every fault strikes at least once, on private servers.',
   )
   .option('--seed <n>', 'draws the faults and the requests (default: any)', wholeNumber(0, 2 ** 32))
@@ -18,8 +19,8 @@ const command = new Command('npm run chaos --')
   .option('--writers <n>', 'clients that send mutations to each instance', wholeNumber(1, 100), 6)
   .option('--cli <path>', 'run this built dist/cli.js, which starts sooner than the source')
   .addOption(
-    new Option('--log <log>', 'mysql runs the server; redis runs the library on its stream log')
-      .choices(LOGS)
+    new Option('--log <log>', 'mysql runs the server; the others run the library on that log')
+      .choices([...LOGS, 'postgres'])
       .default('mysql'),
   )
   .option('--only <pattern>', 'strike only the faults that match', (text) => new RegExp(text, 'i'))
@@ -31,11 +32,14 @@ const command = new Command('npm run chaos --')
 const {
   seed = randomInt(1_000_000),
   seconds = 0,
+  log,
   ...flags
-} = command.opts<Omit<ChaosOptions, 'seed'> & { seed?: number; seconds?: number }>();
+} = command.opts<
+  Partial<RunOptions> & Omit<Build, 'log'> & { log: Log | 'postgres'; seconds?: number }
+>();
 
-console.log(`Seed ${seed}, with the ${flags.log} log.\n`);
-const report = await runChaos({
+console.log(`Seed ${seed}, with the ${log} log.\n`);
+const options: RunOptions & Omit<Build, 'log'> = {
   ...flags,
   seed,
   durationMs: seconds * 1_000,
@@ -45,6 +49,8 @@ const report = await runChaos({
     const writes = `${number(total(acknowledgedWrites))} writes`.padStart(15);
     console.error(`${seconds}${reads}${writes}  ${name}`);
   },
-}).catch((error: Error) => command.error(`error: ${error.message}`));
+};
+const running = log === 'postgres' ? runOnPostgres(options) : runChaos({ ...options, log });
+const report = await running.catch((error: Error) => command.error(`error: ${error.message}`));
 console.log(`\n${summarise(report)}`);
 process.exitCode = hasPassed(report) ? 0 : 1;

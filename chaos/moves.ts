@@ -11,7 +11,7 @@ export async function switchOver(deployment: Deployment, random: Random): Promis
   await mysql.replica.catchUpWith(mysql.primary);
   await mysql.replica.promote();
   mysql.swap();
-  await moveInTurn(deployment, random.shuffled(members), random);
+  await moveInTurn(mysql, random.shuffled(members), random);
   // Only now, or an instance that trusted the old primary would still get fresh rows from it.
   await mysql.replica.follow(mysql.primary);
 }
@@ -25,9 +25,9 @@ export async function promoteLaggingReplica(deployment: Deployment, random: Rand
   const { mysql, members, history } = deployment;
   const { primary: old, replica: heir } = mysql;
   const order = random.shuffled(members);
-  const { toMysql, toRedis } = order[0] as Member;
+  const { toPrimary, toRedis } = order[0] as Member;
 
-  toMysql.refuse();
+  toPrimary.refuse();
   toRedis.refuse();
   await heir.catchUpWith(old);
   await heir.holdBack();
@@ -43,11 +43,11 @@ export async function promoteLaggingReplica(deployment: Deployment, random: Rand
   await old.demote();
   const demotedAt = performance.now();
   mysql.swap();
-  toMysql.redirect(heir.url);
-  await toMysql.restore();
+  toPrimary.redirect(heir.url);
+  await toPrimary.restore();
   // Long enough to meet the lost entries in Redis, before an instance that saw those commits arrives.
   await sleep(random.between(1_500, 2_500));
-  await moveInTurn(deployment, order, random);
+  await moveInTurn(mysql, order, random);
 
   const undoing = { possibleAt: demotedAt, dueAt: demotedAt + LEASE_MS };
   history.undo(await readCommits(old.asRoot), kept, undoing);
@@ -55,11 +55,15 @@ export async function promoteLaggingReplica(deployment: Deployment, random: Rand
 }
 
 /** As when a name in DNS changes: only new connections follow, and each instance in its own time. */
-async function moveInTurn({ mysql }: Deployment, order: Member[], random: Random): Promise<void> {
-  for (const { toMysql, toReplica } of order) {
-    toMysql.redirect(mysql.primary.url);
+export async function moveInTurn(
+  to: Record<'primary' | 'replica', { url: string }>,
+  order: Member[],
+  random: Random,
+): Promise<void> {
+  for (const { toPrimary, toReplica } of order) {
+    toPrimary.redirect(to.primary.url);
     // Longer than a lease, so that writes on the new primary are due before the next instance moves.
     await sleep(random.between(1_200, 2_000));
-    toReplica.redirect(mysql.replica.url);
+    toReplica.redirect(to.replica.url);
   }
 }

@@ -1,14 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { check, type Verdict } from './checker.ts';
-import { type Build, type Deployment, deploy } from './deployment.ts';
-import { FAULTS, type Fault, REDIS_FAULTS } from './faults.ts';
-import { readCommits, watchCommits } from './history.ts';
+import { type Build, deploy, type Fleet } from './deployment.ts';
+import { type Fault, MYSQL_FAULTS, REDIS_FAULTS } from './faults.ts';
+import { type Commit, readCommits, readLatestMarks } from './history.ts';
 import { Load, type LoadOptions } from './load.ts';
 import { Random } from './random.ts';
+import { writeInSql } from './sql-writer.ts';
 import { count, type Tally, total } from './tally.ts';
 import { LEASE_MS, setDeadline } from './trace.ts';
 
-export interface ChaosOptions extends Build, Omit<LoadOptions, 'primary'> {
+const WATCH_EVERY_MS = 50;
+
+export interface RunOptions extends Omit<LoadOptions, 'writeInSql'> {
   /** It goes on until every fault has struck, and each of these is reached. */
   readonly durationMs?: number | undefined;
   readonly reads?: number | undefined;
@@ -16,6 +19,15 @@ export interface ChaosOptions extends Build, Omit<LoadOptions, 'primary'> {
   /** Leaves out the faults whose names do not match. */
   readonly only?: RegExp | undefined;
   onFault?(name: string, load: Load): void;
+}
+
+/** A deployment with its faults, and how the run gets at its database. */
+export interface Stage<Target extends Fleet> extends Pick<LoadOptions, 'writeInSql'> {
+  readonly deployment: Target;
+  readonly faults: readonly Fault<Target>[];
+  /** If given, a write is due a lease after it shows here, whether or not it is acknowledged. */
+  readonly latestMarks?: (() => Promise<string[]>) | undefined;
+  commits(): Promise<readonly Commit[]>;
 }
 
 export interface Report extends Verdict {
@@ -27,29 +39,47 @@ export interface Report extends Verdict {
   readonly failure: string | undefined;
 }
 
-export async function runChaos(options: ChaosOptions): Promise<Report> {
+export async function runChaos(options: RunOptions & Build): Promise<Report> {
   const deployment = await deploy(options);
-  const { members, mysql, history } = deployment;
-  // Only a log that commits with the data can promise anything of a write that no instance answered.
-  const anyWriter = options.log === 'mysql';
+  const { mysql, history } = deployment;
+  const stage: Stage<typeof deployment> = {
+    deployment,
+    faults: MYSQL_FAULTS.filter(({ log = options.log }) => log === options.log),
+    // Only a log that commits with the data can promise anything of a write that no instance answered.
+    ...(options.log === 'mysql' && {
+      writeInSql: (change, openMs) => writeInSql(mysql.primary.asWriter, change, openMs),
+      latestMarks: () => readLatestMarks(mysql.primary.asRoot),
+    }),
+    async commits(): Promise<Commit[]> {
+      history.add(await readCommits(mysql.primary.asRoot));
+      return history.commits;
+    },
+  };
+  return runOn(stage, options);
+}
+
+/** Stops the deployment when it is over. */
+export async function runOn<Target extends Fleet>(
+  stage: Stage<Target>,
+  options: RunOptions,
+): Promise<Report> {
+  const { deployment, latestMarks } = stage;
   const startedAt = performance.now();
   const load = new Load(
-    members.map(({ instance }) => instance.origin),
-    { ...options, primary: anyWriter ? () => mysql.primary.asWriter : undefined },
+    deployment.members.map(({ instance }) => instance.origin),
+    { ...options, writeInSql: stage.writeInSql },
   );
   const ended = new AbortController();
-  const seen = (mark: string): void => setDeadline(load.trace, mark, performance.now() + LEASE_MS);
-  if (anyWriter) void watchCommits(() => mysql.primary.asRoot, seen, ended.signal);
+  if (latestMarks) void watchCommits(latestMarks, load, ended.signal);
   try {
     const faults: Tally = {};
-    const failure = await strikeFaults(deployment, load, faults, options).then(
+    const failure = await strikeFaults(stage, load, faults, options).then(
       () => undefined,
       (error: Error) => error.message,
     );
     await load.stop();
     const durationMs = performance.now() - startedAt;
-    history.add(await readCommits(mysql.primary.asRoot));
-    const verdict = check({ ...load.trace, commits: history.commits });
+    const verdict = check({ ...load.trace, commits: await stage.commits() });
     return { ...verdict, load, faults, startedAt, durationMs, failure };
   } finally {
     ended.abort();
@@ -57,15 +87,26 @@ export async function runChaos(options: ChaosOptions): Promise<Report> {
   }
 }
 
-async function strikeFaults(
-  deployment: Deployment,
+async function watchCommits(
+  latestMarks: () => Promise<string[]>,
+  { trace }: Load,
+  signal: AbortSignal,
+): Promise<void> {
+  while (!signal.aborted) {
+    const marks = await latestMarks().catch(() => []); // The database is being restarted.
+    for (const mark of marks) setDeadline(trace, mark, performance.now() + LEASE_MS);
+    await sleep(WATCH_EVERY_MS);
+  }
+}
+
+async function strikeFaults<Target extends Fleet>(
+  { deployment, faults }: Stage<Target>,
   load: Load,
   struck: Tally,
-  { seed, log, only, durationMs = 0, reads = 0, writes = 0, onFault }: ChaosOptions,
+  { seed, only, durationMs = 0, reads = 0, writes = 0, onFault }: RunOptions,
 ): Promise<void> {
-  const chosen = (fault: Fault): boolean =>
-    (fault.log ?? log) === log && only?.test(fault.name) !== false;
-  const decks = [FAULTS.filter(chosen), REDIS_FAULTS.filter(chosen)];
+  const chosen = (fault: Fault<Target>): boolean => only?.test(fault.name) !== false;
+  const decks = [faults.filter(chosen), REDIS_FAULTS.filter(chosen)];
   if (decks.flat().length === 0) throw new Error(`No fault's name matches ${only}.`);
   const endsAt = performance.now() + durationMs;
   let failed = false;
@@ -81,12 +122,12 @@ async function strikeFaults(
     await load.served();
   }
 
-  async function deal(deck: Fault[], track: number): Promise<void> {
+  async function deal(deck: Fault<Target>[], track: number): Promise<void> {
     const random = new Random(seed, `faults ${track}`);
-    let hand: Fault[] = [];
+    let hand: Fault<Target>[] = [];
     while (deck.length > 0 && !isOver()) {
       if (hand.length === 0) hand = random.shuffled(deck);
-      const fault = hand.pop() as Fault;
+      const fault = hand.pop() as Fault<Target>;
       onFault?.(fault.name, load);
       await fault.strike(deployment, random);
       count(struck, fault.name);

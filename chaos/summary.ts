@@ -31,7 +31,7 @@ export function summarise(report: Report): string {
       const seconds = ((read.sentAt - startedAt) / 1_000).toFixed(3);
       return `- At ${seconds} s on instance ${read.instance}, ${reason}.`;
     }),
-    ...lostWrites.slice(0, EXAMPLES).map((mark) => `- MySQL does not have "${mark}".`),
+    ...lostWrites.slice(0, EXAMPLES).map((mark) => `- The database does not have "${mark}".`),
     ...(failure === undefined ? [] : [`- It ended early. ${failure}`]),
   ];
   return [
