@@ -1,4 +1,5 @@
 import type { Clock } from './ports.ts';
+import { untraced } from './tracing.ts';
 
 export function sleep(clock: Clock, delayMs: number): Promise<void> {
   return new Promise((resolve) => clock.after(delayMs, resolve));
@@ -17,12 +18,12 @@ export function within<T>(
   });
 }
 
-/** Runs `task` again and again, `pauseMs` after its last run ended, until it is stopped. */
+/** Runs `task` again and again, `pauseMs` after its last run ended, until stopped. It makes no spans. */
 export function repeat(clock: Clock, pauseMs: number, task: () => Promise<unknown>): () => void {
   let stopped = false;
   let cancel = clock.after(pauseMs, run);
   function run(): void {
-    task().finally(() => {
+    untraced(task).finally(() => {
       if (!stopped) cancel = clock.after(pauseMs, run);
     });
   }

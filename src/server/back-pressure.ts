@@ -7,6 +7,7 @@
  */
 import type { RequestListener, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
+import { context } from '@opentelemetry/api';
 
 export interface BackPressureLimits {
   /** For all connections together: unsent answers, and requests that wait for their turn. */
@@ -44,12 +45,14 @@ export class BackPressure {
       const { socket } = http;
       this.#hold(socket, WAITING_REQUEST_BYTES, 1);
       socket.pause();
+      // Or it would join the trace of the request before it.
+      const begin = context.bind(context.active(), listener);
       response.once('socket', () => {
         this.#release(socket, WAITING_REQUEST_BYTES, 1);
         if (!this.#hasWaitingRequests(socket)) socket.resume();
         socket.setTimeout(0);
         // Node is still in the middle of handing over the socket.
-        if (socket.writable) process.nextTick(listener, http, response);
+        if (socket.writable) process.nextTick(begin, http, response);
       });
     };
   }

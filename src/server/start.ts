@@ -13,6 +13,7 @@ import {
 import { openServices, type Services } from './services.ts';
 import type { Settings } from './settings/settings.ts';
 import { connectSharedRedis } from './shared-redis.ts';
+import { untraced } from './tracing.ts';
 import { watchTriggers } from './trigger-watch.ts';
 
 /** With Node's default of 511, the kernel would reset part of a burst that should get BUSY. */
@@ -40,11 +41,11 @@ export async function startServer(
   };
 
   try {
-    const services = await openServices(settings, { member: true });
+    const services = await untraced(() => openServices(settings, { member: true }));
     closers.push(services.close, logCacheEvents(services.cache, logger));
     for (const warning of await setupWarnings(services.database)) logger.warn(warning);
     logReplica(services, logger);
-    const triggers = await watchTriggers(services.catalog, logger);
+    const triggers = await untraced(() => watchTriggers(services.catalog, logger));
     closers.push(triggers.stop);
     const redis = await connectSharedRedis(settings, services.cache, createRepeatLog(logger));
     closers.push(redis.close);
@@ -54,7 +55,9 @@ export async function startServer(
     await once(server.listen(port, host, BACKLOG), 'listening').catch((error) => {
       throw new Error(`Cannot listen on HOST ${host} and PORT ${port}: ${reasonOf(error)}.`);
     });
-    closers.push(warmFeaturedShops(services, logger), keepDerived(services, logger));
+    untraced(() =>
+      closers.push(warmFeaturedShops(services, logger), keepDerived(services, logger)),
+    );
 
     const bound = (server.address() as AddressInfo).port;
     return {

@@ -7,6 +7,7 @@ import type { ReadMode } from '../protocol/protocol.ts';
 import type { Refresh } from '../read/flight.ts';
 import { outsideLoads } from '../read/nesting.ts';
 import type { ReadThrough } from '../read/read-through.ts';
+import { untraced } from '../tracing.ts';
 
 const QUEUE_LIMIT = 1_000;
 const BATCH_KEYS = 100;
@@ -105,7 +106,8 @@ export function createRebuilder<K>(
       for (const { context } of queue.values()) {
         const next = [...queue].filter(([, job]) => job.context === context).slice(0, BATCH_KEYS);
         for (const [keyString] of next) queue.delete(keyString);
-        const run = (): Promise<void> => outsideLoads(() => rebuild(next.map(([, job]) => job)));
+        const jobs = next.map(([, job]) => job);
+        const run = (): Promise<void> => outsideLoads(() => untraced(() => rebuild(jobs)));
         await (context ? context.runInAsyncScope(run) : run());
       }
     } finally {

@@ -9,6 +9,7 @@ import type { Protocol } from '../protocol/protocol.ts';
 import type { Validity } from '../protocol/validity.ts';
 import { LoadProof } from '../read/proof.ts';
 import { sleep, within } from '../timers.ts';
+import { untraced } from '../tracing.ts';
 
 const FALSE_POSITIVE_RATE = 0.01;
 const MIN_CAPACITY = 10_000;
@@ -91,7 +92,7 @@ export class BloomFilter<K> {
     this.#busy = true;
     this.#cancelNextBuild?.();
     const startedAt = this.#clock.monotonicMs();
-    const build = this.#build().then(
+    const build = untraced(() => this.#build()).then(
       () => {
         this.#busy = false;
         const pauseMs = (this.#clock.monotonicMs() - startedAt) * PAUSE_FACTOR;

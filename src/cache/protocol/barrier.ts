@@ -1,5 +1,6 @@
 import type { Events } from '../events.ts';
 import { type ChangeLog, type Clock, LEASE_MS, type Roster, type Stamp } from '../ports.ts';
+import { inSpan, startSpan } from '../tracing.ts';
 import { sharedRead } from './shared-read.ts';
 import { covers } from './validity.ts';
 
@@ -34,6 +35,7 @@ export class Barrier {
   /** Call it after `position` has committed. It never rejects. */
   wait(position: Stamp): Promise<void> {
     const startedAt = this.#clock.monotonicMs();
+    const span = startSpan('cache.barrier', { 'shopgraph.seq': position.seq });
     return new Promise((resolve) => {
       // Timers can fire a millisecond early.
       const cancel = this.#clock.after(LEASE_MS + 1, () => waiter.release(true));
@@ -47,11 +49,12 @@ export class Barrier {
           if (timedOut) this.timeouts++;
           const durationMs = this.#clock.monotonicMs() - startedAt;
           this.#events.emit.barrier?.({ seq: position.seq, durationMs, timedOut });
+          span?.setAttribute('shopgraph.timed_out', timedOut).end();
           resolve();
         },
       };
       this.#waiters.add(waiter);
-      void this.#watchRoster(waiter);
+      void inSpan(span, () => this.#watchRoster(waiter));
     });
   }
 

@@ -13,6 +13,7 @@ import {
   RECORD_BYTES,
 } from '../ports.ts';
 import { repeat, sleep } from '../timers.ts';
+import { untraced } from '../tracing.ts';
 import { Barrier } from './barrier.ts';
 import { Follower, type FollowerListener, ReadOnlyLogError } from './follower.ts';
 import { Lease } from './lease.ts';
@@ -86,11 +87,11 @@ export class Protocol {
     await bus.listen({
       confirmed: (memberId, cursor) => this.barrier.confirmed(memberId, cursor),
       announced: (writerId, position) => {
-        if (asMember) void this.#heard(writerId, position);
+        if (asMember) void untraced(() => this.#heard(writerId, position));
       },
     });
     if (!asMember) return;
-    await this.lease.join();
+    await untraced(() => this.lease.join());
     // If another deployment shares our prefix, this is how both find out.
     if (log.inSource && this.validity.cursor !== NOWHERE) bus.announce(this.validity.cursor);
     this.#stopPruning = repeat(clock, PRUNE_EVERY_MS, async () => {

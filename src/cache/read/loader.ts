@@ -8,6 +8,7 @@ import type { ChangeLog, Clock, Stamp } from '../ports.ts';
 import type { Protocol, ReadMode } from '../protocol/protocol.ts';
 import { NOWHERE } from '../protocol/validity.ts';
 import { within } from '../timers.ts';
+import { traced } from '../tracing.ts';
 import type { Flight } from './flight.ts';
 import { Load } from './nesting.ts';
 import { LoadProof } from './proof.ts';
@@ -71,7 +72,9 @@ export function createLoader<K, V>(
         if (tooLate) throw tooLate;
         startedAt = clock.monotonicMs();
         metrics.counts.loads++;
-        const start = (): Promise<Batch<V>> => load(flights, mode, options.tracked);
+        const attributes = { 'shopgraph.cache': name, 'shopgraph.keys': flights.length };
+        const start = (): Promise<Batch<V>> =>
+          traced('cache.load', attributes, () => load(flights, mode, options.tracked));
         const work = definition.leaf ? start() : call.run(start);
         const lostAfterMs = Math.min(loadTimeoutMs * LOST_AFTER_LIMITS, MAX_TIMER_MS);
         return await within(clock, lostAfterMs, work, () => tooLate as Error);

@@ -6,6 +6,7 @@ import { CacheBusyError } from '../errors.ts';
 import type { Metrics } from '../metrics.ts';
 import type { Claim, Clock, LockOwner, LockRequest, SharedStore } from '../ports.ts';
 import { repeat, sleep } from '../timers.ts';
+import { startSpan } from '../tracing.ts';
 
 /** Others take over a lock that has not been renewed for `MEMBER_TTL_MS`. */
 const RENEW_EVERY_MS = 500;
@@ -70,6 +71,7 @@ export function startLockWait(
   const startedAt = clock.monotonicMs();
   let pauseMs = FIRST_PAUSE_MS;
   metrics.counts.lockWaits++;
+  const span = startSpan('cache.lock_wait', { 'shopgraph.cache': name, 'shopgraph.keys': keys });
   return {
     waitedMs: () => clock.monotonicMs() - startedAt,
     isOver: () => clock.monotonicMs() - startedAt >= lockWaitMs,
@@ -87,6 +89,7 @@ export function startLockWait(
       pauseMs = Math.min(pauseMs * 2, MAX_PAUSE_MS);
     },
     end(timedOut): void {
+      span?.setAttribute('shopgraph.timed_out', timedOut).end();
       metrics.ended('lockWait', { keys, durationMs: this.waitedMs(), timedOut });
     },
   };

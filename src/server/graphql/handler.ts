@@ -19,6 +19,7 @@ import type { RepeatLog } from '../logging/index.ts';
 import type { Services } from '../services.ts';
 import type { Limits } from '../settings/settings.ts';
 import { type Authenticate, KEYS_PENDING, NO_TOKEN, type TokenCheck } from '../tokens.ts';
+import { endSpan, inOperationSpan, parentOf } from '../tracing.ts';
 import { type Apollo, executeWithApollo } from './apollo.ts';
 import { bodyTooLarge, hasBody, isJson, readBody } from './body.ts';
 import type { Documents } from './documents.ts';
@@ -75,10 +76,15 @@ export function createHandler(options: HandlerOptions): RequestListener {
   }
 
   function answer(request: GraphQLRequest, body: Buffer | undefined): void {
+    inOperationSpan(request, parentOf(request.http.headers), () => takePath(request, body));
+  }
+
+  function takePath(request: GraphQLRequest, body: Buffer | undefined): void {
     const key = fastPathKey(request, body);
     const hit = key !== undefined && memo?.get(key, body === undefined, request.encoding);
     if (hit) {
       request.memoHit = true;
+      request.operation = hit.operation;
       respond(request, hit);
       return;
     }
@@ -134,7 +140,12 @@ export function createHandler(options: HandlerOptions): RequestListener {
     const receipt = shouldMemoise && isPlain && request.scope?.receipt();
     if (!receipt || !memo) return result;
     const { status, bytes } = result;
-    return memo.set(key, { status, bytes, isGet: body === undefined, receipt }, request.encoding);
+    const { operation, encoding } = request;
+    return memo.set(
+      key,
+      { status, bytes, isGet: body === undefined, receipt, operation },
+      encoding,
+    );
   }
 
   async function run(
@@ -150,6 +161,9 @@ export function createHandler(options: HandlerOptions): RequestListener {
 
   function stream(request: GraphQLRequest, json: unknown): undefined {
     serveEvents(request, json ?? paramsOfGet(request.http.url ?? ''));
+    // Each run of the stream's operation has a span of its own.
+    request.span?.updateName('event stream');
+    endSpan(request);
   }
 
   function fail(request: GraphQLRequest, err: unknown): void {

@@ -19,6 +19,7 @@ import { fragmentsOf } from '../limits/fragments.ts';
 import { withinTime } from '../limits/time.ts';
 import { currentRequestId } from '../request-id.ts';
 import type { Limits } from '../settings/settings.ts';
+import { labelOf, type OperationLabel } from '../tracing.ts';
 import { isTransient } from './errors.ts';
 import type { RequestContext, Run } from './request.ts';
 import { type CoerceVariables, variableCoercer } from './variables.ts';
@@ -50,6 +51,7 @@ export class Operation {
   readonly isSubscription: boolean;
   /** Roughly how much memory it keeps from being freed. */
   readonly heldBytes: number;
+  readonly #label: OperationLabel;
   readonly #options: OperationOptions;
   readonly #document: DocumentNode;
   readonly #definition: OperationDefinitionNode;
@@ -66,6 +68,7 @@ export class Operation {
     const fragments = fragmentsOf(document);
     this.isQuery = chosen.operation === 'query';
     this.isMutation = definition.operation === 'mutation';
+    this.#label = labelOf(chosen);
     this.#options = options;
     this.#document = document;
     this.#definition = definition;
@@ -83,6 +86,7 @@ export class Operation {
   run(context: RequestContext<Run>, variables: Variables = {}): Result {
     const { request } = context;
     const { limits, logsReads, costlyQueries } = this.#options;
+    request.operation = this.#label;
     const { coerced, errors } = this.#coerce(variables);
     if (errors) return { errors };
 

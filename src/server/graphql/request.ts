@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Span } from '@opentelemetry/api';
 import type { ExecutionResult, GraphQLFormattedError } from 'graphql';
 import type { ReadScope } from '../../cache/index.ts';
 import type { Catalog, CatalogContext } from '../../catalog/index.ts';
@@ -7,6 +8,7 @@ import type { Outcome, RequestTier } from '../metrics/request-times.ts';
 import { requestIdOf } from '../request-id.ts';
 import type { Services } from '../services.ts';
 import { isCaller, NO_TOKEN, rightsOf, type TokenCheck } from '../tokens.ts';
+import type { OperationLabel } from '../tracing.ts';
 import { type Accepted, negotiate } from './media-types.ts';
 
 /** What the resolvers get. */
@@ -29,6 +31,9 @@ export class Run {
   timedOut = false;
   /** What the operation has been charged against `MAX_COST`. */
   cost = 0;
+  /** Unknown for a request that is refused before it runs. */
+  operation: OperationLabel | undefined = undefined;
+  span: Span | undefined = undefined;
 
   constructor(id: string) {
     this.id = id;

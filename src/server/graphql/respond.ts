@@ -11,6 +11,7 @@ import type { Metrics } from '../metrics/metrics.ts';
 import type { RequestTier } from '../metrics/request-times.ts';
 import { REQUEST_ID } from '../request-id.ts';
 import type { Settings } from '../settings/settings.ts';
+import { endSpan } from '../tracing.ts';
 import { PLAIN_JSON } from './media-types.ts';
 import type { GraphQLRequest } from './request.ts';
 import { WriteBatch } from './write-batch.ts';
@@ -72,6 +73,7 @@ export function createResponder(
       response.writeHead(answer.status, headers).end(bytes, 'latin1');
     }
     backPressure.countUnsent(response);
+    endSpan(request, request.errors);
 
     const durationMs = performance.now() - request.startedAtMs;
     metrics.observeRequest(tier, durationMs, request.outcome);

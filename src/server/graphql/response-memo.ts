@@ -12,11 +12,13 @@
 import { LRUCache } from 'lru-cache';
 import type { Receipt } from '../../cache/index.ts';
 import { compress, type Encoding, isWorthCompressing } from '../compression.ts';
+import type { OperationLabel } from '../tracing.ts';
 import type { Answer } from './respond.ts';
 
 interface Entry extends Answer {
   readonly isGet: boolean;
   readonly receipt: Receipt;
+  readonly operation: OperationLabel | undefined;
 }
 
 /** Longer requests seldom repeat, and would be slow to hash. */
@@ -41,7 +43,7 @@ export class ResponseMemo {
     });
   }
 
-  get(key: string, isGet: boolean, encoding?: Encoding): Answer | undefined {
+  get(key: string, isGet: boolean, encoding?: Encoding): Entry | undefined {
     const entry = this.#entries.get(key);
     // A POST whose body spells a URL must not get the response to that GET.
     if (entry?.isGet !== isGet) return undefined;
@@ -68,7 +70,7 @@ export class ResponseMemo {
     return false;
   }
 
-  set(key: string, entry: Entry, encoding?: Encoding): Answer {
+  set(key: string, entry: Entry, encoding?: Encoding): Entry {
     if (encoding && isWorthCompressing(entry)) compress(entry, encoding);
     this.#entries.set(key, entry);
     return entry;

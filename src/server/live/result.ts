@@ -1,10 +1,12 @@
 /** Runs an operation for a connection, and serialises the result once for all who will get it. */
+import { context as contexts, ROOT_CONTEXT } from '@opentelemetry/api';
 import type { GraphQLError, GraphQLFormattedError } from 'graphql';
 import type { ReadScope } from '../../cache/index.ts';
 import { toBytes } from '../compiler/json.ts';
 import { formatError, INTERNAL_ERROR, isBug, isTransient } from '../graphql/errors.ts';
 import { Run } from '../graphql/request.ts';
 import type { TokenCheck } from '../tokens.ts';
+import { endSpan, inOperationSpan } from '../tracing.ts';
 import type { LiveOptions } from './options.ts';
 import type { Prepared } from './prepare.ts';
 
@@ -49,13 +51,17 @@ export async function resultOf(
   scope: ReadScope,
 ): Promise<Result> {
   const context = run.begin(services.catalog, scope, token);
-  const { data, errors = [] } = await operation.run(context, variables);
+  // A subscription's run serves all who share it, so it is no part of the trace of whoever woke it.
+  const parent = operation.isSubscription ? ROOT_CONTEXT : contexts.active();
+  const running = inOperationSpan(run, parent, () => operation.run(context, variables));
+  const { data, errors = [] } = await running;
 
   const bug = errors.find(isBug);
   if (bug) {
     logBug({ reqId: run.id, path: bug.path, err: bug.originalError ?? bug }, 'A resolver failed');
   }
   const formatted = errors.map(format);
+  endSpan(run, formatted);
   const refusal = data === undefined ? formatted : undefined;
   if (!refusal) for (const { extensions } of formatted) metrics.observeError(extensions);
 
