@@ -1,5 +1,5 @@
+import type { Rights } from './caller.ts';
 import type { Reader } from './reader.ts';
-import type { Rights } from './rights.ts';
 import type { Store } from './store.ts';
 
 /** Gives the caller's rights. Without a good token, it throws the error that the client should see. */

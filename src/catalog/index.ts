@@ -1,4 +1,5 @@
 export type { CatalogSettings } from './cache-options.ts';
+export { ADMIN, type Rights } from './caller.ts';
 export { type Catalog, openCatalog } from './catalog.ts';
 export type { CatalogContext } from './context.ts';
 export { deriveAdded } from './derived/derive.ts';
@@ -8,7 +9,6 @@ export { federation } from './federation.ts';
 export type { Point } from './geography.ts';
 export { parseHours } from './hours/parse.ts';
 export { parseId } from './ids.ts';
-export { ADMIN, type Rights } from './rights.ts';
 export type { Rule } from './rules.ts';
 export { resolvers, typeDefs } from './schema.ts';
 export { shopTypeRules } from './shop-types/model.ts';

@@ -3,19 +3,11 @@
  * unless it has one in `READ_RIGHTS`. The server says which `Rights` a token gives.
  */
 import { GraphQLError } from 'graphql';
+import type { Rights } from './caller.ts';
 import type { UpdateShopInput } from './generated/graphql.ts';
 import type { MutationResolvers } from './generated/resolvers.ts';
 import { parseId } from './ids.ts';
 import { SHOP_FIELDS, type ShopField } from './shops/fields.ts';
-
-export interface Rights {
-  /** May do everything. */
-  readonly isAdmin: boolean;
-  /** The shops of an owner. Undefined for a caller who is none. */
-  readonly shopIds?: ReadonlySet<number> | undefined;
-}
-
-export const ADMIN: Rights = { isAdmin: true };
 
 /** Throws `FORBIDDEN` unless the rights allow a call with these arguments. */
 type Check<Args> = (rights: Rights, args: Args) => void;

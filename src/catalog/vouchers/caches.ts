@@ -3,9 +3,9 @@ import { getTableColumns, inArray } from 'drizzle-orm';
 import type { Cache, Changes } from '../../cache/index.ts';
 import { vouchers } from '../../db/index.ts';
 import { versionOf } from '../cache-options.ts';
+import type { Rights } from '../caller.ts';
 import type { DefineCache } from '../define-cache.ts';
 import { VOUCHERS_TAG } from '../lists/tags.ts';
-import type { Rights } from '../rights.ts';
 import type { Voucher } from './model.ts';
 
 /** Both hold inactive vouchers too. The resolvers decide who sees those. */

@@ -1,5 +1,6 @@
 import { eq } from 'drizzle-orm';
 import { type Db, ERRNO, errnoOf, shops, vouchers } from '../../db/index.ts';
+import type { Rights } from '../caller.ts';
 import type {
   CreateVoucherInput,
   DeletePayload,
@@ -9,7 +10,7 @@ import type {
 import { parseId } from '../ids.ts';
 import { checkInput, convert, differs, notFound, userError, versionConflict } from '../input.ts';
 import { toMoney } from '../money.ts';
-import { type Rights, requireOwnerOf } from '../rights.ts';
+import { requireOwnerOf } from '../rights.ts';
 import type { Store } from '../store.ts';
 import { writeRow, written } from '../write.ts';
 import { invalidateMissingVoucher, invalidateVoucher } from './caches.ts';
