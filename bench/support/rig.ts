@@ -13,6 +13,7 @@ import {
 import { NO_PRETENURING } from '../../src/server/heap.ts';
 import { built, type Program } from './build.ts';
 import { type Cores, pin, planCores } from './processes.ts';
+import { progress, rounded } from './report.ts';
 
 /** The servers listen on loopback only, and their data is made up. */
 export const ADMIN_TOKEN = 'benchmark-token-that-guards-nothing';
@@ -66,7 +67,17 @@ export class Rig {
     const env = { DATABASE_URL: mysql.url, REDIS_URL: redis.url, ADMIN_TOKEN };
     const cli = await built('cli');
     await execa(process.execPath, [cli, 'migrate'], only(env));
-    if (shops > 0) await execa(process.execPath, [cli, 'seed', `--shops=${shops}`], only(env));
+    // MySQL is on this process's core.
+    const seed = [
+      '--cpu-list',
+      `${cores.servers}`,
+      process.execPath,
+      cli,
+      'seed',
+      `--shops=${shops}`,
+    ];
+    if (shops > 0) await execa('taskset', seed, only(env));
+    progress(`started MySQL and Redis, with ${rounded(shops)} shops`);
     await admin.query('ANALYZE TABLE shops, vouchers');
     for (const store of [mysql, redis]) await pin(store.pid() as number, cores.stores);
 

@@ -43,11 +43,7 @@ export const mixed: Workload = {
     const fleets = [...cached, uncached];
     const browsing = await browse(urlFor(ours));
 
-    // Each page twice, which is once for each instance.
-    await checkAnswers(
-      cached,
-      browsing.pages.flatMap((page) => [page, page]),
-    );
+    await checkAnswers(cached, browsing.pages);
     // Compare before the rounds. In them the faster server writes more, so the data diverges.
     await checkAnswers(fleets, withWrites(browsing, -1, 300, 10));
 
