@@ -44,7 +44,7 @@ export interface Write {
 export function write<T>(store: Store, work: (write: Write) => Promise<T>, row?: Row): Promise<T> {
   return store.cache.write((changes) =>
     store.database.transaction(
-      ({ db, connection }, locked) =>
+      ({ db, connection }, { locked, committed }) =>
         work({
           db,
           locked,
@@ -56,7 +56,7 @@ export function write<T>(store: Store, work: (write: Write) => Promise<T>, row?:
           },
           commit(invalidate) {
             invalidate(changes);
-            return changes.commit(connection);
+            return changes.commit(connection).then(committed);
           },
         }),
       row,

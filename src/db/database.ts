@@ -7,7 +7,7 @@ import { Replica, type ReplicaStats } from './replica.ts';
 import { type Row, RowQueues } from './row-queues.ts';
 import { configure, createSession, type Db, type Session } from './session.ts';
 import { forceClose } from './socket.ts';
-import { inTransaction, type RawRow } from './transaction.ts';
+import { inTransaction, type Transaction } from './transaction.ts';
 
 /** The server stops a read that runs for longer. */
 export const READ_LIMIT_MS = 2_000;
@@ -87,12 +87,15 @@ export class Database {
    * A short transaction, retried after a deadlock. It is rolled back unless `work` commits it.
    * `row` is the one that it will lock first, if that is known. `work` is given its `columns`.
    */
-  transaction<T>(work: (session: Session, locked?: RawRow) => Promise<T>, row?: Row): Promise<T> {
+  transaction<T>(
+    work: (session: Session, transaction: Transaction) => Promise<T>,
+    row?: Row,
+  ): Promise<T> {
     const transact = (lock?: string): Promise<T> => {
       let begun = false;
-      const run = (session: Session) => (locked?: RawRow) => {
+      const run = (session: Session) => (transaction: Transaction) => {
         begun = true;
-        return work(session, locked);
+        return work(session, transaction);
       };
       return this.#writes.use(
         (session) => inTransaction(session, WRITE_STALL_SECONDS, run(session), lock),

@@ -10,14 +10,23 @@ import { forceClose } from './socket.ts';
 /** By the names of its columns, with dates as text, as Drizzle has the driver give them. */
 export type RawRow = Readonly<Record<string, unknown>>;
 
+export interface Transaction {
+  /** What the SELECT that was sent with the start found. */
+  readonly locked: RawRow | undefined;
+  /** Tells that there is nothing to roll back, which spares a busy connection a round trip. */
+  committed(): void;
+}
+
 const ATTEMPTS = 4;
+/** How long a connection that has committed waits for its next transaction, before it is reset. */
+const RESET_AFTER_MS = 250;
+const resets = new WeakMap<Connection, NodeJS.Timeout>();
 /** After these the server has rolled the transaction back, in favour of another. */
 const CONFLICTS: readonly unknown[] = [ERRNO.deadlock, ERRNO.changedSinceRead];
 
 /**
  * Runs `work` in a transaction, and again from the start if it loses a conflict. Whatever `work`
- * has not committed when it ends is rolled back. `first` is a SELECT to send with the start,
- * whose row `work` is given.
+ * has not committed when it ends is rolled back. `first` is a SELECT to send with the start.
  *
  * If this process stalls for `stallSeconds` between two statements, the server cuts it off, which
  * frees its row locks. `wait_timeout` is the one setting that does so on both servers.
@@ -25,21 +34,31 @@ const CONFLICTS: readonly unknown[] = [ERRNO.deadlock, ERRNO.changedSinceRead];
 export async function inTransaction<T>(
   { connection }: Session,
   stallSeconds: number,
-  work: (row: RawRow | undefined) => Promise<T>,
+  work: (transaction: Transaction) => Promise<T>,
   first?: string,
 ): Promise<T> {
+  clearTimeout(resets.get(connection));
   for (let attempt = 1; ; attempt++) {
+    let isCommitted = false;
+    const committed = (): void => {
+      isCommitted = true;
+    };
     try {
-      return await work(await begin(connection, stallSeconds, first));
+      return await work({ locked: await begin(connection, stallSeconds, first), committed });
     } catch (error) {
       if (!CONFLICTS.includes(errnoOf(error)) || attempt === ATTEMPTS) throw classify(error);
     } finally {
-      // Not awaited: the driver sends it before the connection's next statement.
-      connection
-        .query(`ROLLBACK; SET SESSION wait_timeout = ${IDLE_SECONDS}`)
-        .catch(() => forceClose(connection));
+      if (!isCommitted) reset(connection);
+      else resets.set(connection, setTimeout(reset, RESET_AFTER_MS, connection).unref());
     }
   }
+}
+
+/** Not awaited: the driver sends it before the connection's next statement. */
+function reset(connection: Connection): void {
+  connection
+    .query(`ROLLBACK; SET SESSION wait_timeout = ${IDLE_SECONDS}`)
+    .catch(() => forceClose(connection));
 }
 
 /**

@@ -65,6 +65,18 @@ describe.concurrent('the pools', () => {
     context.expect(await run(url, 'SELECT n FROM counters FOR UPDATE')).toEqual([{ n: 0 }]);
   });
 
+  it('lift the stall limit after a commit too, once no write follows', async (context) => {
+    const { database } = await setUp(context);
+
+    const used = await database.transaction(async ({ connection }, { committed }) => {
+      await connection.commit().then(committed);
+      return connection;
+    });
+
+    const limit = async () => (await used.query('SELECT @@wait_timeout AS seconds'))[0];
+    await context.expect.poll(limit, { timeout: 2_500 }).toEqual([{ seconds: 28_800 }]);
+  });
+
   it('have the server stop a read that takes too long', async (context) => {
     const { database } = await setUp(context);
 

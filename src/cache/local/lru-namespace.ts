@@ -77,6 +77,7 @@ export class LruNamespace<K, V> implements LruOwner {
   }
 
   #findSlowly(key: K): Entry<V> | undefined {
+    if (this.#definition.plainKeys && isOwnIndex(key)) return undefined;
     const entry = this.find(this.#definition.keyToString(key));
     return entry?.variant === this.#definition.variantOf?.(key) ? entry : undefined;
   }
@@ -84,6 +85,10 @@ export class LruNamespace<K, V> implements LruOwner {
   #mapOf(keyString: string): Map<unknown, Entry<V>> {
     return isEscaped(keyString) ? this.#escaped : this.#plain;
   }
+}
+
+function isOwnIndex(key: unknown): boolean {
+  return Number.isInteger(key) && (key as number) > 0 && (key as number) < 1e9;
 }
 
 /** The number for up to nine digits without a leading zero, and otherwise the string. */

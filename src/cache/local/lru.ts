@@ -88,6 +88,7 @@ export class Lru {
 
   #mainHasRoom(entry: Entry, now: number): boolean {
     if (this.#main.calculatedSize + entry.bytes <= this.#main.maxSize) return true;
+    if (this.#main.size === 0) return false;
     const oldest = this.#main.rkeys().next().value;
     return oldest !== undefined && now - Math.max(oldest.sampleAt, oldest.loadedAt) > IDLE_MS;
   }

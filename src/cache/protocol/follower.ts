@@ -1,11 +1,13 @@
 import {
   bytesOf,
   type ChangeLog,
+  type Clock,
   type Lane,
   type LogPage,
   type LogRecord,
   type Position,
 } from '../ports.ts';
+import { EarlyRecords } from './early-records.ts';
 import { sharedRead } from './shared-read.ts';
 import { covers, NOWHERE, type Validity } from './validity.ts';
 
@@ -43,8 +45,10 @@ export class Follower {
   readonly #validity: Validity;
   readonly #listener: FollowerListener;
   readonly #recentNonces = new Map<number, string>();
+  readonly #early: EarlyRecords;
 
-  constructor(log: ChangeLog, validity: Validity, listener: FollowerListener) {
+  constructor(clock: Clock, log: ChangeLog, validity: Validity, listener: FollowerListener) {
+    this.#early = new EarlyRecords(clock);
     this.#log = log;
     this.#validity = validity;
     this.#listener = listener;
@@ -59,9 +63,13 @@ export class Follower {
     return covers(this.cursor, position) && nonce === position.nonce;
   }
 
-  /** Applies a write that we made or heard of. If it is not the next record, reads the log. */
+  /** Applies a write that we made or heard of. If those before it do not come, reads the log. */
   async follow(position: Position | LogRecord): Promise<void> {
-    if ('names' in position) this.#apply(position);
+    if ('names' in position) {
+      const { logId, seq } = this.cursor;
+      if (position.logId === logId && position.seq > seq + 1) await this.#early.hold(position);
+      else this.#apply(position);
+    }
     if (!this.hasApplied(position)) await this.catchUp();
   }
 
@@ -121,13 +129,15 @@ export class Follower {
     if (this.cursor === NOWHERE || position.seq > this.cursor.seq) this.#skipTo(position);
   }
 
-  /** Ignores any record but the one that continues the cursor. */
-  #apply(record: LogRecord): void {
-    const { logId, seq, nonce } = this.cursor;
-    if (record.logId !== logId || record.seq !== seq + 1 || record.previousNonce !== nonce) return;
-    this.#validity.apply(record);
-    this.#recentNonces.set(record.seq, record.nonce).delete(record.seq - REMEMBERED_NONCES);
-    this.#listener.changed(record.names);
+  /** Ignores any record but the one that continues the cursor, and goes on with the early ones. */
+  #apply(first: LogRecord): void {
+    let record: LogRecord | undefined = first;
+    while (record && continues(this.cursor, record)) {
+      this.#validity.apply(record);
+      this.#recentNonces.set(record.seq, record.nonce).delete(record.seq - REMEMBERED_NONCES);
+      this.#listener.changed(record.names);
+      record = this.#early.take(record.seq + 1);
+    }
   }
 
   #skipTo(position: Position): void {
@@ -136,6 +146,10 @@ export class Follower {
     this.#recentNonces.set(position.seq, position.nonce);
     this.#listener.skipped();
   }
+}
+
+function continues({ logId, seq, nonce }: Position, record: LogRecord): boolean {
+  return record.logId === logId && record.seq === seq + 1 && record.previousNonce === nonce;
 }
 
 /** Whether the log has lost the record at `from`. One that was only pruned does not count. */

@@ -65,7 +65,7 @@ export class Protocol {
     this.validity = new Validity(options.nameSlots);
     this.log = log;
     this.#setUpCheck = new SetUpCheck(clock, events);
-    this.follower = new Follower(log, this.validity, {
+    this.follower = new Follower(clock, log, this.validity, {
       ...listener,
       logIdChanged: (logId, from) => {
         if (log.inSource) this.#setUpCheck.logIdChanged(from);

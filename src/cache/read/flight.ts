@@ -107,6 +107,8 @@ export class Flight<K, V> implements Result<V> {
 /** The flights under way, by key. */
 export class Flights<K, V> {
   #byKey = new Map<string, Flight<K, V>>();
+  /** Includes those whose place a later flight of the same key has taken. */
+  #count = 0;
 
   /** Returns a flight of the same key that is under way and will do, or else starts this one. */
   joinOrStart(flight: Flight<K, V>): Flight<K, V> {
@@ -116,17 +118,22 @@ export class Flights<K, V> {
       flight.skipsLock = flight.read.outer !== undefined;
     }
     this.#byKey.set(flight.address.keyString, flight);
+    this.#count++;
     return flight;
   }
 
   remove(flights: readonly Flight<K, V>[]): void {
+    this.#count -= flights.length;
+    if (this.#count === 0) {
+      // Quicker than deleting each. Also, V8 links each table that a Map outgrows to the next, so an
+      // old Map keeps finished flights alive until a full collection.
+      this.#byKey = new Map();
+      return;
+    }
     for (const flight of flights) {
       const { keyString } = flight.address;
       if (this.#byKey.get(keyString) === flight) this.#byKey.delete(keyString);
     }
-    // V8 links each table that a Map outgrows to the next, so an old Map keeps finished flights
-    // alive until a full collection.
-    if (this.#byKey.size === 0) this.#byKey = new Map();
   }
 }
 

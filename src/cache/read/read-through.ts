@@ -54,7 +54,8 @@ export function createReadThrough<K, V>(uses: {
     try {
       // 2. The shared store. If it is down, the rest of the read does without it.
       const texts = mode === 'uncached' ? undefined : await shared.read(started);
-      let missing = started.filter((flight, i) => !resolveFromStore(flight, texts?.[i]));
+      const now = clock.wallMs();
+      let missing = started.filter((flight, i) => !resolveFromStore(flight, texts?.[i], now));
       if (mode !== 'uncached') countStoreMisses(missing);
       let useLocks = texts !== undefined && mode === 'fresh';
       let wait: LockWait | undefined;
@@ -129,9 +130,12 @@ export function createReadThrough<K, V>(uses: {
   }
 
   /** Returns whether the text was an entry that the flight can use. */
-  function resolveFromStore(flight: Flight<K, V>, text: string | null | undefined): boolean {
+  function resolveFromStore(
+    flight: Flight<K, V>,
+    text: string | null | undefined,
+    now: number,
+  ): boolean {
     if (!text) return false;
-    const now = clock.wallMs();
     const entry = shared.parse(flight.address, flight.options, text, flight.minStamp.logId);
     if (!entry || !strategies.isAlive(entry, now)) return false;
     if (!flight.accepts(entry, protocol.validity, now)) return false;
@@ -169,7 +173,7 @@ export function createReadThrough<K, V>(uses: {
       // The second look matters even with the lock in hand: we miss, the holder stores its entry
       // and releases the lock, and only then do we take it.
       const flight = toLock[i] as Flight<K, V>;
-      if (!resolveFromStore(flight, text)) (locked ? ours : theirs).push(flight);
+      if (!resolveFromStore(flight, text, clock.wallMs())) (locked ? ours : theirs).push(flight);
     });
     return { owner, ours, theirs };
   }

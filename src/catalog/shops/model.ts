@@ -43,19 +43,17 @@ export async function selectShops(db: Db, where: SQL, lock?: 'update'): Promise<
   return (rows as unknown as RawRow[]).map(toShop);
 }
 
-export function toShop(raw: RawRow): Shop {
-  const row: Record<string, unknown> = {};
+/** It copies no object, which for this many properties would cost more than reading the row. */
+export function toShop(row: RawRow): Shop {
+  const shop: Record<string, unknown> = {};
   for (const [key, column] of COLUMNS) {
-    const value = raw[column.name];
-    row[key] = value === null ? null : column.mapFromDriverValue(value);
+    if (key === 'latitude' || key === 'longitude') continue;
+    const value = row[column.name] === null ? null : column.mapFromDriverValue(row[column.name]);
+    shop[key] = value instanceof Date ? value.toISOString() : value;
   }
-  const { latitude, longitude, createdAt, updatedAt, ...rest } = row as unknown as ShopRow;
-  return {
-    ...rest,
-    location: latitude === null || longitude === null ? null : { latitude, longitude },
-    createdAt: createdAt.toISOString(),
-    updatedAt: updatedAt.toISOString(),
-  };
+  const { latitude, longitude } = row;
+  shop.location = latitude === null || longitude === null ? null : { latitude, longitude };
+  return shop as unknown as Shop;
 }
 
 export function toColumns({ location, ...rest }: Partial<ShopValues>): Partial<ShopRow> {

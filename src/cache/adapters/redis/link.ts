@@ -174,8 +174,17 @@ export class RedisLink {
 
   #withTimeout<T>(limitMs: number, send: (redis: RedisClient) => Promise<T>): Promise<T> {
     const late = (): Error => new Error(`Redis did not answer in ${limitMs} ms`);
+    corkForTick(this.#redis);
     return within(systemClock, limitMs, send(this.#redis), late);
   }
+}
+
+/** The commands of one tick, such as a write's delete and its announcement, share a system call. */
+function corkForTick(redis: RedisClient): void {
+  const socket = 'stream' in redis ? redis.stream : undefined;
+  if (!socket || socket.writableCorked) return;
+  socket.cork();
+  process.nextTick(() => socket.uncork());
 }
 
 /** A cluster connects to a node at its first command, and meanwhile fails those that follow it. */
