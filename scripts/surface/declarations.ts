@@ -37,11 +37,14 @@ export function declarationFacts(text: string): Facts {
   }
 
   function addSignature(path: string, signature: ts.SignatureDeclarationBase): void {
+    const required: string[] = [];
     for (const [index, parameter] of signature.parameters.entries()) {
       const name = `parameter ${index + 1}`;
       addType(`${path} ${name}`, parameter.type, true);
-      if (!parameter.questionToken && !parameter.dotDotDotToken) demand(facts, path, name);
+      if (!parameter.questionToken && !parameter.dotDotDotToken) required.push(name);
     }
+    // Of several overloads, a caller needs to satisfy only one.
+    facts.demands[path] = required.filter((name) => facts.demands[path]?.includes(name) ?? true);
     addType(`${path} result`, signature.type, false);
   }
 

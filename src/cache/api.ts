@@ -144,9 +144,11 @@ export interface CacheOptions<K, V> {
   hotHalfLifeMs?: number | undefined;
 }
 
-type PerCall = 'ttlMs' | 'jitterMs' | 'codec' | 'maxValueBytes' | 'lockWaitMs' | 'loadTimeoutMs';
+type PerCall = 'jitterMs' | 'codec' | 'maxValueBytes' | 'lockWaitMs' | 'loadTimeoutMs';
 
 export interface GetOrSetOptions<V = unknown> extends Pick<CacheOptions<string, V>, PerCall> {
+  /** Default 30 minutes. Up to `jitterMs` more is added at random. */
+  ttlMs?: number | undefined;
   /** The result depends on these, and on the tags of the call that computed it. */
   tags?: readonly string[] | undefined;
   scope?: ReadScope | undefined;

@@ -41,6 +41,7 @@ describe('the check', () => {
     ['cache.d.ts', 'bytes: number', 'bytes: number; entries: number'],
     ['cache.d.ts', 'key: string', 'id: string, fresh?: boolean'],
     ['cache.d.ts', '#private;', 'set(key: string): void;'],
+    ['cache.d.ts', '#private;', 'get(key: string, fresh: true): Promise<string>;'],
     ['settings.txt', 'PORT', 'PORT\nLOG_LEVEL'],
   ])('lets an addition pass: %s, %j to %j', (...edit) => {
     expect(changesOf(...edit)).toEqual([]);
