@@ -146,7 +146,7 @@ export interface CacheOptions<K, V> {
 
 type PerCall = 'jitterMs' | 'codec' | 'maxValueBytes' | 'lockWaitMs' | 'loadTimeoutMs';
 
-export interface GetOrSetOptions<V = unknown> extends Pick<CacheOptions<string, V>, PerCall> {
+export interface GetOrSetOptions<V = never> extends Pick<CacheOptions<string, V>, PerCall> {
   /** Default 30 minutes. Up to `jitterMs` more is added at random. */
   ttlMs?: number | undefined;
   /** The result depends on these, and on the tags of the call that computed it. */
