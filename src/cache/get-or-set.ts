@@ -5,7 +5,7 @@ import { type Definition, toDefinition } from './options.ts';
 export interface Computation {
   readonly key: string;
   readonly compute?: (scope: ReadScope) => unknown;
-  readonly options: GetOrSetOptions & { readonly tracked?: boolean | undefined };
+  readonly options: GetOrSetOptions<unknown> & { readonly tracked?: boolean | undefined };
 }
 
 export function computationsDefinition(): Definition<Computation, unknown> {

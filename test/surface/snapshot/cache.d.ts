@@ -37,17 +37,19 @@ interface Roster {
   /** False if the log may have lost the row of a member that still holds a lease. */
   readonly complete: boolean;
 }
-/** A mysql2 promise connection, or a Drizzle transaction. */
+/** A driver's connection, a transaction of Drizzle, Knex or TypeORM, or a function that runs SQL in one. */
 type SqlTransaction = {
   query(sql: string): Promise<unknown>;
 } | {
   execute(sql: string): Promise<unknown>;
-};
+} | {
+  raw(sql: string): PromiseLike<unknown>;
+} | ((sql: string) => PromiseLike<unknown>);
 /** Which connection to use. Heartbeats write, so they can stall, and must not hold up readers. */
 type Lane = 'heartbeat' | 'reader';
 /**
- * Where changes are logged. Get one from `mysqlChangeLog`: the methods are for the library's own
- * use, and may change. Each of them settles within seconds.
+ * Where changes are logged. Get one from `mysqlChangeLog` or `postgresChangeLog`: the methods are for
+ * the library's own use, and may change. Each of them settles within seconds.
  */
 interface ChangeLog {
   /** Whether it lives in the database that loaders read, so that the two fail together. */
@@ -72,6 +74,12 @@ interface ChangeLog {
   renew(member: Member): Promise<void>;
   leave(memberId: string): Promise<void>;
   roster(): Promise<Roster>;
+  /** The members whose rows have expired, but have not been pruned. */
+  lostMembers?(): Promise<{
+    id: string;
+    label: string;
+    silentMs: number;
+  }[]>;
   /** Deletes old records, but never the newest, and the rows of dead members. */
   prune(): Promise<void>;
   countRecords(): Promise<number>;
@@ -88,6 +96,50 @@ declare const mysqlChangeLogDdl: readonly string[];
  * committing take one round trip.
  */
 declare function mysqlChangeLog(pool: Pool): ChangeLog;
+//#endregion
+//#region src/cache/errors.d.ts
+/** What went wrong, for programs. The message says it for people. */
+type CacheErrorCode = 'BUSY' | 'UNAVAILABLE' | 'COMMIT_UNKNOWN' | 'CLOSED' | UsageErrorCode;
+type UsageErrorCode = 'INVALID_ARGUMENT' | 'INVALID_LOADER_RESULT' | 'INVALID_VALUE' | 'VALUE_TOO_LARGE';
+/** The base of every error that the library raises. A loader's own error is passed on as it is. */
+declare class CacheError extends Error {
+  readonly name: string;
+  readonly code: CacheErrorCode;
+  constructor(code: CacheErrorCode, message: string, options?: ErrorOptions);
+}
+/** The source is being shielded: too many loads are waiting, or a lock was held for too long. */
+declare class CacheBusyError extends CacheError {
+  readonly name: string;
+  /** How long to wait before trying again. */
+  readonly retryAfterMs: number;
+  constructor(message: string, retryAfterMs: number);
+}
+/** The change log could not be reached, or a loader did not answer in time. */
+declare class CacheUnavailableError extends CacheError {
+  readonly name: string;
+  constructor(message: string, options?: ErrorOptions);
+}
+/** The connection failed during a commit. If it did commit, it shows everywhere within a lease. */
+declare class CacheCommitUnknownError extends CacheError {
+  readonly name: string;
+  constructor(options: ErrorOptions);
+}
+/** The calling program made a mistake, and trying again will not help. */
+declare class CacheUsageError extends CacheError {
+  readonly name: string;
+  constructor(code: UsageErrorCode, message: string, options?: ErrorOptions);
+}
+//#endregion
+//#region src/cache/adapters/trigger-install.d.ts
+interface TriggerStatus {
+  /** `outdated` means that there are triggers, but not exactly those of this declaration. */
+  readonly state: 'installed' | 'outdated' | 'missing';
+  /** The triggers of this declaration that the database has, and those that it lacks. */
+  readonly current: readonly string[];
+  readonly missing: readonly string[];
+  /** Those of another declaration. MySQL shows them only to an account with the TRIGGER privilege. */
+  readonly outdated: readonly string[];
+}
 //#endregion
 //#region src/cache/adapters/trigger-tables.d.ts
 /** Tables by their names in SQL. Columns, too, go by their names in SQL. */
@@ -120,6 +172,7 @@ interface TriggerTable {
   /**
    * The table's foreign keys that cascade or set NULL, as in `{ order_id: 'orders.id' }`. MySQL
    * fires no trigger for what they do, so the other table's triggers must speak for these rows.
+   * Postgres does fire them, and ignores this.
    */
   readonly cascades?: Readonly<Record<string, string>>;
   /** A column to raise by one in an UPDATE that counts, unless the statement changes it. */
@@ -137,15 +190,6 @@ interface TriggerOptions {
    * on one whose every write, for as long as it is open, names its changes through `write`.
    */
   readonly skipIfSet?: string;
-}
-interface TriggerStatus {
-  /** `outdated` means that there are triggers, but not exactly those of this declaration. */
-  readonly state: 'installed' | 'outdated' | 'missing';
-  /** The triggers of this declaration that the database has, and those that it lacks. */
-  readonly current: readonly string[];
-  readonly missing: readonly string[];
-  /** Those of another declaration. MySQL shows them only to an account with the TRIGGER privilege. */
-  readonly outdated: readonly string[];
 }
 /** Each method takes a pool or a connection from `mysql2/promise`. */
 interface MysqlTriggers {
@@ -168,6 +212,54 @@ interface MysqlTriggers {
  * }).install(pool);
  */
 declare function mysqlTriggers(tables: TriggerTables, options?: TriggerOptions): MysqlTriggers;
+//#endregion
+//#region src/cache/adapters/postgres/session.d.ts
+/** A `Pool` or a `Client` of `pg`. */
+interface PostgresQueryable {
+  query(sql: string): Promise<unknown>;
+}
+/** A `Pool` of `pg`. */
+interface PostgresPool extends PostgresQueryable {
+  readonly totalCount: number;
+}
+//#endregion
+//#region src/cache/adapters/postgres/log.d.ts
+/** The statements that create the tables of `postgresChangeLog`. They can be run more than once. */
+declare const postgresChangeLogDdl: readonly string[];
+/**
+ * Logs changes in Postgres, inside the transactions that make them.
+ *
+ * @param pool A `Pool` of `pg` for the database that those transactions run in. The log takes none
+ * of its connections, but opens three of its own in the same way.
+ */
+declare function postgresChangeLog(pool: PostgresPool): ChangeLog;
+//#endregion
+//#region src/cache/adapters/postgres/triggers.d.ts
+/** Each method takes a `Pool` of `pg`, or a `Client` that is not inside a transaction. */
+interface PostgresTriggers {
+  /** What `install` does, for a migration tool. They can be run more than once. */
+  readonly statements: readonly string[];
+  /** The same for `psql`. */
+  readonly script: string;
+  /** Creates what is missing, and only then drops what is outdated. Gives the status from before. */
+  install(postgres: PostgresQueryable): Promise<TriggerStatus>;
+  /** A trigger that is disabled, or that a new partition lacks, counts as missing. */
+  status(postgres: PostgresQueryable): Promise<TriggerStatus>;
+  /** Drops the triggers and leaves the inbox. Gives the status from before. */
+  remove(postgres: PostgresQueryable): Promise<TriggerStatus>;
+}
+/**
+ * Triggers that invalidate the caches after any writer's commit, with or without `write`.
+ *
+ * @param options `prefix` starts each trigger's name. Declarations that share a schema need one each.
+ * @example
+ * await postgresTriggers({
+ *   products: { keys: { product: 'id' }, tags: ['category:{category_id}'] },
+ * }).install(pool);
+ */
+declare function postgresTriggers(tables: TriggerTables, options?: {
+  readonly prefix?: string;
+}): PostgresTriggers;
 //#endregion
 //#region src/cache/adapters/redis/connect.d.ts
 /**
@@ -198,6 +290,8 @@ interface ConnectOptions {
    * its reads consults the log first. Default true.
    */
   member?: boolean | undefined;
+  /** The port that this process serves, to tell it from others in `status()`. */
+  port?: number | undefined;
 }
 type Strategy = 'pass-through' | 'mutex' | 'logical' | 'pinned' | 'auto';
 /** A key that needs no `key` function. Keys are matched by their string form. */
@@ -235,11 +329,25 @@ interface ProvenCacheOptions<K, V> extends Omit<CacheOptions<K, V>, 'load' | 'bl
     keys(context: LoadContext): AsyncIterable<readonly K[]>;
   } | undefined;
 }
+/** A cache whose values depend on what `load` reads from other caches through `scope`. */
+interface TrackedCacheOptions<K, V> extends Omit<CacheOptions<K, V>, 'load'> {
+  tracked: true;
+  load(keys: K[], scope: ReadScope): ReturnType<CacheOptions<K, V>['load']>;
+}
 interface CacheOptions<K, V> {
   /** Letters, digits, `_`, `.` and `-`. The key 7 of the cache `shop` is named `shop:7`. */
   name: string;
   /** Reads a batch from the source, outside any transaction. A key left out is cached as null. */
   load(keys: K[]): Promise<ReadonlyMap<K | PlainKey, V | null | undefined>>;
+  /**
+   * The reads of one tick share a load, as do rebuilds. So `load` may run in the async context of a
+   * request that asked for only some of its keys, or wrote one. Default false.
+   */
+  batch?: boolean | undefined;
+  /** The most keys that one call of `load` is given. Default: no limit, or 100 if `tracked`. */
+  maxBatchSize?: number | undefined;
+  /** Says that `load` reads no cache, which saves following its async context. Default false. */
+  leaf?: boolean | undefined;
   /**
    * Default `mutex`. A function is asked with the key alone before a load, and with the value too
    * when it is stored.
@@ -253,6 +361,11 @@ interface CacheOptions<K, V> {
   nullTtlMs?: number | undefined;
   /** The tags that a key's value depends on. Invalidating any of them invalidates the key. */
   tags?: ((key: K) => readonly string[]) | undefined;
+  /**
+   * Asked when a write has given one of the key's tags a detail. If it returns false, the value is
+   * kept. It runs during reads, so it must be quick.
+   */
+  affectedBy?: ((key: K, value: V | null, detail: unknown) => boolean) | undefined;
   /** The string form of a key that is an object. */
   key?: ((key: K) => string) | undefined;
   codec?: Codec<V> | undefined;
@@ -292,10 +405,11 @@ interface CacheOptions<K, V> {
   /** Under `auto`, counts of reads are halved this often. Default 10 s. */
   hotHalfLifeMs?: number | undefined;
 }
-interface GetOrSetOptions {
-  /** Default 30 minutes. Up to a third more is added at random. */
+type PerCall = 'jitterMs' | 'codec' | 'maxValueBytes' | 'lockWaitMs' | 'loadTimeoutMs';
+interface GetOrSetOptions<V = never> extends Pick<CacheOptions<string, V>, PerCall> {
+  /** Default 30 minutes. Up to `jitterMs` more is added at random. */
   ttlMs?: number | undefined;
-  /** Give the same tags wherever the same key is read. */
+  /** The result depends on these, and on the tags of the call that computed it. */
   tags?: readonly string[] | undefined;
   scope?: ReadScope | undefined;
 }
@@ -344,12 +458,13 @@ interface Cache<K, V> {
 /** How the function given to `CacheClient.write` says what it changed. */
 interface Changes {
   keys<K>(cache: Cache<K, unknown>, keys: readonly K[]): void;
-  tags(tags: readonly string[]): void;
+  /** `detail` is a small JSON object that says what changed, for each cache's `affectedBy`. */
+  tags(tags: readonly string[], detail?: object): void;
   /** Every key of a cache. */
   all(cache: Cache<never, unknown>): void;
   /**
    * With a SQL log, the last step of the transaction: puts the record of the changes into it, and
-   * commits it. Takes a mysql2 promise connection or a Drizzle transaction.
+   * commits it. What is not inside a transaction is refused.
    */
   commit(transaction: SqlTransaction): Promise<void>;
 }
@@ -414,6 +529,60 @@ interface InspectedCopy<V> {
   /** Null for a pinned entry. */
   readonly expiresAt: Date | null;
 }
+//#endregion
+//#region src/cache/apollo.d.ts
+interface ResponseCacheOptions<Context> {
+  /** The names of the queries to cache, or a function that chooses them. */
+  operations: readonly string[] | ((operationName: string | null, context: Context) => boolean);
+  /** Whose response it is. Requests with the same session, null included, share responses. */
+  session(context: Context): Session | Promise<Session>;
+  /** The scope that was made for this request, and that all its reads are given. */
+  scope(context: Context): ReadScope;
+  /** Default 64 MiB. */
+  maxBytes?: number | undefined;
+}
+type Session = string | number | bigint | null | undefined;
+/** What the plugin uses of Apollo's types, so that the library needs none of Apollo's packages. */
+interface Request<Context> {
+  readonly contextValue: Context;
+  readonly queryHash?: string | undefined;
+  readonly operationName?: string | null | undefined;
+  readonly operation?: {
+    readonly operation: string;
+  } | undefined;
+  readonly requestIsBatched: boolean;
+  readonly request: {
+    readonly variables?: object | undefined;
+  };
+  readonly response: {
+    readonly http: unknown;
+    readonly body?: {
+      readonly kind: string;
+      readonly singleResult?: {
+        data?: unknown;
+        errors?: unknown;
+      };
+    } | undefined;
+  };
+}
+interface Response<Head> {
+  http: Head;
+  body: {
+    kind: 'single';
+    singleResult: {
+      data: Record<string, unknown>;
+    };
+  };
+}
+interface Listener<Context> {
+  responseForOperation<R extends Request<Context>>(request: R): Promise<Response<R['response']['http']> | null>;
+  executionDidStart(request: Request<Context>): Promise<{
+    executionDidEnd(): Promise<void>;
+  }>;
+}
+declare function apolloResponseCache<Context>(options: ResponseCacheOptions<Context>): {
+  requestDidStart(): Promise<Listener<Context>>;
+};
 //#endregion
 //#region src/cache/observe.d.ts
 interface KeyEvent {
@@ -554,9 +723,17 @@ interface CacheStatus {
   readonly members: readonly {
     readonly id: string; /** Host name and process id. */
     readonly label: string;
+    readonly port?: number;
     readonly cursor: number; /** How many records its row is behind the log. */
     readonly lag: number;
     readonly expiresInMs: number;
+  }[];
+  /** Members that fell silent in the last ten minutes without leaving. A Redis log lists none. */
+  readonly lost: readonly {
+    readonly id: string;
+    readonly label: string;
+    readonly port?: number;
+    readonly silentMs: number;
   }[];
   /** Summed over the masters of a cluster. Null when Redis cannot be reached. */
   readonly redis: {
@@ -578,12 +755,23 @@ interface CacheStatus {
 declare class CacheClient {
   #private;
   private constructor();
+  /** A client with no servers, for tests. It shares nothing with other clients, and never waits. */
+  static memory(): CacheClient;
   /** Redis may be down, and is picked up when it comes. A SQL log must be readable. */
   static connect(options: ConnectOptions): Promise<CacheClient>;
+  define<K, V>(options: Omit<ProvenCacheOptions<K, V>, 'load'> & {
+    tracked: true;
+    load(keys: K[], scope: ReadScope & LoadContext): ReturnType<CacheOptions<K, V>['load']>;
+  }): Cache<K, V>;
   define<K, V>(options: ProvenCacheOptions<K, V>): Cache<K, V>;
+  define<K, V>(options: TrackedCacheOptions<K, V>): Cache<K, V>;
   define<K, V>(options: CacheOptions<K, V>): Cache<K, V>;
+  /** Caches a computation whose result depends on what it reads from caches through `scope`. */
+  getOrSet<V>(key: string, compute: (scope: ReadScope) => V | Promise<V>, options: GetOrSetOptions<NonNullable<V>> & {
+    tracked: true;
+  }): Promise<undefined extends V ? NonNullable<V> | null : V>;
   /** Caches one computation under a key. A result of undefined comes back as null. */
-  getOrSet<V>(key: string, compute: () => V | Promise<V>, options?: GetOrSetOptions): Promise<undefined extends V ? NonNullable<V> | null : V>;
+  getOrSet<V>(key: string, compute: () => V | Promise<V>, options?: GetOrSetOptions<NonNullable<V>>): Promise<undefined extends V ? NonNullable<V> | null : V>;
   /** Call it after your own commit. Resolves once every instance has applied it. */
   invalidate(target: InvalidateTarget, options?: WriteOptions): Promise<void>;
   /**
@@ -617,37 +805,4 @@ declare class CacheClient {
   close(): Promise<void>;
 }
 //#endregion
-//#region src/cache/errors.d.ts
-/** What went wrong, for programs. The message says it for people. */
-type CacheErrorCode = 'BUSY' | 'UNAVAILABLE' | 'COMMIT_UNKNOWN' | 'CLOSED' | UsageErrorCode;
-type UsageErrorCode = 'INVALID_ARGUMENT' | 'INVALID_LOADER_RESULT' | 'INVALID_VALUE' | 'VALUE_TOO_LARGE';
-/** The base of every error that the library raises. A loader's own error is passed on as it is. */
-declare class CacheError extends Error {
-  readonly name: string;
-  readonly code: CacheErrorCode;
-  constructor(code: CacheErrorCode, message: string, options?: ErrorOptions);
-}
-/** The source is being shielded: too many loads are waiting, or a lock was held for too long. */
-declare class CacheBusyError extends CacheError {
-  readonly name: string;
-  /** How long to wait before trying again. */
-  readonly retryAfterMs: number;
-  constructor(message: string, retryAfterMs: number);
-}
-/** The change log could not be reached, or a loader did not answer in time. */
-declare class CacheUnavailableError extends CacheError {
-  readonly name: string;
-  constructor(message: string, options?: ErrorOptions);
-}
-/** The connection failed during a commit. If it did commit, it shows everywhere within a lease. */
-declare class CacheCommitUnknownError extends CacheError {
-  readonly name: string;
-  constructor(options: ErrorOptions);
-}
-/** The calling program made a mistake, and trying again will not help. */
-declare class CacheUsageError extends CacheError {
-  readonly name: string;
-  constructor(code: UsageErrorCode, message: string, options?: ErrorOptions);
-}
-//#endregion
-export { type BloomOptions, type Cache, CacheBusyError, CacheClient, CacheCommitUnknownError, CacheError, type CacheErrorCode, type CacheEvents, type CacheOptions, type CacheStats, type CacheStatus, CacheUnavailableError, CacheUsageError, type ChangeLog, type Changes, type ClientStats, type Codec, type ConnectOptions, type GetOrSetOptions, type InspectedCopy, type Inspection, type InvalidateTarget, type LoadContext, type MysqlTriggers, type PlainKey, type Proof, type ProvenCacheOptions, type ReadScope, type Receipt, type SqlTransaction, type Strategy, type Tier, type TracedRead, type TriggerOptions, type TriggerStatus, type TriggerTable, type TriggerTables, type WatchOptions, type WriteOptions, createRedis, mysqlChangeLog, mysqlChangeLogDdl, mysqlTriggers };
+export { type BloomOptions, type Cache, CacheBusyError, CacheClient, CacheCommitUnknownError, CacheError, type CacheErrorCode, type CacheEvents, type CacheOptions, type CacheStats, type CacheStatus, CacheUnavailableError, CacheUsageError, type ChangeLog, type Changes, type ClientStats, type Codec, type ConnectOptions, type GetOrSetOptions, type InspectedCopy, type Inspection, type InvalidateTarget, type LoadContext, type MysqlTriggers, type PlainKey, type PostgresTriggers, type Proof, type ProvenCacheOptions, type ReadScope, type Receipt, type ResponseCacheOptions, type SqlTransaction, type Strategy, type Tier, type TracedRead, type TrackedCacheOptions, type TriggerOptions, type TriggerStatus, type TriggerTable, type TriggerTables, type WatchOptions, type WriteOptions, apolloResponseCache, createRedis, mysqlChangeLog, mysqlChangeLogDdl, mysqlTriggers, postgresChangeLog, postgresChangeLogDdl, postgresTriggers };
