@@ -44,7 +44,7 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
   readonly #bloom: BloomFilter<K> | undefined;
   readonly #shared: SharedEntries<V>;
   readonly #readThrough: ReadThrough<K, V>;
-  /** The same, but for `batch`. */
+  /** `#readThrough`. With the `batch` option, it first gathers the reads of one tick into one. */
   readonly #readMisses: ReadThrough<K, V>;
   readonly #rebuilder: Rebuilder<K>;
   readonly #countReads: CountReads<K, V>;

@@ -1,6 +1,6 @@
 /**
  * Defines the catalog's caches. A loader is handed its connection, and is never given the database,
- * so that which server answers it is decided here alone.
+ * so that every load goes through `database.load`, which picks the replica or the primary.
  */
 import type { Cache, CacheClient, CacheOptions } from '../cache/index.ts';
 import { type Database, type Db, type Read, UnprovenError } from '../db/index.ts';
@@ -33,6 +33,7 @@ export function cacheDefiner(
     cache.define<K, V>({
       ...defaults,
       ...options,
+      // Each load shows how far its server has got in the log: see `db/proof.ts`.
       proven: true,
       // No loader reads a cache, or anything of the request that it runs in.
       leaf: true,
@@ -46,7 +47,10 @@ export function cacheDefiner(
     });
 }
 
-/** The cache knows that it refused the proof. It catches up with the log, and calls `load` again. */
+/**
+ * After a refused proof the cache ignores the result, so this empty map caches no nulls. The cache
+ * catches up with the log, and calls `load` once more.
+ */
 function leaveToCache(error: unknown): Map<never, never> {
   if (error instanceof UnprovenError) return new Map<never, never>();
   throw error;

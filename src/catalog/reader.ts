@@ -41,7 +41,7 @@ export class Reader {
     return hit === undefined ? cache.get(key, this.scope).catch(rethrowForClient) : hit;
   }
 
-  /** `getExisting` for each key of a list. */
+  /** `getExisting` for each key of a list. Unlike `cache.getMany`, it trusts no cached null. */
   getMany<K, V>(cache: Cache<K, V>, keys: readonly K[]): Awaitable<(V | null)[]> {
     const values = keys.map((key) => this.getExisting(cache, key));
     return values.some((value) => value instanceof Promise)

@@ -137,6 +137,7 @@ export function createLoader<K, V>(
     return { stamp, values: checkResult(result, flights) };
   }
 
+  /** For a `proven` cache. The stamp is the cursor before the load, which the proof may lower. */
   async function loadProven(
     flights: Flight<K, V>[],
     mode: ReadMode,

@@ -1,4 +1,7 @@
-/** Describes a list of shops: which shops, in what order, and which part of the result. */
+/**
+ * Describes a list of shops: which shops, in what order, and which part of the result. A `Search` is
+ * any such list. Text search is in `catalog/search`.
+ */
 import type { Column } from 'drizzle-orm';
 import { shops } from '../../db/index.ts';
 import type { ShopOrder } from '../generated/graphql.ts';

@@ -2,7 +2,8 @@
  * Every field of a shop that a writer can set, declared once. Queries, mutations, checks, import,
  * export and the version of cached shops all follow from this table. A field's column is the one
  * with the same key in `db/tables.ts`, which also gives its length, default and nullability.
- * Add a new field at the end: exports write their columns in this order.
+ * Add a new field at the end: exports write their columns in this order. It also needs a line in
+ * `OWNER_MAY_SET`, in `catalog/rights.ts`.
  *
  * This file imports only types, because `shopgraph import --help` lists the fields and should not
  * wait for Drizzle to load.
