@@ -4,13 +4,31 @@ const common = {
   platform: 'node',
   target: 'node20',
   fixedExtension: false,
-  // Every package stays an import, so a development dependency that slips in fails the build.
+  // A package stays an import, so a development dependency that slips in fails the build.
   deps: { onlyBundle: [] },
   checks: { pluginTimings: false },
 } satisfies Parameters<typeof defineConfig>[0];
 
-// Two builds, so that the library shares no chunk with the server.
+/** Jest cannot load the first three, which are ES modules alone. The last installs 2 MB for one file. */
+export const BUNDLED_IN_LIBRARY: string[] = ['bloomfilter', 'p-limit', 'yocto-queue', 'lru-cache'];
+
+const library = {
+  ...common,
+  entry: { cache: 'src/cache/index.ts' },
+  deps: { alwaysBundle: BUNDLED_IN_LIBRARY, onlyBundle: BUNDLED_IN_LIBRARY },
+};
+
+// Separate builds, so that the library shares no chunk with the server.
 export default defineConfig([
   { ...common, name: 'cli', entry: { cli: 'src/cli/main.ts' }, dts: false },
-  { ...common, name: 'cache', entry: { cache: 'src/cache/index.ts' }, dts: true },
+  { ...library, name: 'cache', dts: true },
+  {
+    ...library,
+    name: 'commonjs',
+    format: 'cjs',
+    dts: false,
+    checks: { ...common.checks, legacyCjs: false },
+    // Jest has no `import()` by default.
+    outputOptions: { dynamicImportInCjs: false },
+  },
 ]);

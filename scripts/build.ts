@@ -2,4 +2,5 @@
 import { build } from 'tsdown';
 
 await build({ logLevel: 'warn' });
+await import('./build-library.ts');
 await import('./build-pages.ts');

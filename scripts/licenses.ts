@@ -1,4 +1,4 @@
-/** The licences of all that the pages carry: the packages, what GraphiQL has inside, and its fonts. */
+/** The licences of the code that the build copies into dist/. */
 import { readdir, readFile } from 'node:fs/promises';
 import { packagePath } from '../src/package-root.ts';
 
@@ -18,15 +18,22 @@ const MIT_HOLDERS: Readonly<Record<string, string>> = {
 const read = (...path: string[]): Promise<string> =>
   readFile(packagePath('node_modules', ...path), 'utf8');
 
-export async function thirdPartyLicenses(): Promise<string> {
-  const sections: [name: string, text: string][] = [];
-  for (const name of await shippedPackages()) sections.push([name, await licenseOf(name)]);
+export async function licensesOf(packages: readonly string[]): Promise<string> {
+  const sections = packages.map(async (name) => section(name, await licenseOf(name)));
+  return (await Promise.all(sections)).join('\n\n');
+}
 
+const section = (name: string, text: string): string => `# ${name}\n\n${text}`;
+
+/** Of all that the pages carry: the packages, what GraphiQL has inside, and its fonts. */
+export async function thirdPartyLicenses(): Promise<string> {
   // GraphiQL's style sheet embeds two fonts. Roboto is under the same licence as TypeScript.
   const apache = await licenseOf('typescript');
-  sections.push(['Roboto', `Copyright 2011 Google Inc. All Rights Reserved.\n\n${apache}`]);
-  sections.push(['Fira Code', await licenseOf('@fontsource/fira-code')]);
-  return sections.map(([name, text]) => `# ${name}\n\n${text}`).join('\n\n');
+  return [
+    await licensesOf(await shippedPackages()),
+    section('Roboto', `Copyright 2011 Google Inc. All Rights Reserved.\n\n${apache}`),
+    section('Fira Code', await licenseOf('@fontsource/fira-code')),
+  ].join('\n\n');
 }
 
 /** The packages whose files are copied, and all that GraphiQL's source map says it has inside. */
@@ -48,6 +55,6 @@ async function licenseOf(name: string): Promise<string> {
   }
   const files = await readdir(packagePath('node_modules', name));
   const file = files.find((entry) => /^licen[cs]e/i.test(entry));
-  if (!file) throw new Error(`${name} is shipped with the pages, but has no licence file.`);
+  if (!file) throw new Error(`${name} is shipped in dist/, but has no licence file.`);
   return read(name, file);
 }
