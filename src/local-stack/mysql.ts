@@ -27,7 +27,7 @@ export interface LocalMysql extends LocalServer {
 }
 
 /** Holds a million shops and their indexes. Writing gets several times slower once they do not fit. */
-export const ROOMY_BUFFER_POOL_MIB = 1536;
+export const ROOMY_BUFFER_POOL_MIB = 2560;
 
 const durableArgs = ['--log-bin=binlog', '--sync-binlog=1', '--binlog-expire-logs-seconds=86400'];
 const fastArgs = ['--skip-log-bin', '--innodb-flush-log-at-trx-commit=0', '--innodb-doublewrite=0'];
