@@ -14,6 +14,27 @@ it.each<[unknown, string]>([
   [{ Sunday: 'off', daily: '9:00-17:00' }, 'Mo-Sa 09:00-17:00; Su off'],
   [{ Montag: ['9:00-12:00', '14:00-18:00'] }, 'Mo 09:00-12:00,14:00-18:00'],
   [{ tue: { open: '9:00', close: '17:00' }, holidays: 'off' }, 'Tu 09:00-17:00; PH off'],
+  [{ mon: ['09:00', '17:00'], sun: false }, 'Mo 09:00-17:00; Su off'],
+  [
+    {
+      mon: [
+        ['9:00', '12:00'],
+        ['13:00', '17:00'],
+      ],
+    },
+    'Mo 09:00-12:00,13:00-17:00',
+  ],
+  [{ mon: { open: 900, close: 1700 }, sun: { open: null, close: '' } }, 'Mo 09:00-17:00'],
+  [
+    [
+      {
+        dayOfWeek: ['https://schema.org/Monday', 'Tuesday'],
+        opens: '09:00:00',
+        closes: '17:00:00',
+      },
+    ],
+    'Mo-Tu 09:00-17:00',
+  ],
   [[{ day: 'lundi', open: '09:00', close: '17:00' }], 'Mo 09:00-17:00'],
   [[{ open: [{ day: 0, start: '0900', end: '1700' }], is_open_now: true }], 'Mo 09:00-17:00'],
   [{ periods: [period(0, 18, 1, 2)] }, 'Su 18:00-02:00'],
@@ -31,6 +52,19 @@ it('reads hours as Python prints them, and from two columns', async () => {
   expect(shops[0].openHours).toBe('Mo 09:00-17:00');
   const table = await read('name,open_time,close_time\nFig,09:00,17:00');
   expect(table.shops[0].openHours).toBe('09:00-17:00');
+});
+
+it.each(['Monday,Tuesday,Sat,Sun', 'hours.Monday,hours.Tuesday,sat_hours,Opening hours: Sunday'])(
+  'reads hours from the columns %s',
+  async (days) => {
+    const { shops, notes } = await read(`name,${days}\nFig,9:0-17:0,9:0-17:0,N/A,closed\nOak,,,,`);
+    expect(shops.map(({ openHours }) => openHours)).toEqual(['Mo-Tu 09:00-17:00; Su closed', null]);
+    expect(notes).toEqual([]);
+  },
+);
+
+it('does not take figures by day for hours', async () => {
+  expect((await read('name,Monday,Tuesday\nFig,24,130')).shops).toEqual([{ name: 'Fig' }]);
 });
 
 it.each(['summer', 'wedding', 'Mon-Xyz'])('reports the key %s, and guesses no day', async (key) => {

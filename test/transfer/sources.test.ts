@@ -129,3 +129,53 @@ it.each([
   const header = 'name,addr:housenumber,addr:street,country,lat,lon';
   expect((await read(`${header}\nFig,14,Elm,${country},${point}`)).shops[0].address).toBe(address);
 });
+
+describe('a source that a script has saved again', () => {
+  const fig = { name: 'Fig', latitude: 1.5, longitude: 2.5 };
+
+  it.each([
+    [
+      'id,name,displayName,location',
+      `a1,places/a1,"{'text': 'Fig', 'languageCode': 'en'}","{'latitude': 1.5, 'longitude': 2.5}"`,
+      fig,
+    ],
+    ['place_id,name,geometry', `a1,Fig,"{'location': {'lat': 1.5, 'lng': 2.5}}"`, fig],
+    [
+      'names,categories,addresses',
+      `"{'primary': 'Fig'}","{'primary': 'cafe'}","[{'freeform': '1 Elm St', 'locality': 'Ely'}]"`,
+      { name: 'Fig', type: 'cafe', address: '1 Elm St', city: 'Ely' },
+    ],
+    [
+      'displayName.text,regularOpeningHours.weekdayDescriptions',
+      `Fig,"['Monday: 9:00 AM – 5:00 PM', 'Tuesday: Closed']"`,
+      { name: 'Fig', openHours: 'Monday: 9:00 AM – 5:00 PM; Tuesday: Closed' },
+    ],
+  ])('is read from the columns %s', async (header, row, shop) => {
+    expect(await read(`${header}\n${row}`)).toMatchObject({ shops: [shop], problems: [] });
+  });
+
+  it("is read from a list of Place Details' answers", async () => {
+    const result = {
+      place_id: 'a1',
+      name: 'Fig',
+      geometry: { location: { lat: 1.5, lng: 2.5 } },
+      address_components: [{ long_name: 'Soho', types: ['political', 'sublocality'] }],
+    };
+    const { shops } = await readJson([{ html_attributions: [], result, status: 'OK' }]);
+    expect(shops).toMatchObject([{ ...fig, externalId: 'a1', area: 'Soho' }]);
+  });
+
+  it.each([
+    ['14', 'United States', '14 Elm', 'Elm 14'],
+    ['14', 'Frankreich', '14 Elm', 'Elm 14'],
+    ['14.0', 'GB', '14 Elm', 'Elm 14.0'],
+    ['14.0', 'DE', 'Elm 14', 'Elm 14.0'],
+  ])('has the house number %s placed as in %s', async (number, country, address, otherAddress) => {
+    const { shops } = await read(`name,house_number,street,country\nFig,${number},Elm,${country}`);
+    expect(shops).toMatchObject([{ address, otherAddress }]);
+  });
+
+  it('gets advice that names the likeliest column', async () => {
+    await expect(readJson([{ x1: 1, item: { name: 'Fig' } }])).rejects.toThrow('name=item.name');
+  });
+});

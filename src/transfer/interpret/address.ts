@@ -8,21 +8,38 @@ const NUMBER_FIRST = new Set(
   PH PK SA SG SN TH TN TT TZ UG US VN ZA ZM ZW`.split(/\s+/),
 );
 
+/** The languages in which a file may name those countries. */
+const LANGUAGES = ['en', 'de', 'es', 'fr', 'it', 'nl', 'pt', 'ja', 'zh'];
+
+let codeByName: Map<string, string> | undefined;
 let coder: typeof CountryCoder | undefined;
 
 export interface Whereabouts {
-  /** A code such as `GB`, or a name in English. */
+  /** A code such as `GB`, or a name. */
   readonly country?: string | null;
   readonly latitude?: number | null;
   readonly longitude?: number | null;
 }
 
-/** The address, and the same in the other order. In an unknown country the street comes first. */
-export function addressesOf(street: string, number: string, where: Whereabouts): [string, string] {
+/** The address, and how else it may be stored. In an unknown country the street comes first. */
+export function addressesOf(street: string, written: string, where: Whereabouts): [string, string] {
+  // Spreadsheets and scripts write 14 as 14.0, and a shop may be stored with that.
+  const number = written.replace(/^(\d+)\.0$/, '$1');
   const [before, after] = [`${number} ${street}`, `${street} ${number}`];
-  return countriesOf(where).some((code) => NUMBER_FIRST.has(code))
-    ? [before, after]
-    : [after, before];
+  const isNumberFirst = countriesOf(where).some((code) => NUMBER_FIRST.has(code));
+  const other = isNumberFirst || number !== written ? `${street} ${written}` : before;
+  return [isNumberFirst ? before : after, other];
+}
+
+/** The usual names, such as `United States`, where the borders have only the official one. */
+function codeNamed(country: string): string | undefined {
+  codeByName ??= new Map(
+    LANGUAGES.flatMap((language) => {
+      const names = new Intl.DisplayNames(language, { type: 'region' });
+      return [...NUMBER_FIRST].map((code) => [`${names.of(code)}`.toLowerCase(), code] as const);
+    }),
+  );
+  return codeByName.get(country.toLowerCase());
 }
 
 function countriesOf({ country, latitude, longitude }: Whereabouts): string[] {
@@ -32,7 +49,7 @@ function countriesOf({ country, latitude, longitude }: Whereabouts): string[] {
   const codesOf = (place: string | [number, number]): string[] =>
     featuresContaining(place).flatMap(({ properties }) => properties.iso1A2 ?? []);
   // A number is more often the file's own code than the UN's.
-  const named = country && /^\D{2,60}$/.test(country) ? codesOf(country) : [];
+  const named = country && /^\D{2,60}$/.test(country) ? codesOf(codeNamed(country) ?? country) : [];
   if (named.length > 0 || latitude == null || longitude == null) return named;
   return codesOf([longitude, latitude]);
 }

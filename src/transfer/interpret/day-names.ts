@@ -34,6 +34,7 @@ function knownNames(): Map<string, number> {
 export function daysOf(key: string): number[] | undefined {
   const parts = key
     .toLowerCase()
+    .replace(/https?:\/\/schema\.org\//g, '')
     .replaceAll('_', ' ')
     .split(/[,&/+、]| and /);
   const days = parts.map((part) => spanOf(part.trim()));

@@ -4,6 +4,7 @@
  */
 import type { Field } from '../choices.ts';
 import type { Column, SourceRecord } from '../read/source.ts';
+import type { Recipe } from './composed.ts';
 import { OSM_TYPE_TAGS } from './headers.ts';
 
 export interface Dialect {
@@ -12,7 +13,7 @@ export interface Dialect {
   /** Columns that do not mean what their names suggest. */
   readonly misleading?: readonly string[];
   /** More columns for a field, best first. They count as loose headers. */
-  readonly columns?: Partial<Record<Field, readonly (string | Join)[]>>;
+  readonly columns?: Partial<Record<Field, readonly (string | Recipe)[]>>;
   /** If given, records without a name are left out and not refused, and the report says this. */
   readonly withoutName?: string;
   /** What the report says of records without a location. */
@@ -25,16 +26,15 @@ interface Sign {
   readonly values?: RegExp;
 }
 
-/** Columns that together hold one value. */
-export interface Join {
-  readonly join: readonly string[];
-  readonly separator: string;
-}
-
 const OSM_ELEMENT = /^(node|way|relation|area|count)$/;
 /** As in `area=yes` and `location=indoor`. */
 const OSM_MISLEADING = ['area', 'location', 'stars', 'image', 'type'];
 const NAMELESS_ELEMENT = 'an element without a name, such as the corner of a building: left out';
+/** As in `Monday`, `hours.Monday` and `mon_hours`. */
+const DAY_COLUMN =
+  /^(?:[a-z_ ]*hours[ ._:-]*)?((?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|week(?:day|end)s?)(?:[ ._-]*hours)?$/i;
+
+const inside = (column: string, ...keys: string[]): Recipe => ({ inside: column, keys });
 
 const DIALECTS = {
   openStreetMap: {
@@ -80,6 +80,30 @@ const DIALECTS = {
         'addressComponents.postal_town',
         'postalAddress.locality',
       ],
+      // A table that was flattened from the JSON has these.
+      openHours: [
+        'regularOpeningHours.weekdayDescriptions',
+        'currentOpeningHours.weekdayDescriptions',
+        'opening_hours.weekday_text',
+      ],
+    },
+  },
+  // pandas and ogr2ogr write nested objects into cells.
+  googleInCells: {
+    signs: [{ column: /^display_?name$/i, values: /^\{.*["']text["']/s }],
+    misleading: ['name', 'location'],
+    columns: {
+      name: [inside('displayName', 'text')],
+      latitude: [inside('location', 'latitude')],
+      longitude: [inside('location', 'longitude')],
+    },
+  },
+  googleLegacyInCells: {
+    signs: [{ column: /^geometry$/, values: /^\{.*["']location["']/s }],
+    misleading: ['geometry'],
+    columns: {
+      latitude: [inside('geometry', 'location', 'lat')],
+      longitude: [inside('geometry', 'location', 'lng')],
     },
   },
   googleResourceNames: {
@@ -105,6 +129,17 @@ const DIALECTS = {
       city: ['addresses.locality'],
     },
   },
+  overtureInCells: {
+    signs: [{ column: /^names$/, values: /^\{.*["']primary["']/s }],
+    misleading: ['type', 'categories', 'addresses'],
+    columns: {
+      name: [inside('names', 'primary')],
+      type: [inside('categories', 'primary'), inside('taxonomy', 'primary'), 'basic_category'],
+      area: [inside('addresses', 'locality')],
+      address: [inside('addresses', 'freeform')],
+      city: [inside('addresses', 'locality')],
+    },
+  },
 
   // It had `type: "business"`.
   yelpDataset: {
@@ -124,6 +159,11 @@ const DIALECTS = {
     misleading: ['url', 'Url', 'URL'],
   },
 
+  hoursByDay: {
+    // Other things are counted by day too, such as sales.
+    signs: [{ column: DAY_COLUMN, values: /\d.*([-–—~～]|to).*\d|closed|off|24 ?h|^(-|n\/a)$/i }],
+    columns: { openHours: [{ gather: DAY_COLUMN }] },
+  },
   hoursInTwoColumns: {
     signs: [],
     columns: {

@@ -1,7 +1,8 @@
 /** Finds the columns that may hold each field, by their names and the file's dialects. */
 import type { Field } from '../choices.ts';
 import type { Column, Source, SourceRecord } from '../read/source.ts';
-import type { Dialect, Join } from './dialects.ts';
+import { type Composition, compose, findColumn } from './composed.ts';
+import type { Dialect } from './dialects.ts';
 import {
   bareSubjects,
   FIRST_LOOSE_RANK,
@@ -14,8 +15,8 @@ import {
 export interface MappedColumn extends Column {
   /** Whether a bad value is reported and left out. If not, it refuses its record. */
   readonly isLoose?: boolean;
-  /** The columns that together hold the value, if there are several. */
-  readonly joins?: { readonly parts: readonly Column[]; readonly separator: string };
+  /** How its value is made, if it is not one of the file's own columns. */
+  readonly composed?: Composition;
   /** The attribute that it is stored as. */
   readonly key?: string;
 }
@@ -71,19 +72,14 @@ function meaningsIn(column: Column, { holdsPoints }: Evidence): readonly Meaning
 }
 
 function byDialect(columns: readonly Column[], dialects: readonly Dialect[]): Candidate[] {
-  const byKey = new Map(columns.map((column) => [normalizeHeader(column.name), column]));
-  const find = (name: string): Column | undefined => byKey.get(normalizeHeader(name));
-  const joined = ({ join, separator }: Join): MappedColumn | undefined => {
-    const parts = join.flatMap((name) => find(name) ?? []);
-    if (!parts[0] || parts.length < join.length) return undefined;
-    const name = parts.map((part) => part.name).join(separator);
-    return { name, index: parts[0].index, joins: { parts, separator } };
-  };
   return dialects
     .flatMap((dialect) => Object.entries(dialect.columns ?? {}))
     .flatMap(([field, names]) =>
       names
-        .flatMap((name) => (typeof name === 'string' ? find(name) : joined(name)) ?? [])
+        .flatMap(
+          (name) =>
+            (typeof name === 'string' ? findColumn(name, columns) : compose(name, columns)) ?? [],
+        )
         .map((column) => ({
           column,
           field: field as Field,
@@ -93,10 +89,8 @@ function byDialect(columns: readonly Column[], dialects: readonly Dialect[]): Ca
     );
 }
 
-/** Parts that are not all filled give nothing, so that a later column is tried. */
 export function cellOf(record: SourceRecord, column: MappedColumn): unknown {
-  if (!column.joins) return record.cell(column);
-  const parts = column.joins.parts.map((part) => record.cell(part) ?? '');
-  const texts = parts.map((part) => (typeof part === 'object' ? '' : String(part).trim()));
-  return texts.includes('') ? undefined : texts.join(column.joins.separator);
+  const { composed } = column;
+  if (!composed) return record.cell(column);
+  return composed.combine(composed.parts.map((part) => record.cell(part)));
 }

@@ -7,7 +7,7 @@ import { BadValue, quote } from '../errors.ts';
 import type { Noter } from '../notes.ts';
 import { isObject, type JsonObject } from '../read/json-record.ts';
 import { DAYS, daysOf } from './day-names.ts';
-import { embeddedJson, textOf } from './text.ts';
+import { embeddedJson, isPlaceholder, textOf } from './text.ts';
 
 /** The days that some hours are for, as the file names them, and those hours. */
 type Entry = readonly [days: string, hours: unknown];
@@ -16,6 +16,8 @@ const MINUTES_PER_DAY = 24 * 60;
 const MINUTES_PER_WEEK = 7 * MINUTES_PER_DAY;
 /** Keys that Google and Yelp put beside the hours, and that say nothing of the week. */
 const NOT_HOURS = /^(is_?)?open_?now$|^next(Open|Close)Time$|^special_?days$|^hours_type$/i;
+const OPENS = ['open', 'opens', 'start', 'from'];
+const CLOSES = ['close', 'closes', 'end', 'to'];
 const HOLIDAYS = /^(ph|(public |bank )?holidays?)$/i;
 
 /** Undefined if the cell says only whether the shop is open now. */
@@ -120,26 +122,36 @@ function weekOf(entries: readonly Entry[], note: Noter): string {
   return [...runs, ...others].join('; ');
 }
 
-/** One day's hours: text, an object with an opening and a closing time, or a list of either. */
+/** One day's hours: text, an opening and a closing time, or a list of either. */
 function timesOf(hours: unknown): string {
-  if (Array.isArray(hours)) return hours.map(spanOf).filter(Boolean).join(',');
-  return spanOf(hours);
+  const spans = Array.isArray(hours) && !isPairOfTimes(hours) ? hours : [hours];
+  return spans.map(spanOf).filter(Boolean).join(',');
+}
+
+function isPairOfTimes(hours: unknown): hours is unknown[] {
+  const isTime = (end: unknown): boolean => /^[\d:]+( ?[ap]m)?$/i.test(String(end));
+  return Array.isArray(hours) && hours.length === 2 && hours.every(isTime);
 }
 
 function spanOf(hours: unknown): string {
+  if (hours === false || (isObject(hours) && hours.closed === true)) return 'off';
+  const ends = endsOf(hours);
+  if (ends?.every((end) => end === null || end === '')) return '';
   let text = typeof hours === 'object' && hours ? JSON.stringify(hours) : String(hours ?? '');
-  if (isObject(hours)) {
-    const ends = [
-      hours.open ?? hours.opens ?? hours.start ?? hours.from,
-      hours.close ?? hours.closes ?? hours.end ?? hours.to,
-    ];
-    if (hours.closed === true) return 'off';
-    if (ends.every((end) => end !== undefined && typeof end !== 'object')) {
-      text = ends.map((end) => String(end).replace(/^(\d\d)(\d\d)$/, '$1:$2')).join('-');
-    }
+  if (ends?.every((end) => typeof end === 'string' || typeof end === 'number')) {
+    text = ends.map((end) => String(end).replace(/^(\d\d?)(\d\d)$/, '$1:$2')).join('-');
   }
-  return text.replace(
-    /\b(\d\d?):(\d\d?)\b/g,
-    (_, hour: string, minute: string) => `${hour.padStart(2, '0')}:${minute.padStart(2, '0')}`,
-  );
+  if (isPlaceholder(text.trim(), false)) return '';
+  return text
+    .trim()
+    .replace(
+      /\b(\d\d?):(\d\d?)(?::00)?\b/g,
+      (_, hour: string, minute: string) => `${hour.padStart(2, '0')}:${minute.padStart(2, '0')}`,
+    );
+}
+
+/** The opening and the closing time, where they are given apart. */
+function endsOf(hours: unknown): unknown[] | undefined {
+  if (!isObject(hours)) return isPairOfTimes(hours) ? hours : undefined;
+  return [OPENS, CLOSES].map((keys) => hours[keys.find((key) => key in hours) ?? '']);
 }

@@ -95,7 +95,7 @@ export function mapColumns(
 export function unusedColumns(mapping: Mapping, all: readonly Column[]): Column[] {
   const used = [...mapping.columns.values()]
     .flat()
-    .flatMap((column) => column.joins?.parts ?? column);
+    .flatMap((column) => column.composed?.parts ?? column);
   const indexes = new Set(used.map(({ index }) => index));
   return ownColumns(all).filter(({ name, index }) => name !== '' && !indexes.has(index));
 }
@@ -251,7 +251,9 @@ export function checkMapping(
   const otherSheets = sheets?.others.map(quote).join(', ');
   const columns = ownColumns(all);
   const mappingError = (problem: string, field: Field): TransferError => {
-    const [example] = unusedColumns(mapping, all);
+    const unused = unusedColumns(mapping, all);
+    const word = normalizeHeader(field);
+    const example = columns.find(({ name }) => normalizeHeader(name).endsWith(word)) ?? unused[0];
     return new TransferError(
       `${problem} The columns are: ${listColumns(columns)}.\n` +
         `Name the right one, as in: --map ${shellWord(`${field}=${example?.name ?? 'COLUMN'}`)}` +

@@ -22,8 +22,10 @@ const LISTS_AS_OBJECTS = new Map<string, (items: unknown[]) => unknown>([
 ]);
 
 function byKindOfComponent(items: unknown[]): JsonObject {
+  const kindOf = ({ types }: JsonObject): unknown =>
+    [types].flat().find((type) => type !== 'political');
   return Object.fromEntries(
-    items.filter(isObject).map((item) => [[item.types].flat()[0], item.longText ?? item.long_name]),
+    items.filter(isObject).map((item) => [kindOf(item), item.longText ?? item.long_name]),
   );
 }
 
@@ -39,6 +41,9 @@ export class JsonRecords {
       if (value.id !== undefined) this.#add(cells, 'id', value.id, 1);
       if (isObject(value.properties)) this.#addAll(cells, '', value.properties, 1);
       this.#add(cells, GEOMETRY, value.geometry ?? null, MAX_DEPTH);
+    } else if ('html_attributions' in value && isObject(value.result)) {
+      // An answer of Google's Place Details.
+      this.#addAll(cells, '', value.result, 1);
     } else {
       this.#addAll(cells, '', value, 1);
     }
