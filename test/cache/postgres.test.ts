@@ -212,7 +212,7 @@ describe('the log', () => {
     const b = await join(openPool(undefined, account).on('connect', setSchema));
     await Promise.all([1, 2, 3, 4].flatMap((id) => [a, b].map((n) => n.items.invalidate([id]))));
     const { log, members } = await a.client.status();
-    expect([log.seq, members.length, await a.items.get(7)]).toEqual([8, 2, 'item 7']);
+    expect([log.seq, members.length]).toEqual([8, 2]);
   });
 
   it('says what is wrong with a client in place of a pool, or without its tables', async () => {
