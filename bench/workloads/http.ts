@@ -58,6 +58,17 @@ export async function checkAnswers(fleets: readonly Fleet[], trace: Trace): Prom
   progress(`${fleets.length} contenders gave the same ${trace.length} answers`);
 }
 
+/**
+ * Leaves a fleet as long traffic would, whose rarest requests come too seldom for rounds to warm
+ * them. Each instance is sent each request twice, since the memo keeps none that it has seen once.
+ */
+export async function warm({ name, servers }: Fleet, requests: Trace): Promise<void> {
+  await pLimit(CHECKED_AT_ONCE).map(requests, async (body) => {
+    for (const { url } of [...servers, ...servers]) await send(url, body);
+  });
+  progress(`warmed ${name}`);
+}
+
 export interface Traffic {
   /** It is asked once a round, and every fleet is sent the same. */
   trace(round: number): Trace;

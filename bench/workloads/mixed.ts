@@ -1,7 +1,7 @@
 import type { Trace } from '../load/trace.ts';
 import { Random } from '../support/random.ts';
 import { print, rounded, type Target, table } from '../support/report.ts';
-import { checkAnswers, fleet, race, releasedFleet, urlFor } from './http.ts';
+import { checkAnswers, fleet, race, releasedFleet, urlFor, warm } from './http.ts';
 import { type Browsing, browse } from './pages.ts';
 import { countStaleReads } from './stale-reads.ts';
 import { SHOPS, type Workload } from './workload.ts';
@@ -13,7 +13,7 @@ export const WARM_UPS = 4;
 const MAX_SQL_READS = 80;
 
 export function withWrites(
-  requests: Pick<Browsing, 'read' | 'write'>,
+  requests: Browsing,
   seed: number,
   length: number,
   writeEvery = 100,
@@ -43,7 +43,7 @@ export const mixed: Workload = {
     const fleets = [...cached, uncached];
     const browsing = await browse(urlFor(ours));
 
-    await checkAnswers(cached, browsing.pages);
+    for (const one of cached) await warm(one, browsing.pages);
     // Compare before the rounds. In them the faster server writes more, so the data diverges.
     await checkAnswers(fleets, withWrites(browsing, -1, 300, 10));
 

@@ -17,7 +17,7 @@ interface Listed {
 }
 
 export interface Browsing {
-  /** Every request that `read` can give. */
+  /** The requests that `read` gives, and that a cache can keep. */
   readonly pages: readonly string[];
   /** A page, by Zipf's law. The lists' first pages are the most popular, then their second. */
   read(random: Random): string;

@@ -3,7 +3,7 @@ import { send } from '../load/client.ts';
 import { body, type Trace } from '../load/trace.ts';
 import { Random, zipf } from '../support/random.ts';
 import type { Target } from '../support/report.ts';
-import { checkAnswers, fleet, race, urlFor } from './http.ts';
+import { checkAnswers, fleet, race, urlFor, warm } from './http.ts';
 import { MAX_PER_SECOND, WARM_UPS, withWrites } from './mixed.ts';
 import type { Browsing } from './pages.ts';
 import { create, FIELDS, PAGE_SELECTION, someIds, update } from './requests.ts';
@@ -28,19 +28,23 @@ const SHOP_PAGE = `query ($id: ID!) { shop(id: $id) { ${FIELDS} type { id name }
 const NEARBY = `query ($center: PointInput!) { nearbyShops(center: $center, radiusMeters: 1000) ${PAGE_SELECTION} }`;
 const SEARCH = `query ($text: String!) { searchShops(text: $text) ${PAGE_SELECTION} }`;
 
-async function visit(url: string): Promise<Pick<Browsing, 'read' | 'write'>> {
+async function visit(url: string): Promise<Browsing> {
   const shops: Visited[] = [];
   for (const ids = someIds(new Random(1), VISITED_SHOPS, SHOPS); ids.length > 0; ) {
     const request = body(DETAILS, { ids: ids.splice(0, IDS_AT_ONCE) });
     shops.push(...(await send<{ shopsByIds: Visited[] }>(url, request)).data.shopsByIds);
   }
   const draw = zipf(shops);
+  const shopPage = ({ id }: Visited): string => body(SHOP_PAGE, { id });
+  const nearby = ({ location }: Visited): string => body(NEARBY, { center: location });
   return {
+    // Text searches need no warming: the first writes would undo it.
+    pages: [...shops.map(shopPage), ...shops.map(nearby)],
     read(random): string {
-      const { id, location, name } = draw(random);
+      const shop = draw(random);
       const share = random.fraction();
-      if (share < 0.6) return body(SHOP_PAGE, { id });
-      return share < 0.9 ? body(NEARBY, { center: location }) : body(SEARCH, { text: name });
+      if (share < 0.6) return shopPage(shop);
+      return share < 0.9 ? nearby(shop) : body(SEARCH, { text: shop.name });
     },
     write(random): string {
       const { id, sold, type, location: near } = draw(random);
@@ -64,6 +68,7 @@ export const visits: Workload = {
     const uncached = fleet('no cache', other, await rig.servers('uncached', other, 2));
     const fleets = [ours, uncached];
     const requests = await visit(urlFor(ours));
+    await warm(ours, requests.pages);
     await checkAnswers(fleets, withWrites(requests, -1, 300, 10));
 
     const trace = (round: number): Trace =>

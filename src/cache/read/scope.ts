@@ -8,7 +8,7 @@ const DEPTH: Record<Tier, number> = { lru: 0, redis: 1, source: 2 };
 
 /** A receipt counts its uses as reads of its keys after this many uses, or this much time. */
 const SAMPLE_USES = 16;
-const SAMPLE_MS = 250;
+const SAMPLE_MS = 5_000;
 
 /** What a receipt needs of a cache. */
 export interface ReadCounter<K> {
