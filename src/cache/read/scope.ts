@@ -136,7 +136,8 @@ function createReceipt(
       if (++uses >= SAMPLE_USES || now >= reportAt) {
         for (const { cache, key } of reads) cache.countReads(key, uses, now);
         uses = 0;
-        reportAt = now + SAMPLE_MS;
+        // Sooner towards the end, so that a sliding TTL learns of its reads in time.
+        reportAt = now + Math.min(SAMPLE_MS, (expiresAt - now) / 4);
       }
       return true;
     },

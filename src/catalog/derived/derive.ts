@@ -18,7 +18,7 @@ import {
 } from '../../db/index.ts';
 import type { TermRow } from '../search/terms.ts';
 import { newWordRows } from '../search/vocabulary.ts';
-import { columnsOf } from '../shops/model.ts';
+import { columnsOf, type Shop } from '../shops/model.ts';
 import {
   DERIVED_COLUMNS,
   derivedValues,
@@ -51,6 +51,13 @@ export function deriveShops(
     ids.slice(index * BATCH_SIZE, (index + 1) * BATCH_SIZE),
   );
   return writeBatches(connection, lockStale(connection, batches, whenLocked), deriveAnew);
+}
+
+/** For a shop that the transaction has just inserted. The caller must log `DERIVED_TAG`. */
+export async function deriveNew(connection: Connection, shop: Shop): Promise<void> {
+  const { latitude = null, longitude = null } = shop.location ?? {};
+  const batch = deriveAnew([{ ...shop, latitude, longitude }]);
+  await connection.query(await withNewWords(connection, batch));
 }
 
 /** The last step of a bulk write: derives the shops that it has left stale. */

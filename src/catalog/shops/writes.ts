@@ -14,12 +14,12 @@ import { invalidateUnknownShops } from '../operations/invalidate.ts';
 import { MAX_INT, type Rule } from '../rules.ts';
 import type { Store } from '../store.ts';
 import { invalidateVoucher } from '../vouchers/caches.ts';
-import { type Write, write, writeRow, written } from '../write.ts';
+import { type Write, write, writeRow } from '../write.ts';
 import { invalidateShop } from './caches.ts';
 import { SHOP_FIELDS, type ShopValues } from './fields.ts';
 import { checkShopInput, NO_SUCH_TYPE, toShopValues } from './input.ts';
-import { SHOP_COLUMNS_SQL, type Shop, selectShops, toColumns, toShop } from './model.ts';
-import { updateRow } from './update-row.ts';
+import { SHOP_COLUMNS_SQL, type Shop, selectShops, toShop } from './model.ts';
+import { insertRow, updateRow } from './rows.ts';
 
 export interface ShopResult {
   readonly shop?: Shop | undefined;
@@ -37,16 +37,14 @@ export async function createShop(store: Store, input: CreateShopInput): Promise<
   const userErrors = checkShopInput(input, 'create');
   if (userErrors.length > 0) return { userErrors };
 
-  const result = await write(store, async ({ db, derive, commit }): Promise<ShopResult> => {
-    let id: number;
+  const result = await write(store, async ({ db, deriveNew, commit }): Promise<ShopResult> => {
+    let shop: Shop;
     try {
-      const values = { ...toColumns(toShopValues(input)), name: input.name };
-      [{ insertId: id }] = await db.insert(shops).values(values);
+      shop = await insertRow(db, toShopValues(input));
     } catch (error) {
       return { userErrors: [brokenConstraint(error)] };
     }
-    const shop = written(await lockShop(db, id));
-    await derive([id], 'wait', describeChange(undefined, shop));
+    await deriveNew(shop);
     await commit((changes) => invalidateShop(changes, store.caches, undefined, shop));
     return { shop, userErrors: [] };
   });
