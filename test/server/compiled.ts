@@ -23,6 +23,7 @@ export function compiledAtOnce(
   };
   const document = parse(query);
   const definition = document.definitions[0] as OperationDefinitionNode;
-  const options = { schema, limits, compiler, logsReads: false };
+  const costlyQueries = { run: (start: () => unknown) => start() };
+  const options = { schema, limits, compiler, costlyQueries, logsReads: false };
   return new Operation(options, document, definition, schema.getQueryType() as never);
 }
