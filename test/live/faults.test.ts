@@ -32,12 +32,14 @@ it.each([
 });
 
 it('runs again after a gap in the log', async () => {
-  const { live } = await subscribeBehindProxies(3);
+  // Not a shop: deriving its search terms would put it in the log.
+  const live = connect('websocket', writer)('subscription { voucher(id: 1) { title } }');
+  await live.next();
   const sql = await createConnection(writer.env.DATABASE_URL);
   onTestFinished(() => sql.end());
-  await sql.query("UPDATE shops SET name = 'In the gap' WHERE id = 3");
+  await sql.query("UPDATE vouchers SET title = 'In the gap' WHERE id = 1");
   await sql.query('UPDATE cache_clock SET seq = seq + 2');
-  expect(await live.next()).toEqual(named('In the gap'));
+  expect(await live.next()).toEqual({ data: { voucher: { title: 'In the gap' } } });
 });
 
 it('says stale while MySQL is down, and turns fresh by itself', async () => {
