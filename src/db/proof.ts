@@ -15,7 +15,10 @@ export interface Proof {
 
 export class UnprovenError extends DatabaseError {
   constructor() {
-    super('UNAVAILABLE', 'The server that answered is behind the change log, or has another.');
+    super(
+      'UNAVAILABLE',
+      'The server that answered is behind the change log, or has another history.',
+    );
   }
 }
 

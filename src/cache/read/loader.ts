@@ -155,7 +155,7 @@ export function createLoader<K, V>(
         throw wrong('must pass the rows of proof.sql to proof.accepts');
       if (attempt > 1) {
         throw new CacheUnavailableError(
-          `Cache "${name}": the server that answered is behind the change log, or has another.`,
+          `Cache "${name}": the server that answered is behind the change log, or has another history.`,
         );
       }
       // It may be this instance that is out of date.
