@@ -45,6 +45,11 @@ export async function promoteLaggingReplica(deployment: Deployment, random: Rand
   mysql.swap();
   toPrimary.redirect(heir.url);
   await toPrimary.restore();
+  // Now the others are cut off. They cannot learn of the demotion, and answer until their leases end.
+  const links = order.slice(1).flatMap((member) => [member.toPrimary, member.toRedis]);
+  for (const link of links) link.refuse();
+  await sleep(LEASE_MS);
+  for (const link of links) await link.restore();
   // Long enough to meet the lost entries in Redis, before an instance that saw those commits arrives.
   await sleep(random.between(1_500, 2_500));
   await moveInTurn(mysql, order, random);
