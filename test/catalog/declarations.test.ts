@@ -2,6 +2,7 @@
 import { getTableColumns } from 'drizzle-orm';
 import { int, mysqlTable } from 'drizzle-orm/mysql-core';
 import { expect, it, onTestFinished } from 'vitest';
+import { isDetail } from '../../src/cache/protocol/details.ts';
 import { versionOf } from '../../src/catalog/cache-options.ts';
 import { ADMIN } from '../../src/catalog/caller.ts';
 import { isCommon } from '../../src/catalog/lists/common.ts';
@@ -91,7 +92,11 @@ it('logs the names that the first release logged for the same writes', async () 
   await createShop(instance, { name: 'Corner', externalId: 'A-1', featured: true });
 
   const records = await fleet.sql('SELECT names FROM cache_log ORDER BY seq');
-  const [seeded, updated, created] = records.map(({ names }) => JSON.parse(names).sort());
+  const [seeded, updated, created] = records.map(({ names }) =>
+    JSON.parse(names)
+      .filter((name: string) => !isDetail(name))
+      .sort(),
+  );
   // From test/surface/fixtures/0.1.0/database.sql. A later release may add caches.
   const caches = `shop shop-external-id shop-types voucher shop-vouchers shop-list shop-count
     shop-search shop-search-count`.split(/\s+/);

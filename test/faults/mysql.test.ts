@@ -48,8 +48,8 @@ describe.concurrent('MySQL', LONG, () => {
   it('in an avalanche gets a bounded number of loads, and the rest get BUSY at once', async (context) => {
     const env = await newDeployment();
     const ids = Array.from({ length: 1_000 }, (_, i) => 1_001 + i);
-    const rows = ids.map((id) => [id, `shop ${id}`]);
-    await sql(env.DATABASE_URL, 'INSERT INTO shops (id, name) VALUES ?', [rows]);
+    const rows = ids.map((id) => [id, `shop ${id}`, `first ${id}`]);
+    await sql(env.DATABASE_URL, 'INSERT INTO shops (id, name, phone) VALUES ?', [rows]);
     const instance = await serve(context, env);
     await eventually(async () =>
       expect(await metric(instance, 'cache_bloom_ready{cache="shop"}')).toBe(1),

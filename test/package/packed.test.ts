@@ -162,11 +162,13 @@ describe('the library, from either package,', () => {
     "has types with TypeScript's module %s and %s %s",
     async (...options) => {
       const program = (library: string) => `
-      import { CacheClient } from '${library}';
+      import { CacheClient, type GetOrSetOptions } from '${library}';
       const users = CacheClient.memory().define<number, string>({ name: 'user', load: async () => new Map() });
       export const name: Promise<string | null> = users.get(7);
       // @ts-expect-error The key is a number.
-      users.get('7');`;
+      users.get('7');
+      const options: GetOrSetOptions = { tags: ['users'] };
+      export const count: Promise<number> = CacheClient.memory().getOrSet('n', async () => 1, options);`;
       const files = [await inBoth('types.ts', program), await inBoth('types.mts', program)].flat();
       const types = ['--types', 'node', '--typeRoots', packagePath('node_modules', '@types')];
       const checks = ['--noEmit', '--strict', '--lib', 'es2023'];
