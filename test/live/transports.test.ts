@@ -65,6 +65,7 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
 
   it('answers a query or a mutation once', async () => {
     const variables = { id: 4, name: transport };
+    const failedBefore = await metric(server, 'requests_failed_total');
     expect(codeOf(await connect(transport, server)(RENAME, variables).next())).toBe(
       'UNAUTHENTICATED',
     );
@@ -73,6 +74,7 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
     const query = send('{ shop(id: 4) { name } }');
     expect(await query.next()).toEqual(named(transport));
     expect(await query.next()).toEqual({ extensions: 'complete' });
+    expect(await metric(server, 'requests_failed_total')).toBe(failedBefore + 1);
   });
 
   it.each([

@@ -34,6 +34,8 @@ export class Run {
   /** Unknown for a request that is refused before it runs. */
   operation: OperationLabel | undefined = undefined;
   span: Span | undefined = undefined;
+  /** The result's errors, for the metrics and for `Retry-After`. */
+  errors: readonly GraphQLFormattedError[] | undefined = undefined;
 
   constructor(id: string) {
     this.id = id;
@@ -60,6 +62,11 @@ export class Run {
     const tier = this.scope?.tier;
     return tier === 'source' ? 'mysql' : (tier ?? 'none');
   }
+
+  get outcome(): Outcome {
+    if (this.errors?.length) return 'failed';
+    return this.scope?.stale ? 'stale' : 'fresh';
+  }
 }
 
 /** One request to `/graphql`, with what the server has learned about it so far. */
@@ -75,8 +82,6 @@ export class GraphQLRequest extends Run {
   isSubscription = false;
   /** A result with errors from the fast path, which Apollo formats without running it again. */
   failure: ExecutionResult | undefined = undefined;
-  /** The response's errors, for the metrics and for `Retry-After`. */
-  errors: readonly GraphQLFormattedError[] | undefined = undefined;
 
   constructor(http: IncomingMessage, response: ServerResponse, encoding?: Encoding) {
     super(requestIdOf(http));
@@ -97,11 +102,6 @@ export class GraphQLRequest extends Run {
 
   override get isAbandoned(): boolean {
     return this.timedOut || this.http.socket.destroyed;
-  }
-
-  get outcome(): Outcome {
-    if (this.errors?.length) return 'failed';
-    return this.scope?.stale ? 'stale' : 'fresh';
   }
 
   /** The response's `extensions`, if it has any. */

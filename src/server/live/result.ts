@@ -39,7 +39,7 @@ export async function runOnce(
 ): Promise<Result> {
   const run = new Run(requestId);
   const result = await resultOf(options, prepared, token, run, options.services.cache.scope());
-  options.metrics.observeRequest(run.tier, performance.now() - run.startedAtMs);
+  options.metrics.observeRequest(run.tier, performance.now() - run.startedAtMs, run.outcome);
   return result;
 }
 
@@ -61,6 +61,7 @@ export async function resultOf(
     logBug({ reqId: run.id, path: bug.path, err: bug.originalError ?? bug }, 'A resolver failed');
   }
   const formatted = errors.map(format);
+  run.errors = formatted;
   endSpan(run, formatted);
   const refusal = data === undefined ? formatted : undefined;
   if (!refusal) for (const { extensions } of formatted) metrics.observeError(extensions);
