@@ -63,6 +63,13 @@ export interface Member {
   readonly cursor: Stamp;
 }
 
+export interface LostMember {
+  readonly id: string;
+  readonly label: string;
+  /** Since its last heartbeat. */
+  readonly silentMs: number;
+}
+
 export interface Roster {
   /** The members whose rows have not expired. */
   readonly members: readonly (Member & { readonly expiresInMs: number })[];
@@ -105,7 +112,7 @@ export interface ChangeLog {
   leave(memberId: string): Promise<void>;
   roster(): Promise<Roster>;
   /** The members whose rows have expired, but have not been pruned. */
-  lostMembers?(): Promise<{ id: string; label: string; silentMs: number }[]>;
+  lostMembers?(): Promise<LostMember[]>;
   /** Deletes old records, but never the newest, and the rows of dead members. */
   prune(): Promise<void>;
   countRecords(): Promise<number>;

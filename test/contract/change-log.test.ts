@@ -2,6 +2,7 @@ import { createPool } from 'mysql2/promise';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { MemoryLog } from '../../src/cache/adapters/memory/log.ts';
 import { RedisLog } from '../../src/cache/adapters/redis/log.ts';
+import { FORMER_MEMBERS } from '../../src/cache/adapters/sql.ts';
 import { systemClock } from '../../src/cache/adapters/system-clock.ts';
 import {
   mysqlChangeLog,
@@ -57,7 +58,7 @@ const ADAPTERS: Record<string, () => Promise<{ log: ChangeLog; wipe(): unknown }
 
 const member = (id: string, seq = 0) => ({ id, label: `höst:${id}`, cursor: { logId: 'L', seq } });
 
-describe.each(Object.entries(ADAPTERS))('the %s log', (_, create) => {
+describe.each(Object.entries(ADAPTERS))('the %s log', (name, create) => {
   async function start() {
     const made = await create();
     return { ...made, first: (await made.log.read(0, 'reader')).head };
@@ -118,6 +119,18 @@ describe.each(Object.entries(ADAPTERS))('the %s log', (_, create) => {
     expect(members).toEqual([{ ...member('a', 5), expiresInMs: expect.any(Number) }]);
     expect(members[0].expiresInMs).toBeLessThanOrEqual(MEMBER_TTL_MS);
     await expect.poll(() => log.roster()).toEqual({ members: [], complete: true });
+  });
+
+  it.runIf(['mysql', 'postgres'].includes(name))('remembers who fell silent', async () => {
+    const { log } = await start();
+    for (const each of [FORMER_MEMBERS, member('a'), member('b')]) await log.renew(each);
+    await log.leave('b');
+    expect(await log.lostMembers?.()).toEqual([]);
+    await expect.poll(() => log.roster()).toEqual({ members: [], complete: true });
+    await log.prune();
+    const lost = await log.lostMembers?.();
+    expect(lost).toEqual([{ id: 'a', label: 'höst:a', silentMs: expect.any(Number) }]);
+    expect(lost?.[0].silentMs).toBeGreaterThanOrEqual(MEMBER_TTL_MS);
   });
 
   it('prunes nothing recent', async () => {

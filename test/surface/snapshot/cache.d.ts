@@ -29,6 +29,12 @@ interface Member {
   readonly label: string;
   readonly cursor: Stamp;
 }
+interface LostMember {
+  readonly id: string;
+  readonly label: string;
+  /** Since its last heartbeat. */
+  readonly silentMs: number;
+}
 interface Roster {
   /** The members whose rows have not expired. */
   readonly members: readonly (Member & {
@@ -75,11 +81,7 @@ interface ChangeLog {
   leave(memberId: string): Promise<void>;
   roster(): Promise<Roster>;
   /** The members whose rows have expired, but have not been pruned. */
-  lostMembers?(): Promise<{
-    id: string;
-    label: string;
-    silentMs: number;
-  }[]>;
+  lostMembers?(): Promise<LostMember[]>;
   /** Deletes old records, but never the newest, and the rows of dead members. */
   prune(): Promise<void>;
   countRecords(): Promise<number>;

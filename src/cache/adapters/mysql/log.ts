@@ -9,6 +9,7 @@ import {
   LOST_MEMBER_MS,
   type LogPage,
   type LogRecord,
+  type LostMember,
   MEMBER_TTL_MS,
   type Member,
   PAGE_RECORDS,
@@ -202,10 +203,10 @@ class MysqlLog implements ChangeLog {
     return { members, complete: !moved };
   }
 
-  async lostMembers(): Promise<{ id: string; label: string; silentMs: number }[]> {
+  async lostMembers(): Promise<LostMember[]> {
     const rows = await this.#lanes.reader.select<MemberRow[]>(
       `SELECT id, label, TIMESTAMPDIFF(MICROSECOND, UTC_TIMESTAMP(6), expires_at) leftUs
-       FROM cache_members WHERE expires_at <= UTC_TIMESTAMP(6) AND id <> '${FORMER_MEMBERS}'
+       FROM cache_members WHERE expires_at <= UTC_TIMESTAMP(6) AND id <> '${FORMER_MEMBERS.id}'
        ORDER BY expires_at`,
     );
     return rows.map(({ id, label, leftUs }) => ({

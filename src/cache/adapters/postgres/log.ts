@@ -3,8 +3,10 @@ import {
   type ChangeLog,
   type Lane,
   LEASE_MS,
+  LOST_MEMBER_MS,
   type LogPage,
   type LogRecord,
+  type LostMember,
   MEMBER_TTL_MS,
   type Member,
   PAGE_RECORDS,
@@ -155,6 +157,16 @@ class PostgresLog implements ChangeLog {
     return { members: present, complete: !moved && present.length === members.length };
   }
 
+  lostMembers(): Promise<LostMember[]> {
+    return this.#lanes.reader.select(
+      `SELECT coalesce(json_agg(json_build_object('id', id, 'label', label, 'silentMs',
+         ${MEMBER_TTL_MS} + round(1000 * extract(epoch FROM clock_timestamp() - expires_at)))
+         ORDER BY expires_at), '[]')::text AS result
+       FROM cache_members
+       WHERE expires_at <= statement_timestamp() AND id <> ${sqlText(FORMER_MEMBERS.id)}`,
+    );
+  }
+
   async prune(): Promise<void> {
     const { writer } = this.#lanes;
     const { oldest, keepFrom } = await writer.select<{ oldest: number; keepFrom: number }>(
@@ -169,7 +181,9 @@ class PostgresLog implements ChangeLog {
       const below = Math.min(from + PRUNE_BATCH, keepFrom);
       await writer.query(`DELETE FROM cache_log WHERE seq < ${below}`);
     }
-    await writer.query('DELETE FROM cache_members WHERE expires_at < now()');
+    await writer.query(
+      `DELETE FROM cache_members WHERE expires_at < now() - interval '${LOST_MEMBER_MS} ms'`,
+    );
   }
 
   countRecords(): Promise<number> {
