@@ -52,8 +52,7 @@ for (const file of FILES) await copyFile(dist(file), small('dist', file));
 /** The library's pages, under this package's name. A link to a page that it lacks becomes text. */
 const PAGES = {
   'library.md': 'README.md',
-  'orms.md': 'orms.md',
-  'postgres.md': 'postgres.md',
+  'library-sql.md': 'library-sql.md',
   'promise.md': 'promise.md',
 };
 for (const [page, copy] of Object.entries(PAGES)) {

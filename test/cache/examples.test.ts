@@ -15,7 +15,7 @@ async function run(example: string, create = createDatabase) {
 describe('the example', () => {
   it.each([
     ['existing-service.ts', 'library.md', createDatabase],
-    ['postgres.ts', 'postgres.md', createPostgresDatabase],
+    ['postgres.ts', 'library-sql.md', createPostgresDatabase],
   ])('%s sees plain SQL, and is the recipe in %s', async (example, page, create) => {
     expect(await run(example, create)).toEqual(["{ name: 'first' }", "{ name: 'second' }"]);
     const source = await readFile(packagePath('examples', example), 'utf8');

@@ -1,4 +1,4 @@
-/** The lines of docs/orms.md, with each ORM on each database. */
+/** The lines of docs/library-sql.md, with each ORM on each database. */
 import { drizzle as drizzleOnMysql } from 'drizzle-orm/mysql2';
 import { drizzle as drizzleOnPostgres } from 'drizzle-orm/node-postgres';
 import createKnex from 'knex';
