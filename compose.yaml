@@ -1,4 +1,4 @@
-# Two instances, on ports 4000 and 4001, that share one MySQL and one Redis. See docs/commands.md.
+# Two instances, on ports 4000 and 4001, that share one MySQL and one Redis. See docs/production.md.
 name: shopgraph
 
 x-shopgraph: &shopgraph
