@@ -3,6 +3,7 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, it, onTestFinished } from 'vitest';
+import { packagePath } from '../../src/package-root.ts';
 import { printed, runCli, spawnCli } from '../support/cli.ts';
 import { ask } from '../support/server.ts';
 import { scratchDirectory } from '../support/servers.ts';
@@ -60,10 +61,22 @@ it('serves, keeps its data through Ctrl-C and kill -9, and leaves nothing runnin
   expect((await runCli(['dev'], { cwd })).stderr).toContain('already running');
   expect((await stat(join(cwd, '.data/dev.json'))).mode & 0o077).toBe(0);
 
+  // `npm run sql` reaches its database, as in the README.
+  const sql = (statement: string) =>
+    execa(packagePath('node_modules/.bin/tsx'), [packagePath('scripts/sql.ts'), '-e', statement], {
+      cwd,
+      reject: false,
+    });
+  expect((await sql("UPDATE shops SET name = '茶 🍵' WHERE id = 2")).exitCode).toBe(0);
+  await expect
+    .poll(async () => (await ask(first.origin, '{ shop(id: 2) { name } }')).data.shop.name)
+    .toBe('茶 🍵');
+
   process.kill(-Number(first.child.pid), 'SIGINT');
   expect((await first.child).exitCode).toBe(0);
   expect(await Promise.all(first.ports.map(isListening))).toEqual([false, false]);
   expect((await runCli(['cache', 'status'], { cwd })).stderr).toContain('start "shopgraph dev"');
+  expect((await sql('SELECT 1')).stderr).toContain('Run "npm start" first');
 
   const afterStop = await startDev(cwd);
   expect((await ask(afterStop.origin, catalog)).data).toEqual({
