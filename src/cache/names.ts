@@ -2,7 +2,7 @@
  * Every key has one string form, which the log, Redis, the LRU and the Bloom filter all use.
  * Different keys have different strings, and no string has a character with a special meaning.
  */
-import { createHash, randomBytes } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { describe, invalid } from './check.ts';
 
 const MAX_KEY_LENGTH = 200;
@@ -73,5 +73,7 @@ export function hashName(name: string): NameHash {
 
 /** Sixteen hex digits, for logIds, nonces, members and lock tokens. */
 export function randomId(): string {
-  return randomBytes(8).toString('hex');
+  // It draws from a pool, where `randomBytes` would call OpenSSL each time. These digits are all random.
+  const uuid = randomUUID();
+  return uuid.slice(0, 8) + uuid.slice(-8);
 }

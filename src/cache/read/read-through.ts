@@ -49,7 +49,16 @@ export function createReadThrough<K, V>(uses: {
   return async function readThrough(keys, mode, refreshes): Promise<Result<V>[]> {
     // 1. The LRU and the Bloom filter. A miss joins the flight of its key, or starts one.
     const read = new Read();
-    const { results, started } = lookUpLocally(keys, mode, read, refreshes);
+    const found = lookUpLocally(keys, mode, read, refreshes);
+    // Without the log nobody can tell whether another read's flight is recent enough.
+    const flights = mode === 'uncached' ? new Flights<K, V>() : inFlight[mode];
+    const results = found.map((each) =>
+      each instanceof Flight ? flights.joinOrStart(each) : each,
+    );
+    // No `[]` here: after slow loads V8 would put it in its old space, where it keeps flights alive.
+    const started = found.filter(
+      (each, i): each is Flight<K, V> => each instanceof Flight && each === results[i],
+    );
     read.begin();
     try {
       // 2. The shared store. If it is down, the rest of the read does without it.
@@ -82,24 +91,23 @@ export function createReadThrough<K, V>(uses: {
     } catch (error) {
       for (const flight of started) flight.reject(error);
     }
-    if (mode !== 'uncached') inFlight[mode].remove(started);
+    flights.remove(started);
     for (const each of results) if (each instanceof Flight && !each.isSettled) await each.settled();
     const resumed = read.end();
     if (resumed) await resumed;
     return results;
   };
 
-  /** Runs in one tick, so that every key is checked against the same cursor. */
+  /** Checks all keys against one cursor. It starts no flight, since a bad key throws. */
   function lookUpLocally(
     keys: readonly K[],
     mode: ReadMode,
     read: Read,
     refreshes: readonly Refresh[] | undefined,
-  ): { results: Result<V>[]; started: Flight<K, V>[] } {
+  ): Result<V>[] {
     const now = clock.wallMs();
     const cached = mode !== 'uncached' && !refreshes;
-    // The flights start only once all keys have been checked, since a bad key throws.
-    const found = keys.map((key, i): Result<V> => {
+    return keys.map((key, i): Result<V> => {
       const hit = cached ? lru.get(key, now) : undefined;
       if (hit) return { entry: hit, from: 'lru' };
       const absent = cached && mode === 'fresh' ? bloom?.ruleOut(key, now) : undefined;
@@ -116,17 +124,6 @@ export function createReadThrough<K, V>(uses: {
       const options = definition.optionsOf(key);
       return new Flight(key, address, options, protocol.validity, read, refreshes?.[i]);
     });
-
-    // Without the log nobody can tell whether another read's flight is recent enough.
-    const flights = mode === 'uncached' ? new Flights<K, V>() : inFlight[mode];
-    const started: Flight<K, V>[] = [];
-    const results = found.map((result) => {
-      if (!(result instanceof Flight)) return result;
-      const flight = flights.joinOrStart(result);
-      if (flight === result) started.push(flight);
-      return flight;
-    });
-    return { results, started };
   }
 
   /** Returns whether the text was an entry that the flight can use. */
