@@ -1,5 +1,7 @@
+import { channel } from 'node:diagnostics_channel';
 import { buildSchema, type OperationDefinitionNode, parse } from 'graphql';
-import { describe, expect, it } from 'vitest';
+import { createConnection } from 'mysql2/promise';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Compiler, RUNS_BEFORE_COMPILING } from '../../src/server/compiler/compiler.ts';
 import { forTest, post, RENAME, repeat, SHOP, sharedServer } from './helpers.ts';
 
@@ -21,6 +23,53 @@ describe('the response memo', () => {
     await other.graphql(RENAME, { id: 1, name: '面馆 🍜' }, { token: true });
     expect((await read()).data.shop.name).toBe('面馆 🍜');
     expect(await read()).toMatchObject({ tier: 'memo', data: { shop: { name: '面馆 🍜' } } });
+  });
+
+  describe('while one request replaces an outdated entry', () => {
+    const query = '{ shop(id: 5) { type { id name } vouchers { title } } }';
+    const read = () => server.graphql(query, undefined, { method: 'GET' });
+    const write = (fields: string) =>
+      server.graphql(`mutation { ${fields} { __typename } }`, {}, { token: true });
+
+    /** Resolves once the server has taken the request. */
+    async function arrive() {
+      const starts = channel('http.server.request.start');
+      const taken = vi.fn();
+      starts.subscribe(taken);
+      const answer = read();
+      await expect.poll(() => taken).toHaveBeenCalled();
+      starts.unsubscribe(taken);
+      return { answer };
+    }
+
+    async function holdRenewal() {
+      const { data, tier } = await repeat(read);
+      expect(tier).toBe('memo');
+      await write('createVoucher(input: { shopId: 5, title: "New", price: 1, value: 2 })');
+      const gate = await createConnection(server.env.DATABASE_URL);
+      onTestFinished(() => gate.end());
+      await gate.query('LOCK TABLES vouchers WRITE');
+      const { answer } = await arrive();
+      return { answer, typeId: data.shop.type.id, open: () => gate.query('UNLOCK TABLES') };
+    }
+
+    it('the others wait for it, and do not run', async () => {
+      const first = await holdRenewal();
+      const all = [first, await arrive(), await arrive()];
+      await first.open();
+      const answers = await Promise.all(all.map(({ answer }) => answer));
+      expect(answers.map(({ tier }) => tier)).toEqual(['mysql', 'memo', 'memo']);
+      for (const { data } of answers) expect(data.shop.vouchers).toContainEqual({ title: 'New' });
+    });
+
+    it('one that came after another write still sees that', async () => {
+      const first = await holdRenewal();
+      await write(`updateShopType(id: ${first.typeId}, input: { name: "Later" })`);
+      const second = await arrive();
+      await first.open();
+      expect((await first.answer).data.shop.type.name).not.toBe('Later');
+      expect((await second.answer).data.shop.type.name).toBe('Later');
+    });
   });
 
   it('drops a null when the shop is created', async () => {

@@ -49,6 +49,8 @@ export interface HandlerOptions {
 export function createHandler(options: HandlerOptions): RequestListener {
   const { services, limits, rateLimit, authenticate, memo, respond, logBug } = options;
   const { documents, persistedQueries, apollo, compression, serveEvents } = options;
+  /** The requests that are replacing an outdated entry of the memo, by its key. */
+  const renewals = new Map<string | undefined, Promise<unknown>>();
 
   // The steps up to the memo use callbacks, so that a hit makes no promise.
   const handle: RequestListener = (http, response) => {
@@ -79,19 +81,37 @@ export function createHandler(options: HandlerOptions): RequestListener {
     inOperationSpan(request, parentOf(request.http.headers), () => takePath(request, body));
   }
 
-  function takePath(request: GraphQLRequest, body: Buffer | undefined): void {
+  function takePath(request: GraphQLRequest, body: Buffer | undefined, mayWait = true): void {
     const key = fastPathKey(request, body);
-    const hit = key !== undefined && memo?.get(key, body === undefined, request.encoding);
-    if (hit) {
+    const kept =
+      key === undefined ? undefined : memo?.get(key, body === undefined, request.encoding);
+    if (typeof kept === 'object') {
       request.memoHit = true;
-      request.operation = hit.operation;
-      respond(request, hit);
+      request.operation = kept.operation;
+      respond(request, kept);
       return;
     }
-    execute(request, body, key).then(
+    // A write to a popular page would otherwise have every request for it run until the load ends.
+    // Those that wait take nothing but the memo's entry, whose receipt they check for themselves.
+    const renewal = mayWait && renewals.get(key);
+    if (renewal) {
+      const since = performance.now();
+      const retry = (): void => {
+        request.waitedMs = Math.ceil(performance.now() - since);
+        takePath(request, body, false);
+      };
+      renewal.then(retry).catch((err) => fail(request, err));
+      return;
+    }
+    const answered = execute(request, body, key).then(
       (result) => result && respond(request, result),
       (err) => fail(request, err),
     );
+    if (kept === 'outdated')
+      renewals.set(
+        key,
+        answered.then(() => renewals.delete(key)),
+      );
   }
 
   /** Undefined if the answer is a stream of events. */

@@ -29,6 +29,8 @@ export class Run {
   /** Whether the response depends on the token, because it has private data or was denied some. */
   neededToken = false;
   timedOut = false;
+  /** How long it waited for another request's run. That counts towards its own time limit. */
+  waitedMs = 0;
   /** What the operation has been charged against `MAX_COST`. */
   cost = 0;
   /** Unknown for a request that is refused before it runs. */

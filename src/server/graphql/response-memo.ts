@@ -43,13 +43,13 @@ export class ResponseMemo {
     });
   }
 
-  get(key: string, isGet: boolean, encoding?: Encoding): Entry | undefined {
+  get(key: string, isGet: boolean, encoding?: Encoding): Entry | 'outdated' | undefined {
     const entry = this.#entries.get(key);
     // A POST whose body spells a URL must not get the response to that GET.
     if (entry?.isGet !== isGet) return undefined;
     if (!entry.receipt.holds()) {
       this.#entries.delete(key);
-      return undefined;
+      return 'outdated';
     }
     const isWhole = !encoding || entry[encoding] !== undefined || !isWorthCompressing(entry);
     // A copy, because the LRU measures only a new value.

@@ -4,6 +4,7 @@ import { exceeded } from './exceeded.ts';
 /** The part of a `GraphQLRequest` that this limit uses. */
 interface Timed {
   readonly startedAtMs: number;
+  readonly waitedMs: number;
   readonly isMutation: boolean;
   timedOut: boolean;
 }
@@ -28,8 +29,8 @@ export function withinTime(
       );
       resolve({ data: null, errors: [error] });
     };
-    // Node keeps a list of timers for each duration, so one duration for all is the cheapest.
-    const timer = setTimeout(giveUp, max);
+    // Node keeps a list of timers for each duration, so it is cheapest if nearly all have the same.
+    const timer = setTimeout(giveUp, Math.max(max - request.waitedMs, 1));
     result.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }
