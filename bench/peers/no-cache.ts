@@ -19,6 +19,7 @@ const scope: ReadScope = {
   trace: undefined,
   bypassed: ignore,
   expireBy: () => {},
+  usedPart: () => {},
   receipt: () => undefined,
 };
 

@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { CacheClient, type Changes } from '../../src/cache/index.ts';
 import { hashName } from '../../src/cache/names.ts';
-import { RecentRecords } from '../../src/cache/protocol/details.ts';
+import { Validity } from '../../src/cache/protocol/validity.ts';
 import { LOGS, range, startFleet } from './fleet.ts';
 
 const byId = {
@@ -90,11 +90,49 @@ it('does not let a tracked value judge the details of what it read', async () =>
   expect(await totals.get(1)).toBe(2);
 });
 
-it('spares nothing across records that it has forgotten', () => {
-  const recent = new RecentRecords();
-  for (const seq of range(1, 5_000)) recent.add({ seq, names: ['{}', 'items'] } as never);
-  const spares = (from: number) => recent.spare(from, 5_000, [hashName('items')], () => false);
-  expect([spares(903), spares(904)]).toEqual([false, true]);
+it('spares nothing across a detail that it has forgotten, however many other records follow', () => {
+  const validity = new Validity(1 << 16);
+  validity.skipTo({ logId: 'L', seq: 0, nonce: '' });
+  for (const seq of range(1, 5_000)) {
+    validity.apply({ seq, names: ['{}', seq === 1_000 ? 'rare' : 'items'] } as never);
+  }
+  const spares = (tag: string, seq: number) =>
+    validity.isValid({
+      ...{ logId: 'L', seq, validAt: undefined },
+      ...{ dependsOn: [hashName(tag)], value: 1, affectedBy: () => false },
+    });
+  expect([spares('items', 903), spares('items', 904)]).toEqual([false, true]);
+  expect(spares('rare', 0)).toBe(true);
+});
+
+it('lets a receipt judge details by the part of a value that was used', async () => {
+  const client = CacheClient.memory();
+  onTestFinished(() => client.close());
+  const lists = client.define<string, number[]>({
+    name: 'list',
+    tags: () => ['items'],
+    affectedBy: () => true,
+    load: async () => new Map([['all', [1, 2, 3]]]),
+  });
+  await lists.get('all');
+  /** Each id is a read that uses only that item, and `whole` one that uses all. */
+  async function receiptOf(...reads: (number | 'whole')[]) {
+    const scope = client.scope();
+    for (const id of reads) {
+      const list = (await lists.get('all', scope)) as number[];
+      if (id !== 'whole') scope.usedPart(list, (detail) => Object(detail).id === id);
+    }
+    return scope.receipt();
+  }
+  const receipts = await Promise.all(
+    [[1], [2], [2, 1], ['whole', 1] as const].map((reads) => receiptOf(...reads)),
+  );
+  const holding = () => receipts.map((each) => each?.holds());
+
+  await client.write(async (to) => to.tags(['items'], { id: 2 }));
+  expect(holding()).toEqual([true, false, false, false]);
+  await client.write(async (to) => to.tags(['items']));
+  expect(holding()).toEqual([false, false, false, false]);
 });
 
 it('refuses a detail that is not an object', async () => {

@@ -53,8 +53,8 @@ afterAll(async () => {
   await fleet.close();
 });
 
-const PAGE = '{ totalCount edges { cursor } }';
-const SHARED = '$filter: ShopFilter, $orderBy: ShopOrder, $after: String';
+const PAGE = '{ totalCount @include(if: $count) edges { cursor } pageInfo { hasNextPage } }';
+const SHARED = '$filter: ShopFilter, $orderBy: ShopOrder, $after: String, $count: Boolean!';
 const ARGUMENTS = `filter: $filter, orderBy: $orderBy, after: $after, first: ${FIRST}`;
 const LIST = `query (${SHARED}) { list: shops(${ARGUMENTS}) ${PAGE} }`;
 const NEARBY = `query ($center: PointInput!, ${SHARED}) {
@@ -78,7 +78,7 @@ const LISTS: Data[] = [
 function searchFor({ filter, center, orderBy: order = 'NEAREST', after }: Data): Search {
   const near = center && { center, radiusMeters: 5_000 };
   const criteria = readFilter({ ...filter, near }, { currentMinute: () => 0 });
-  return { criteria, order, after: after && decodeCursor(order, after), limit: FIRST };
+  return { criteria, order, after: after && decodeCursor(order, after), limit: FIRST + 1 };
 }
 
 async function pagesInSql(pages: Data[]) {
@@ -89,8 +89,9 @@ async function pagesInSql(pages: Data[]) {
     searches.map(({ criteria }) => criteria),
   );
   return rankings.map(({ ids, ranks }, n) => ({
-    totalCount: counts[n],
-    edges: ids.map((id, at) => ({
+    totalCount: pages[n].count ? counts[n] : undefined,
+    pageInfo: { hasNextPage: ids.length > FIRST },
+    edges: ids.slice(0, FIRST).map((id, at) => ({
       cursor: encodeCursor(searches[n].order, { id, rank: ranks[at] }),
     })),
   }));
@@ -163,7 +164,10 @@ const writer = fc.oneof(
 );
 
 it('holds every cached page against SQL after random writes, and reloads few', async () => {
-  const pages = await somePages();
+  // A count is outdated more often than its page, and would hide a receipt that holds too long.
+  const pages = (await somePages()).flatMap((page) =>
+    [true, false].map((count) => ({ ...page, count })),
+  );
   const kept = new Map<string, { list: Data; receipt: Receipt | undefined }>();
   const reads = { all: 0, byReceipt: 0 };
 
@@ -194,6 +198,18 @@ it('holds every cached page against SQL after random writes, and reloads few', a
   );
   expect(reads.byReceipt).toBeGreaterThan(reads.all / 4);
 }, 600_000);
+
+it('keeps the receipts of the other pages of a list whose head has changed', async () => {
+  const [first, ...later] = (await somePages()).filter(
+    ({ orderBy, filter }) => orderBy === 'NEWEST' && !filter,
+  );
+  const answers = [first, ...later].map((page) =>
+    instances[1].ask(LIST, { ...page, count: false }),
+  );
+  const receipts = (await Promise.all(answers)).map(({ scope }) => scope.receipt());
+  await createShop(instances[0], { name: 'New' });
+  expect(receipts.map((receipt) => receipt?.holds())).toEqual([false, true, true, true]);
+});
 
 it('logs every tag that the first release depends on, though it gives details', async () => {
   const lastNames = async () => {

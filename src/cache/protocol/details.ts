@@ -9,17 +9,23 @@ import { invalid } from '../check.ts';
 import { hashName, type NameHash } from '../names.ts';
 import type { LogRecord } from '../ports.ts';
 
-/** A value that has not been read for this many writes is loaded again. */
+/** A value is loaded again if a detail that it has yet to judge is this many writes old. */
 const KEPT_RECORDS = 4_096;
 const MAX_KEPT_NAMES = 100;
 
 export type IsAffected = (detail: unknown) => boolean;
 
-/** Some of a record's names, and their detail if they have one. */
-interface Part {
-  readonly names: NameHash[];
-  readonly detail: string | undefined;
+interface Detail {
+  readonly json: string;
   parsed?: unknown;
+}
+
+/** One name of a record that has a detail for it. */
+interface Mention {
+  readonly name: NameHash;
+  readonly detail: Detail;
+  /** The last record before this one that had the name. */
+  readonly previousSeq: number;
 }
 
 export function encodeDetail(detail: object): string {
@@ -33,48 +39,65 @@ export function isDetail(name: string): boolean {
   return name.startsWith('{');
 }
 
-/** The latest records, by their `seq`. */
-export class RecentRecords {
-  readonly #ring: (readonly Part[] | undefined)[] = [];
+/** The details of the latest records. Each links to its name's last record, so a check skips the rest. */
+export class RecentDetails {
+  readonly #ring: (readonly Mention[] | undefined)[] = [];
+  readonly #lastChanged: (name: NameHash) => number;
+  #latest = 0;
+
+  /** `lastChanged` must not count a record until it has been added here. */
+  constructor(lastChanged: (name: NameHash) => number) {
+    this.#lastChanged = lastChanged;
+  }
 
   add({ seq, names }: LogRecord): void {
-    this.#ring[seq % KEPT_RECORDS] = names.length > MAX_KEPT_NAMES ? undefined : partsOf(names);
+    const isKept = names.length <= MAX_KEPT_NAMES && names.some(isDetail);
+    this.#ring[seq % KEPT_RECORDS] = isKept ? this.#mentionsIn(names) : undefined;
+    this.#latest = seq;
   }
 
   /**
-   * Whether the records after `from`, up to the latest, leave a value as it is: each that has one of
-   * its names has a detail for it too, which does not affect the value. All must have been added.
+   * Whether each record after `from` that has this name has details for it too, none of which affects
+   * the value. All records after `from` must have been added.
    */
-  spare(from: number, latest: number, names: readonly NameHash[], isAffected: IsAffected): boolean {
-    if (latest - from > KEPT_RECORDS) return false;
-    for (let seq = from + 1; seq <= latest; seq++) {
-      const parts = this.#ring[seq % KEPT_RECORDS];
-      if (!parts) return false;
-      for (const part of parts) {
-        if (part.names.some((name) => names.includes(name)) && affects(part, isAffected)) {
-          return false;
-        }
+  spare(name: NameHash, from: number, isAffected: IsAffected): boolean {
+    for (let seq = this.#lastChanged(name); seq > from; ) {
+      if (this.#latest - seq >= KEPT_RECORDS) return false;
+      let previousSeq = seq;
+      for (const mention of this.#ring[seq % KEPT_RECORDS] ?? []) {
+        if (mention.name !== name) continue;
+        if (affects(mention.detail, isAffected)) return false;
+        previousSeq = mention.previousSeq;
       }
+      if (previousSeq >= seq) return false;
+      seq = previousSeq;
     }
     return true;
   }
-}
 
-function partsOf(names: readonly string[]): Part[] {
-  const parts: Part[] = [{ names: [], detail: undefined }];
-  for (const name of names) {
-    if (isDetail(name)) parts.push({ names: [], detail: name });
-    else parts.at(-1)?.names.push(hashName(name));
+  #mentionsIn(names: readonly string[]): Mention[] {
+    const mentions: Mention[] = [];
+    const bare = new Set<NameHash>();
+    let detail: Detail | undefined;
+    for (const text of names) {
+      if (isDetail(text)) {
+        detail = { json: text };
+        continue;
+      }
+      const name = hashName(text);
+      if (!detail) bare.add(name);
+      else if (!bare.has(name))
+        mentions.push({ name, detail, previousSeq: this.#lastChanged(name) });
+    }
+    return mentions;
   }
-  return parts;
 }
 
 /** Whatever is in doubt does: the detail may be another release's. */
-function affects(part: Part, isAffected: IsAffected): boolean {
-  if (part.detail === undefined) return true;
+function affects(detail: Detail, isAffected: IsAffected): boolean {
   try {
-    part.parsed ??= JSON.parse(part.detail);
-    return isAffected(part.parsed) !== false;
+    detail.parsed ??= JSON.parse(detail.json);
+    return isAffected(detail.parsed) !== false;
   } catch {
     return true;
   }

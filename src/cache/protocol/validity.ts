@@ -12,10 +12,16 @@
 import type { Entry } from '../entry.ts';
 import { hashName, type NameHash } from '../names.ts';
 import type { LogRecord, Position, Stamp } from '../ports.ts';
-import { RecentRecords } from './details.ts';
+import { RecentDetails } from './details.ts';
 
 /** The cursor of an instance that has not read the log yet. */
 export const NOWHERE: Position = { logId: '', seq: 0, nonce: '' };
+
+/** What the rule needs to know of an entry, or of the part of one that a response used. */
+export type Stamped = Pick<
+  Entry,
+  'logId' | 'seq' | 'dependsOn' | 'value' | 'affectedBy' | 'validAt'
+>;
 
 /** The rule: `stamp` belongs to the same history as `min`, and is no older. */
 export function covers(stamp: Stamp, min: Stamp): boolean {
@@ -31,7 +37,7 @@ export class Validity {
   /** Indexed by a name's hash. Nothing is ever evicted, and a collision costs one miss. */
   readonly #lastChanged: Float64Array;
   readonly #slots: number;
-  readonly #recent = new RecentRecords();
+  readonly #details = new RecentDetails((name) => this.#lastChangeOf(name));
 
   /** `slots` is a power of two, from 16. */
   constructor(slots: number) {
@@ -42,7 +48,7 @@ export class Validity {
   /** The oldest stamp that is valid now for a value that depends on these names. */
   minStamp(names: readonly NameHash[]): Stamp {
     let seq = this.#floor;
-    for (const name of names) seq = Math.max(seq, this.#lastChanged[this.#slotOf(name)] as number);
+    for (const name of names) seq = Math.max(seq, this.#lastChangeOf(name));
     return { logId: this.cursor.logId, seq };
   }
 
@@ -50,7 +56,7 @@ export class Validity {
     return covers(stamp, this.minStamp(names));
   }
 
-  isValid(entry: Entry): boolean {
+  isValid(entry: Stamped): boolean {
     if (entry.validAt === this.cursor) return true;
     if (!this.accepts(entry, entry.dependsOn) && !this.#spares(entry)) return false;
     entry.validAt = this.cursor;
@@ -59,7 +65,7 @@ export class Validity {
 
   apply(record: LogRecord): void {
     const { seq, nonce, names } = record;
-    this.#recent.add(record);
+    this.#details.add(record);
     for (const name of names) this.#lastChanged[this.#slotOf(hashName(name))] = seq;
     this.cursor = { logId: this.cursor.logId, seq, nonce };
   }
@@ -71,11 +77,17 @@ export class Validity {
     this.cursor = position;
   }
 
-  #spares({ logId, seq, validAt, value, dependsOn, affectedBy }: Entry): boolean {
+  #spares({ logId, seq, validAt, value, dependsOn, affectedBy }: Stamped): boolean {
     if (!affectedBy || logId !== this.cursor.logId) return false;
     const from = Math.max(seq, validAt?.seq ?? 0);
     const isAffected = (detail: unknown): boolean => affectedBy(value, detail);
-    return from >= this.#floor && this.#recent.spare(from, this.cursor.seq, dependsOn, isAffected);
+    return (
+      from >= this.#floor && dependsOn.every((name) => this.#details.spare(name, from, isAffected))
+    );
+  }
+
+  #lastChangeOf(name: NameHash): number {
+    return this.#lastChanged[this.#slotOf(name)] as number;
   }
 
   /** Whole caches have slots of their own. A key that shared one would empty it at each write. */

@@ -5,11 +5,12 @@ import type { Found } from '../search/find.ts';
 import { readShopType, readShopTypes } from '../shop-types/reads.ts';
 import type { Shop } from '../shops/model.ts';
 import { readPageSize } from './arguments.ts';
+import { affectsRanking, type ShopChange } from './changes.ts';
 import { HEAD_LENGTH, headOf, isCommon } from './common.ts';
 import { decodeCursor } from './cursor.ts';
 import type { Facet, FacetRequest, ValueCount } from './facets.ts';
 import type { Criteria } from './filters.ts';
-import type { Order, Position, Ranking } from './search.ts';
+import type { Order, Position, Ranking, Search } from './search.ts';
 
 export interface Page extends Ranking {
   readonly order: Order;
@@ -132,23 +133,29 @@ export class Connection {
       const head = found ?? EMPTY;
       const start = this.#after ? indexAfter(head, this.#after) : 0;
       const isWholeList = head.ids.length < HEAD_LENGTH;
-      return isWholeList || start + this.#first < head.ids.length
-        ? this.#slice(head, start)
-        : this.#fromSearch();
+      const isInHead = isWholeList || start + this.#first < head.ids.length;
+      // So that a write outdates the response only if it changes this page, not the rest of the head.
+      const affectedBy = isInHead ? affectsPage(this.#search(), head, start) : affectsNothing;
+      reader.scope.usedPart(head, affectedBy);
+      return isInHead ? this.#slice(head, start) : this.#fromSearch();
     });
   }
 
   #fromSearch(): Awaitable<Page> {
     const { store, reader } = this.#context;
-    const search = {
+    return andThen(reader.get(store.caches.searches, this.#search()), (found) =>
+      this.#slice(found ?? EMPTY, 0),
+    );
+  }
+
+  /** The page, and one shop to show that more follow. */
+  #search(): Search {
+    return {
       criteria: this.#criteria,
       order: this.#order,
       after: this.#after,
       limit: this.#first + 1,
     };
-    return andThen(reader.get(store.caches.searches, search), (found) =>
-      this.#slice(found ?? EMPTY, 0),
-    );
   }
 
   #slice({ ids, ranks }: Ranking, start: number): Page {
@@ -170,6 +177,17 @@ export class Connection {
   #isListable(shop: Shop | null): shop is Shop {
     return shop !== null && (shop.location !== null || this.#criteria.near === undefined);
   }
+}
+
+/** The memo keeps the function that this returns, so that holds neither the head nor the request. */
+function affectsPage(search: Search, head: Ranking, start: number): (change: unknown) => boolean {
+  const end = start + search.limit;
+  const page = { ids: head.ids.slice(start, end), ranks: head.ranks.slice(start, end) };
+  return (change) => affectsRanking(search, page, change as ShopChange);
+}
+
+function affectsNothing(): boolean {
+  return false;
 }
 
 function indexAfter({ ids, ranks }: Ranking, after: Position): number {

@@ -488,6 +488,12 @@ interface ReadScope {
   bypassed(): void;
   /** Says that the request used the current time, so `expiresAt` is this (epoch ms) at the latest. */
   expireBy(time: number): void;
+  /**
+   * Says that the request used only a part of a value that it has read from a cache with `affectedBy`.
+   * Its receipt then outlives the details that this function finds not to affect the part. Call it
+   * at most once for each read.
+   */
+  usedPart(value: object, affectedBy: (detail: unknown) => boolean): void;
   /** Undefined if anything was stale or bypassed the cache. */
   receipt(): Receipt | undefined;
 }
