@@ -1,6 +1,6 @@
 import { Random } from '../support/random.ts';
 import type { Target } from '../support/report.ts';
-import { checkAnswers, fleet, race, releasedFleet } from './http.ts';
+import { checkAnswers, type Fleet, fleet, race, releasedFleet } from './http.ts';
 import { manyShops, someIds } from './requests.ts';
 import { SHOPS, type Workload } from './workload.ts';
 
@@ -30,11 +30,12 @@ export const batches: Workload = {
       await rig.servers('apollo', shared),
     );
     const released = await releasedFleet(rig, options);
-    const compressed = (['gzip', 'br'] as const).map((encoding) => ({
-      ...ours,
-      name: `shopgraph, to clients that accept \`${encoding}\``,
-      encoding,
-    }));
+    const compressed: Fleet[] = [];
+    // Each has a server of its own. In a shared one a round's requests would repeat, and hit the memo.
+    for (const encoding of ['gzip', 'br'] as const) {
+      const name = `shopgraph, to clients that accept \`${encoding}\``;
+      compressed.push({ ...fleet(name, own, await rig.shopgraph(own)), encoding });
+    }
     const fleets = [ours, ...compressed, released, mercurius, apollo];
 
     const everyShop = Array.from({ length: SHOPS / WARMING_BATCH }, (_, batch) =>
