@@ -27,17 +27,22 @@ export interface StoredCache {
 
 const fields = `id externalId name images area address location { latitude longitude } avgPrice sold
   commentCount score openHours featured version createdAt updatedAt type { id name icon sort }
-  vouchers { id title subtitle rules price value active }`;
+  phone website city tags attributes { key value } timeZone
+  vouchers { id externalId version title subtitle rules price value active }`;
 
 const queries = [
   `{ shopsByIds(ids: [1, 2, 3, 4, 5, 6]) { ${fields} } }`,
   '{ shopByExternalId(externalId: "A-1") { id } unknown: shopByExternalId(externalId: "B") { id } }',
   '{ shops(orderBy: SCORE_DESC, first: 3) { totalCount edges { cursor node { id } } } }',
+  '{ searchShops(text: "cornr") { totalCount edges { cursor node { id } } } }',
+  '{ shops(filter: { tag: "tea", openAt: "2026-03-02T09:30Z" }) { nodes { id } } }',
 ].map((query) => query.replaceAll(/\s+/g, ' '));
 
 const writes = [
   'updateShop(id: 1, input: { name: "Café 茶 🍜", score: null })',
-  'createShop(input: { name: "Corner", externalId: "A-1", avgPrice: "0.10", featured: true })',
+  `createShop(input: { name: "Corner", externalId: "A-1", avgPrice: "0.10", featured: true,
+    phone: "+44 20 7946 0000", website: "https://corner.example", city: "London", tags: ["Tea"],
+    attributes: [{ key: "wifi", value: "free" }], timeZone: "Europe/London", openHours: "Mo-Fr 09:00-17:00" })`,
 ];
 
 const token = 'a-token-for-this-script-alone';
