@@ -1,6 +1,6 @@
 import { Random } from '../support/random.ts';
 import type { Target } from '../support/report.ts';
-import { checkAnswers, type Fleet, fleet, race, releasedFleet } from './http.ts';
+import { checkAnswers, type Fleet, fleet, race, releasedFleet, warm } from './http.ts';
 import { manyShops, someIds } from './requests.ts';
 import { SHOPS, type Workload } from './workload.ts';
 
@@ -41,6 +41,8 @@ export const batches: Workload = {
     const everyShop = Array.from({ length: SHOPS / WARMING_BATCH }, (_, batch) =>
       manyShops(Array.from({ length: WARMING_BATCH }, (_, at) => batch * WARMING_BATCH + at + 1)),
     );
+    // In turn: all at once, on the one core that they share, they would time out.
+    for (const one of fleets) await warm(one, everyShop);
     await checkAnswers(fleets, everyShop);
 
     const trace = (round: number): string[] =>
