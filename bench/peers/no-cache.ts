@@ -18,8 +18,8 @@ const scope: ReadScope = {
   names: [],
   trace: undefined,
   bypassed: ignore,
-  expireBy: () => {},
-  usedPart: () => {},
+  expireBy: ignore,
+  usedPart: ignore,
   receipt: () => undefined,
 };
 

@@ -2,6 +2,7 @@ import type { ReadScope, Receipt, Tier, TracedRead } from '../api.ts';
 import type { Entry } from '../entry.ts';
 import type { NameHash } from '../names.ts';
 import type { Clock, Stamp } from '../ports.ts';
+import type { IsAffected } from '../protocol/details.ts';
 import type { Protocol } from '../protocol/protocol.ts';
 import type { Stamped } from '../protocol/validity.ts';
 
@@ -76,7 +77,7 @@ export class Scope implements ReadScope {
     this.#expiresBy = Math.min(this.#expiresBy, time);
   }
 
-  usedPart(value: object, affectedBy: (detail: unknown) => boolean): void {
+  usedPart(value: object, affectedBy: IsAffected): void {
     const read = this.#reads.findLast(({ entry, part }) => entry.value === value && !part);
     if (!read?.entry.affectedBy) return;
     const { logId, seq, dependsOn, validAt } = read.entry;
@@ -120,7 +121,7 @@ export class Scope implements ReadScope {
 }
 
 /** Outside the class, so that the function does not keep its scope in memory. */
-function judging(affectedBy: (detail: unknown) => boolean): Stamped['affectedBy'] {
+function judging(affectedBy: IsAffected): Stamped['affectedBy'] {
   return (_value, detail) => affectedBy(detail);
 }
 

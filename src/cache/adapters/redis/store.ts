@@ -97,6 +97,7 @@ async function inTrips<Item, Result>(
   items: readonly Item[],
   trip: (some: readonly Item[]) => Promise<Result[] | undefined>,
 ): Promise<Result[] | undefined> {
+  // Nearly every batch takes one trip, and need not be copied on the way there and back.
   if (items.length > 0 && items.length <= KEYS_PER_TRIP) return await trip(items);
   const results: Result[] = [];
   for (let start = 0; start < items.length; start += KEYS_PER_TRIP) {
