@@ -26,7 +26,7 @@ const config: CodegenConfig = {
       ],
       config: {
         namespacedImportName: 'Schema',
-        contextType: '../context.ts#CatalogContext',
+        contextType: '../graphql/context.ts#CatalogContext',
         // What each type's resolvers get as their parent.
         mappers: {
           Shop: '../shops/model.ts#Shop as ShopModel',

@@ -1,5 +1,5 @@
 /** Three instances, a private primary, replica and Redis, and a fault proxy on each link. */
-import { triggers } from '../src/catalog/triggers.ts';
+import { triggers } from '../src/catalog/store/triggers.ts';
 import { allStarted, type LocalRedis, startRedis } from '../src/local-stack/index.ts';
 import { type FaultProxy, startFaultProxy } from '../test/support/fault-proxy.ts';
 import { TOKEN } from './client.ts';

@@ -11,8 +11,8 @@ import { readFilter } from '../../src/catalog/lists/filters.ts';
 import { openDatabase } from '../../src/db/index.ts';
 import { createApp } from '../../src/server/app.ts';
 import { readSettings } from '../../src/server/index.ts';
-import { createLogger } from '../../src/server/logging/index.ts';
-import { connectSharedRedis } from '../../src/server/shared-redis.ts';
+import { createLogger } from '../../src/server/monitoring/logging/index.ts';
+import { connectSharedRedis } from '../../src/server/process/shared-redis.ts';
 import { noCache } from './no-cache.ts';
 
 type ShopsArguments = RequireFields<QueryShopsArgs, 'first' | 'orderBy'>;

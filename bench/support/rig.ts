@@ -10,7 +10,7 @@ import {
   startRedis,
   waitUntil,
 } from '../../src/local-stack/index.ts';
-import { NO_PRETENURING } from '../../src/server/heap.ts';
+import { NO_PRETENURING } from '../../src/server/process/heap.ts';
 import { built, type Program } from './build.ts';
 import { type Cores, pin, planCores } from './processes.ts';
 import { progress, rounded } from './report.ts';

@@ -1,4 +1,4 @@
-import type { Point } from '../../src/catalog/geography.ts';
+import type { Point } from '../../src/catalog/values/geography.ts';
 import { send } from '../load/client.ts';
 import { body, type Trace } from '../load/trace.ts';
 import { Random, zipf } from '../support/random.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { CACHE_RULES, toDefinition } from '../../src/cache/options.ts';
+import { CACHE_RULES, toDefinition } from '../../src/cache/api/options.ts';
 import { variables } from '../../src/server/settings/variables.ts';
 
 /** A line for each default of a setting, a flag, and the limits of `define`. */

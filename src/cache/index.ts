@@ -11,6 +11,14 @@ export { type PostgresTriggers, postgresTriggers } from './adapters/postgres/tri
 export { createRedis } from './adapters/redis/connect.ts';
 export type { TriggerStatus } from './adapters/trigger-install.ts';
 export type { TriggerTable, TriggerTables } from './adapters/trigger-tables.ts';
+export {
+  CacheBusyError,
+  CacheCommitUnknownError,
+  CacheError,
+  type CacheErrorCode,
+  CacheUnavailableError,
+  CacheUsageError,
+} from './api/errors.ts';
 export type {
   BloomOptions,
   Cache,
@@ -34,16 +42,8 @@ export type {
   TrackedCacheOptions,
   WatchOptions,
   WriteOptions,
-} from './api.ts';
-export { apolloResponseCache, type ResponseCacheOptions } from './apollo.ts';
-export { CacheClient } from './client.ts';
-export {
-  CacheBusyError,
-  CacheCommitUnknownError,
-  CacheError,
-  type CacheErrorCode,
-  CacheUnavailableError,
-  CacheUsageError,
-} from './errors.ts';
-export type { CacheEvents, CacheStats, CacheStatus, ClientStats } from './observe.ts';
+} from './api/types.ts';
+export { apolloResponseCache, type ResponseCacheOptions } from './client/apollo.ts';
+export { CacheClient } from './client/client.ts';
+export type { CacheEvents, CacheStats, CacheStatus, ClientStats } from './observe/stats.ts';
 export type { ChangeLog, SqlTransaction } from './ports.ts';

@@ -1,18 +1,18 @@
 import type { Inspection, ReadScope, TriggerStatus } from '../cache/index.ts';
 import type { Session } from '../db/index.ts';
-import type { CatalogContext, RequireToken } from './context.ts';
 import { deriveStale, keepDerived } from './derived/job.ts';
-import type { JobOptions } from './job.ts';
+import type { CatalogContext, RequireToken } from './graphql/context.ts';
 import { inspect } from './operations/inspect.ts';
 import { invalidateAll, invalidateShops } from './operations/invalidate.ts';
 import { sync } from './operations/sync.ts';
 import { type ShopSet, warm } from './operations/warm.ts';
-import { Reader } from './reader.ts';
 import { type Seeded, type SeedOptions, seed } from './seed/seed.ts';
 import { countShops } from './shops/caches.ts';
-import { type CatalogOptions, createStore } from './store.ts';
-import { triggers } from './triggers.ts';
-import { writeAll } from './write.ts';
+import type { JobOptions } from './store/job.ts';
+import { Reader } from './store/reader.ts';
+import { type CatalogOptions, createStore } from './store/store.ts';
+import { triggers } from './store/triggers.ts';
+import { writeAll } from './store/write.ts';
 
 export interface Catalog {
   /** The context for one GraphQL request. Every read of the request is recorded in `scope`. */

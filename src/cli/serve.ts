@@ -21,11 +21,11 @@ export function serveCommand(): Command {
 async function serve(workers: string | undefined): Promise<void> {
   const signal = stopSignal();
   const { readSettings } = await import('../server/settings/settings.ts');
-  const { createLogger } = await import('../server/logging/index.ts');
+  const { createLogger } = await import('../server/monitoring/logging/index.ts');
   const settings = readSettings({ ...process.env, WORKERS: workers });
   const logger = createLogger({ level: settings.logLevel });
   if (settings.workers > 1 && cluster.isPrimary) {
-    const { runWorkers } = await import('../server/workers/primary.ts');
+    const { runWorkers } = await import('../server/process/workers/primary.ts');
     return runWorkers(settings.workers, signal, logger);
   }
 

@@ -7,7 +7,7 @@ export async function withServices<T>(use: (services: Services) => Promise<T>): 
   // Not through the server's index, which would load Fastify and Apollo for nothing.
   const { readSettings } = await import('../server/settings/settings.ts');
   const settings = readSettings(await commandEnvironment());
-  const { openServices } = await import('../server/services.ts');
+  const { openServices } = await import('../server/process/services.ts');
   const services = await openServices(settings);
   try {
     return await use(services);

@@ -61,13 +61,13 @@ function printCommand(): Command {
     .description('print the SQL that installs them, for an administrator to run')
     .addHelpText('after', examples('triggers print | mysql -u root -p shopgraph'))
     .action(async () => {
-      const { triggers } = await import('../catalog/triggers.ts');
+      const { triggers } = await import('../catalog/store/triggers.ts');
       process.stdout.write(triggers.script);
     });
 }
 
 async function run(method: 'install' | 'status' | 'remove'): Promise<TriggerStatus> {
-  const { triggers } = await import('../catalog/triggers.ts');
+  const { triggers } = await import('../catalog/store/triggers.ts');
   const { requireMigrations } = await import('../db/index.ts');
   return withDatabase(async (database) => {
     if (method === 'install') await requireMigrations(database);

@@ -1,9 +1,6 @@
 /** Builds the parts of the HTTP server and connects them. */
 import type { Server } from 'node:http';
-import { BackPressure } from './back-pressure.ts';
 import { Compiler } from './compiler/compiler.ts';
-import { compressOtherRoutes } from './compression.ts';
-import { Drain } from './drain.ts';
 import { createApollo } from './graphql/apollo.ts';
 import { Documents } from './graphql/documents.ts';
 import { createHandler } from './graphql/handler.ts';
@@ -11,22 +8,25 @@ import { PersistedQueries } from './graphql/persisted-queries.ts';
 import { createResponder } from './graphql/respond.ts';
 import { ResponseMemo } from './graphql/response-memo.ts';
 import { createSchema, subgraphDefinition } from './graphql/schema.ts';
-import { createFastify } from './http-server.ts';
+import { BackPressure } from './http/back-pressure.ts';
+import { compressOtherRoutes } from './http/compression.ts';
+import { Drain } from './http/drain.ts';
+import { pageRoutes } from './http/pages.ts';
+import { createFastify } from './http/server.ts';
+import { createAuthenticator } from './http/tokens.ts';
 import { clientAddresses } from './limits/client-address.ts';
 import { CostlyQueries } from './limits/costly-queries.ts';
 import { RateLimit } from './limits/rate.ts';
 import { acceptWebSockets, Connections, serveEvents } from './live/index.ts';
-import { createRepeatLog, type Logger } from './logging/index.ts';
-import { logMutations } from './logging/mutations.ts';
-import { createMetrics } from './metrics/metrics.ts';
-import { monitoringRoutes } from './monitoring.ts';
-import { pageRoutes } from './pages.ts';
-import type { Services } from './services.ts';
+import { createRepeatLog, type Logger } from './monitoring/logging/index.ts';
+import { logMutations } from './monitoring/logging/mutations.ts';
+import { createMetrics } from './monitoring/metrics/metrics.ts';
+import { monitoringRoutes } from './monitoring/routes.ts';
+import type { Services } from './process/services.ts';
+import type { SharedRedis } from './process/shared-redis.ts';
+import type { TriggerWatch } from './process/trigger-watch.ts';
+import { shareReports } from './process/workers/worker.ts';
 import type { Settings } from './settings/settings.ts';
-import type { SharedRedis } from './shared-redis.ts';
-import { createAuthenticator } from './tokens.ts';
-import type { TriggerWatch } from './trigger-watch.ts';
-import { shareReports } from './workers/worker.ts';
 
 /** The server is not listening yet. `close` lets the requests under way finish first. */
 export async function createApp(

@@ -1,4 +1,5 @@
-export { openServices, type Services } from './services.ts';
+export { openServices, type Services } from './process/services.ts';
+export { type RunningServer, startServer } from './process/start.ts';
 export {
   type Environment,
   readDatabaseSettings,
@@ -7,4 +8,3 @@ export {
   SettingsError,
   settingNames,
 } from './settings/settings.ts';
-export { type RunningServer, startServer } from './start.ts';

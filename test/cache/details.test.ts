@@ -1,6 +1,6 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { CacheClient, type Changes } from '../../src/cache/index.ts';
-import { hashName } from '../../src/cache/names.ts';
+import { hashName } from '../../src/cache/protocol/names.ts';
 import { Validity } from '../../src/cache/protocol/validity.ts';
 import { LOGS, range, startFleet } from './fleet.ts';
 

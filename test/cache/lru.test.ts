@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { FrequencySketch } from '../../src/cache/expiry/frequency-sketch.ts';
-import { hashName } from '../../src/cache/names.ts';
+import { hashName } from '../../src/cache/protocol/names.ts';
 import { range, startFleet } from './fleet.ts';
 
 const MAX_BYTES = 200_000;

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { CacheUsageError } from '../../src/cache/index.ts';
-import { keyToString } from '../../src/cache/names.ts';
+import { keyToString } from '../../src/cache/protocol/names.ts';
 import { encodeValue } from '../../src/cache/read/codec.ts';
 import { startFleet } from './fleet.ts';
 

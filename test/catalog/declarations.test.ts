@@ -3,11 +3,11 @@ import { getTableColumns } from 'drizzle-orm';
 import { int, mysqlTable } from 'drizzle-orm/mysql-core';
 import { expect, it, onTestFinished } from 'vitest';
 import { isDetail } from '../../src/cache/protocol/details.ts';
-import { versionOf } from '../../src/catalog/cache-options.ts';
-import { ADMIN } from '../../src/catalog/caller.ts';
+import { ADMIN } from '../../src/catalog/access/caller.ts';
 import { isCommon } from '../../src/catalog/lists/common.ts';
 import { readFilter } from '../../src/catalog/lists/filters.ts';
 import { tagsOf } from '../../src/catalog/lists/tags.ts';
+import { versionOf } from '../../src/catalog/store/cache-options.ts';
 import { looseText } from '../../src/db/columns.ts';
 import { createFleet, createShop, updateShop } from '../support/catalog.ts';
 

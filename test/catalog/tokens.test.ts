@@ -1,7 +1,7 @@
 import { buildSchema } from 'graphql';
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { MUTATION_RIGHTS } from '../../src/catalog/access/rights.ts';
 import { typeDefs } from '../../src/catalog/index.ts';
-import { MUTATION_RIGHTS } from '../../src/catalog/rights.ts';
 import { codesOf, createFleet, type Fleet, type Instance } from '../support/catalog.ts';
 import { MUTATIONS } from '../support/mutations.ts';
 

@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest';
 import { createRedis } from '../../src/cache/adapters/redis/connect.ts';
 import { RedisLink } from '../../src/cache/adapters/redis/link.ts';
-import { Events } from '../../src/cache/events.ts';
+import { Events } from '../../src/cache/observe/events.ts';
 import { redisUrl } from '../support/servers.ts';
 
 /** A link to the shared Redis, closed when the test ends. */

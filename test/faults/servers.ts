@@ -1,6 +1,6 @@
 /** Servers in this process, for the tests in which the database moves, lags or is copied. */
 import { expect, type TestContext } from 'vitest';
-import { createLogger } from '../../src/server/logging/index.ts';
+import { createLogger } from '../../src/server/monitoring/logging/index.ts';
 import { startTestServer, type TestServer, type TestServerOptions } from '../support/server.ts';
 import { eventually } from './fleet.ts';
 

@@ -1,5 +1,9 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { createLogger, type LogLevel, logCacheEvents } from '../../src/server/logging/index.ts';
+import {
+  createLogger,
+  type LogLevel,
+  logCacheEvents,
+} from '../../src/server/monitoring/logging/index.ts';
 import { startFaultProxy } from '../support/fault-proxy.ts';
 import { type Answer, startTestServer, type TestServer } from '../support/server.ts';
 import { createDatabase, redisUrl } from '../support/servers.ts';

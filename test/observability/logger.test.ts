@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { Redis } from 'ioredis';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { createLogger, createRepeatLog } from '../../src/server/logging/index.ts';
+import { createLogger, createRepeatLog } from '../../src/server/monitoring/logging/index.ts';
 import { redisUrl } from '../support/servers.ts';
 
 function capture(isTTY = false) {

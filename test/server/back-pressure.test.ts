@@ -3,7 +3,7 @@ import { createServer, type ServerResponse } from 'node:http';
 import { type AddressInfo, connect, type Socket } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { BackPressure, type BackPressureLimits } from '../../src/server/back-pressure.ts';
+import { BackPressure, type BackPressureLimits } from '../../src/server/http/back-pressure.ts';
 import { CostlyQueries } from '../../src/server/limits/costly-queries.ts';
 import { SHOP, sharedServer } from './helpers.ts';
 

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
-import { createLogger } from '../../src/server/logging/index.ts';
+import { createLogger } from '../../src/server/monitoring/logging/index.ts';
 import { startTestServer, type TestServer, type TestServerOptions } from '../support/server.ts';
 
 /** One server for the whole file. The object is filled in before the first test. */

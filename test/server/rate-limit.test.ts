@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { readSettings } from '../../src/server/index.ts';
 import { clientAddresses } from '../../src/server/limits/client-address.ts';
-import { connectSharedRedis } from '../../src/server/shared-redis.ts';
+import { connectSharedRedis } from '../../src/server/process/shared-redis.ts';
 import { startFaultProxy } from '../support/fault-proxy.ts';
 import type { TestServer } from '../support/server.ts';
 import { redisUrl } from '../support/servers.ts';

@@ -1,8 +1,9 @@
 /** Three instances of the real cache, the memory adapters between them, and a check of every read. */
-import { Events } from '../../src/cache/events.ts';
+
+import { toDefinition } from '../../src/cache/api/options.ts';
+import { Instance } from '../../src/cache/client/instance.ts';
 import { CacheError, type LoadContext, type Receipt } from '../../src/cache/index.ts';
-import { Instance } from '../../src/cache/instance.ts';
-import { toDefinition } from '../../src/cache/options.ts';
+import { Events } from '../../src/cache/observe/events.ts';
 import { LEASE_MS } from '../../src/cache/ports.ts';
 import { History, type Write } from './history.ts';
 import { Mysql, type Snapshot, type Transaction } from './mysql.ts';

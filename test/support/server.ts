@@ -6,7 +6,7 @@ import {
   readSettings,
   startServer,
 } from '../../src/server/index.ts';
-import type { Logger } from '../../src/server/logging/index.ts';
+import type { Logger } from '../../src/server/monitoring/logging/index.ts';
 import { createDatabase, redisUrl, uniquePrefix } from './servers.ts';
 
 export const ADMIN_TOKEN = 'test-admin-token';

@@ -2,7 +2,7 @@
 import { createConnection } from 'mysql2/promise';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { triggers } from '../../src/catalog/index.ts';
-import { createLogger } from '../../src/server/logging/index.ts';
+import { createLogger } from '../../src/server/monitoring/logging/index.ts';
 import { cliPath, runCli } from '../support/cli.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
 import { createDatabase, sql } from '../support/servers.ts';

@@ -10,12 +10,12 @@ import { type Connection, createConnection } from 'mysql2/promise';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { namesOfInbox } from '../../src/cache/adapters/inbox.ts';
 import { CacheClient, type Changes } from '../../src/cache/index.ts';
-import { keyName, keyToString, wholeCacheName } from '../../src/cache/names.ts';
+import { keyName, keyToString, wholeCacheName } from '../../src/cache/protocol/names.ts';
 import { ADMIN, triggers } from '../../src/catalog/index.ts';
 import { invalidateShop } from '../../src/catalog/shops/caches.ts';
 import { SHOP_FIELDS } from '../../src/catalog/shops/fields.ts';
 import { columnsOf, selectShops } from '../../src/catalog/shops/model.ts';
-import type { Caches } from '../../src/catalog/store.ts';
+import type { Caches } from '../../src/catalog/store/store.ts';
 import { invalidateVoucher } from '../../src/catalog/vouchers/caches.ts';
 import { shops, shopTypes, vouchers } from '../../src/db/index.ts';
 import { createFleet, type Data } from '../support/catalog.ts';
@@ -198,6 +198,6 @@ it('knows every foreign key that changes cached rows without a trigger', async (
       AND CONCAT(update_rule, delete_rule) REGEXP 'CASCADE|SET'`,
   );
 
-  // Another one needs an entry under `cascades` in src/catalog/triggers.ts.
+  // Another one needs an entry under `cascades` in src/catalog/store/triggers.ts.
   expect(keys).toEqual([{ child: 'vouchers', parent: 'shops' }]);
 });

@@ -5,8 +5,9 @@
  *
  * Each member is optional, and a null is ignored, since that is how SQL leaves one out.
  */
-import { keyName, keyToString, tagNames, wholeCacheName } from '../names.ts';
+
 import { bytesOf, RECORD_BYTES } from '../ports.ts';
+import { keyName, keyToString, tagNames, wholeCacheName } from '../protocol/names.ts';
 
 /** More rows than this are a backlog, which costs less to log as a gap than to read. */
 export const INBOX_ROWS = 1_000;

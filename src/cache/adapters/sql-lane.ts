@@ -1,5 +1,5 @@
-import { closedError } from '../errors.ts';
-import { within } from '../timers.ts';
+import { closedError } from '../api/errors.ts';
+import { within } from '../runtime/timers.ts';
 import { systemClock } from './system-clock.ts';
 
 /** A balancer may forget an idle flow, so a connection is kept alive, and not used after long. */

@@ -1,5 +1,5 @@
 /** What the SQL logs share: they run statements through whichever driver or ORM the caller has. */
-import { describe, invalid } from '../check.ts';
+import { describe, invalid } from '../api/check.ts';
 import type { LogRecord, Member, SqlTransaction, Stamp } from '../ports.ts';
 
 /** A writer that stalls between statements, holding the clock row, is cut off after this long. */

@@ -1,7 +1,7 @@
 /** What installing triggers involves in any database. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Rule, rule } from '../check.ts';
-import { CacheBusyError } from '../errors.ts';
+import { type Rule, rule } from '../api/check.ts';
+import { CacheBusyError } from '../api/errors.ts';
 
 export interface TriggerStatus {
   /** `outdated` means that there are triggers, but not exactly those of this declaration. */

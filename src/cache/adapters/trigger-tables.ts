@@ -1,6 +1,6 @@
 /** What the rows of a table mean to the caches. Triggers are generated from this, for any database. */
 import { createHash } from 'node:crypto';
-import { arrayOf, checkOptions, describe, invalid, type Rule, rule } from '../check.ts';
+import { arrayOf, checkOptions, describe, invalid, type Rule, rule } from '../api/check.ts';
 
 /** Tables by their names in SQL. Columns, too, go by their names in SQL. */
 export type TriggerTables = Readonly<Record<string, TriggerTable>>;

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { hashName } from '../names.ts';
+import { hashName } from '../protocol/names.ts';
 import { FrequencySketch } from './frequency-sketch.ts';
 
 const LISTED = 1_000;

@@ -1,7 +1,7 @@
-import type { Background } from '../background.ts';
-import type { Entry } from '../entry.ts';
 import type { Lru } from '../local/lru.ts';
+import type { Entry } from '../protocol/entry.ts';
 import type { SharedEntries } from '../read/shared-entries.ts';
+import type { Background } from '../runtime/background.ts';
 import type { Rebuilder } from './rebuilder.ts';
 import type { Strategies } from './strategies.ts';
 

@@ -1,13 +1,13 @@
 import { AsyncResource } from 'node:async_hooks';
-import type { Background } from '../background.ts';
-import type { Asker, Entry, ExpiryMode } from '../entry.ts';
-import type { Metrics } from '../metrics.ts';
+import type { Metrics } from '../observe/metrics.ts';
+import { untraced } from '../observe/tracing.ts';
 import type { Clock } from '../ports.ts';
+import type { Asker, Entry, ExpiryMode } from '../protocol/entry.ts';
 import type { ReadMode } from '../protocol/protocol.ts';
 import type { Refresh } from '../read/flight.ts';
 import { outsideLoads } from '../read/nesting.ts';
 import type { ReadThrough } from '../read/read-through.ts';
-import { untraced } from '../tracing.ts';
+import type { Background } from '../runtime/background.ts';
 
 const QUEUE_LIMIT = 1_000;
 const BATCH_KEYS = 100;

@@ -1,7 +1,7 @@
-import type { Strategy } from '../api.ts';
-import { type Entry, type ExpiryMode, type Lifetime, NEVER } from '../entry.ts';
-import { DAY_MS, type Definition } from '../options.ts';
+import { DAY_MS, type Definition } from '../api/options.ts';
+import type { Strategy } from '../api/types.ts';
 import type { Clock } from '../ports.ts';
+import { type Entry, type ExpiryMode, type Lifetime, NEVER } from '../protocol/entry.ts';
 import { HotKeys } from './hot-keys.ts';
 
 const MIN_HOT_GRACE_MS = 60_000;

@@ -1,15 +1,15 @@
 import { BloomFilter as Bits } from 'bloomfilter';
-import type { Background } from '../background.ts';
-import { describe, MAX_TIMER_MS } from '../check.ts';
-import { Entry, NEVER } from '../entry.ts';
-import { CacheUnavailableError, CacheUsageError } from '../errors.ts';
-import type { Definition } from '../options.ts';
+import { describe, MAX_TIMER_MS } from '../api/check.ts';
+import { CacheUnavailableError, CacheUsageError } from '../api/errors.ts';
+import type { Definition } from '../api/options.ts';
+import { untraced } from '../observe/tracing.ts';
 import type { ChangeLog, Clock, Stamp } from '../ports.ts';
+import { Entry, NEVER } from '../protocol/entry.ts';
 import type { Protocol } from '../protocol/protocol.ts';
 import type { Validity } from '../protocol/validity.ts';
 import { LoadProof } from '../read/proof.ts';
-import { sleep, within } from '../timers.ts';
-import { untraced } from '../tracing.ts';
+import type { Background } from '../runtime/background.ts';
+import { sleep, within } from '../runtime/timers.ts';
 
 const FALSE_POSITIVE_RATE = 0.01;
 const MIN_CAPACITY = 10_000;

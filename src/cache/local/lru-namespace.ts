@@ -1,7 +1,7 @@
-import type { Entry } from '../entry.ts';
+import type { Definition } from '../api/options.ts';
 import type { Strategies } from '../expiry/strategies.ts';
-import { isEscaped } from '../names.ts';
-import type { Definition } from '../options.ts';
+import type { Entry } from '../protocol/entry.ts';
+import { isEscaped } from '../protocol/names.ts';
 import type { Validity } from '../protocol/validity.ts';
 import type { Lru, LruOwner } from './lru.ts';
 

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import type { Entry } from '../entry.ts';
-import type { ClientStats } from '../observe.ts';
+import type { ClientStats } from '../observe/stats.ts';
+import type { Entry } from '../protocol/entry.ts';
 
 /** An entry read this often, its load included, is not part of a scan. */
 const PROMOTION_READS = 3;

@@ -1,6 +1,6 @@
-import type { Events } from '../events.ts';
+import type { Events } from '../observe/events.ts';
+import { inSpan, startSpan } from '../observe/tracing.ts';
 import { type ChangeLog, type Clock, LEASE_MS, type Roster, type Stamp } from '../ports.ts';
-import { inSpan, startSpan } from '../tracing.ts';
 import { sharedRead } from './shared-read.ts';
 import { covers } from './validity.ts';
 

@@ -5,9 +5,9 @@
  * In a record, a detail is a JSON object among the names, and applies to the tags after it. A
  * release that knows nothing of details takes it for a name that nothing depends on.
  */
-import { invalid } from '../check.ts';
-import { hashName, type NameHash } from '../names.ts';
+import { invalid } from '../api/check.ts';
 import type { LogRecord } from '../ports.ts';
+import { hashName, type NameHash } from './names.ts';
 
 /** A value is loaded again if a detail that it has yet to judge is this many writes old. */
 const KEPT_RECORDS = 4_096;

@@ -1,6 +1,6 @@
-import type { Events } from '../events.ts';
+import type { Events } from '../observe/events.ts';
 import { type ChangeLog, type Clock, LEASE_MS, type Member } from '../ports.ts';
-import { repeat } from '../timers.ts';
+import { repeat } from '../runtime/timers.ts';
 import type { Follower } from './follower.ts';
 import type { LogCheck } from './log-check.ts';
 

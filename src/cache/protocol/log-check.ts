@@ -1,7 +1,7 @@
-import { CacheUnavailableError } from '../errors.ts';
-import type { Events } from '../events.ts';
+import { CacheUnavailableError } from '../api/errors.ts';
+import type { Events } from '../observe/events.ts';
 import type { Clock } from '../ports.ts';
-import { within } from '../timers.ts';
+import { within } from '../runtime/timers.ts';
 import { type Follower, ReadOnlyLogError } from './follower.ts';
 
 const WAIT_MS = 750;

@@ -1,6 +1,6 @@
-import type { Background } from '../background.ts';
-import type { Events } from '../events.ts';
-import type { ClientStats } from '../observe.ts';
+import type { Events } from '../observe/events.ts';
+import type { ClientStats } from '../observe/stats.ts';
+import { untraced } from '../observe/tracing.ts';
 import {
   type Bus,
   bytesOf,
@@ -12,8 +12,8 @@ import {
   type Position,
   RECORD_BYTES,
 } from '../ports.ts';
-import { repeat, sleep } from '../timers.ts';
-import { untraced } from '../tracing.ts';
+import type { Background } from '../runtime/background.ts';
+import { repeat, sleep } from '../runtime/timers.ts';
 import { Barrier } from './barrier.ts';
 import { Follower, type FollowerListener, ReadOnlyLogError } from './follower.ts';
 import { Lease } from './lease.ts';

@@ -1,4 +1,4 @@
-import type { Events } from '../events.ts';
+import type { Events } from '../observe/events.ts';
 import type { Clock } from '../ports.ts';
 
 /** `reset` takes a lease, so no operator changes the logId this often. */

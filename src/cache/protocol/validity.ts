@@ -9,10 +9,11 @@
  * - So a value is valid if its stamp covers the last write to each name that it depends on, or if
  *   the details of the later writes show that they left it as it was.
  */
-import type { Entry } from '../entry.ts';
-import { hashName, type NameHash } from '../names.ts';
+
 import type { LogRecord, Position, Stamp } from '../ports.ts';
 import { RecentDetails } from './details.ts';
+import type { Entry } from './entry.ts';
+import { hashName, type NameHash } from './names.ts';
 
 /** The cursor of an instance that has not read the log yet. */
 export const NOWHERE: Position = { logId: '', seq: 0, nonce: '' };

@@ -8,9 +8,9 @@
  * A release that lacks the last line fails to decode it, and so misses. A new mark it would misread.
  */
 import { types } from 'node:util';
-import { describe } from '../check.ts';
-import { CacheUsageError } from '../errors.ts';
-import type { Definition } from '../options.ts';
+import { describe } from '../api/check.ts';
+import { CacheUsageError } from '../api/errors.ts';
+import type { Definition } from '../api/options.ts';
 
 const MAX_DEPTH = 100;
 const MARKS: readonly string[] = ['$date', '$bigint', '$number', '$undefined', '$object'];

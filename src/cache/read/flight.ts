@@ -1,7 +1,7 @@
-import type { Tier } from '../api.ts';
-import type { Address, Entry, ExpiryMode } from '../entry.ts';
-import type { KeyOptions } from '../options.ts';
+import type { KeyOptions } from '../api/options.ts';
+import type { Tier } from '../api/types.ts';
 import type { Stamp } from '../ports.ts';
+import type { Address, Entry, ExpiryMode } from '../protocol/entry.ts';
 import { covers, type Validity } from '../protocol/validity.ts';
 import type { Read } from './nesting.ts';
 

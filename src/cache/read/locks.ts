@@ -2,11 +2,11 @@
  * A per-key mutex lets one instance load a key while the others wait for its entry. It only saves
  * work: each waiter checks the stamp of what it finds, and with Redis down everybody just loads.
  */
-import { CacheBusyError } from '../errors.ts';
-import type { Metrics } from '../metrics.ts';
+import { CacheBusyError } from '../api/errors.ts';
+import type { Metrics } from '../observe/metrics.ts';
+import { startSpan } from '../observe/tracing.ts';
 import type { Claim, Clock, LockOwner, LockRequest, SharedStore } from '../ports.ts';
-import { repeat, sleep } from '../timers.ts';
-import { startSpan } from '../tracing.ts';
+import { repeat, sleep } from '../runtime/timers.ts';
 
 /** Others take over a lock that has not been renewed for `MEMBER_TTL_MS`. */
 const RENEW_EVERY_MS = 500;

@@ -2,7 +2,7 @@
  * A replica, or a primary that has been replaced, answers a SELECT like any other server. So a
  * proven load reads the log's position before its rows, and its stamp is no higher than that.
  */
-import type { Proof } from '../api.ts';
+import type { Proof } from '../api/types.ts';
 import type { ChangeLog, Stamp } from '../ports.ts';
 import { covers, NOWHERE } from '../protocol/validity.ts';
 

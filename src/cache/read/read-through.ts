@@ -1,11 +1,11 @@
-import { type Address, dependingOn, Entry } from '../entry.ts';
+import type { Definition, KeyOptions } from '../api/options.ts';
 import { dueBy, type Strategies } from '../expiry/strategies.ts';
 import type { BloomFilter } from '../local/bloom-filter.ts';
 import type { LruNamespace } from '../local/lru-namespace.ts';
-import type { Metrics } from '../metrics.ts';
-import { randomId } from '../names.ts';
-import type { Definition, KeyOptions } from '../options.ts';
+import type { Metrics } from '../observe/metrics.ts';
 import type { Clock, LockOwner } from '../ports.ts';
+import { type Address, dependingOn, Entry } from '../protocol/entry.ts';
+import { randomId } from '../protocol/names.ts';
 import type { Protocol, ReadMode } from '../protocol/protocol.ts';
 import { NOWHERE } from '../protocol/validity.ts';
 import { decodeValue, encodeValue } from './codec.ts';

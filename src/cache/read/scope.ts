@@ -1,8 +1,8 @@
-import type { ReadScope, Receipt, Tier, TracedRead } from '../api.ts';
-import type { Entry } from '../entry.ts';
-import type { NameHash } from '../names.ts';
+import type { ReadScope, Receipt, Tier, TracedRead } from '../api/types.ts';
 import type { Clock, Stamp } from '../ports.ts';
 import type { IsAffected } from '../protocol/details.ts';
+import type { Entry } from '../protocol/entry.ts';
+import type { NameHash } from '../protocol/names.ts';
 import type { Protocol } from '../protocol/protocol.ts';
 import type { Stamped } from '../protocol/validity.ts';
 

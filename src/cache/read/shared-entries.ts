@@ -6,6 +6,9 @@
  *
  * What an entry depends on beyond its key's own tags follows as `dependsOn`, in hashes of names.
  */
+
+import type { Definition, KeyOptions } from '../api/options.ts';
+import type { Clock, LockOwner, SharedStore, Stamp } from '../ports.ts';
 import {
   type Address,
   dependingOn,
@@ -13,10 +16,8 @@ import {
   EXPIRY_MODES,
   type ExpiryMode,
   NEVER,
-} from '../entry.ts';
-import type { NameHash } from '../names.ts';
-import type { Definition, KeyOptions } from '../options.ts';
-import type { Clock, LockOwner, SharedStore, Stamp } from '../ports.ts';
+} from '../protocol/entry.ts';
+import type { NameHash } from '../protocol/names.ts';
 import { decodeValue, encodeValue } from './codec.ts';
 
 interface Stored extends Stamp {

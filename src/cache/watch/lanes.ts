@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import type { Clock } from '../ports.ts';
-import { sleep, within } from '../timers.ts';
+import { sleep, within } from '../runtime/timers.ts';
 
 /**
  * `first` is for a watch's first run, `busy` for one that is slow or keeps being outdated, and

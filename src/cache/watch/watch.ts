@@ -8,16 +8,16 @@
  *   afterwards. So it keeps the promise, as a read would.
  */
 import { isDeepStrictEqual } from 'node:util';
-import type { ReadScope, Receipt } from '../api.ts';
-import type { Background } from '../background.ts';
-import { MAX_TIMER_MS } from '../check.ts';
-import { CacheBusyError, CacheUnavailableError } from '../errors.ts';
-import type { Events } from '../events.ts';
-import type { NameHash } from '../names.ts';
+import { MAX_TIMER_MS } from '../api/check.ts';
+import { CacheBusyError, CacheUnavailableError } from '../api/errors.ts';
+import type { ReadScope, Receipt } from '../api/types.ts';
+import type { Events } from '../observe/events.ts';
 import type { Clock } from '../ports.ts';
+import type { NameHash } from '../protocol/names.ts';
 import type { Protocol } from '../protocol/protocol.ts';
 import { Scope } from '../read/scope.ts';
-import { sleep } from '../timers.ts';
+import type { Background } from '../runtime/background.ts';
+import { sleep } from '../runtime/timers.ts';
 import type { Lane, Lanes } from './lanes.ts';
 
 /** The pause between two runs. It doubles each time that a result is outdated within it. */

@@ -1,10 +1,10 @@
-import type { ReadScope, WatchOptions } from '../api.ts';
-import type { Background } from '../background.ts';
-import { closedError } from '../errors.ts';
-import type { Events } from '../events.ts';
-import { hashName, type NameHash } from '../names.ts';
+import { closedError } from '../api/errors.ts';
+import type { ReadScope, WatchOptions } from '../api/types.ts';
+import type { Events } from '../observe/events.ts';
 import type { Clock } from '../ports.ts';
+import { hashName, type NameHash } from '../protocol/names.ts';
 import type { Protocol } from '../protocol/protocol.ts';
+import type { Background } from '../runtime/background.ts';
 import { Lanes } from './lanes.ts';
 import { Watch, type WatchHost } from './watch.ts';
 import { Watcher } from './watcher.ts';

@@ -1,7 +1,6 @@
-import type { Cache, Changes } from '../api.ts';
-import { checkKeys, describe, invalid } from '../check.ts';
-import { CacheCommitUnknownError, CacheUsageError } from '../errors.ts';
-import { keyName, tagNames, wholeCacheName } from '../names.ts';
+import { checkKeys, describe, invalid } from '../api/check.ts';
+import { CacheCommitUnknownError, CacheUsageError } from '../api/errors.ts';
+import type { Cache, Changes } from '../api/types.ts';
 import {
   bytesOf,
   type ChangeLog,
@@ -10,6 +9,7 @@ import {
   type SqlTransaction,
 } from '../ports.ts';
 import { encodeDetail, isDetail } from '../protocol/details.ts';
+import { keyName, tagNames, wholeCacheName } from '../protocol/names.ts';
 import type { Evict } from './evictor.ts';
 
 /** A record is read by every instance, so it is kept small. More keys name their whole cache. */

@@ -1,10 +1,10 @@
-import type { Background } from '../background.ts';
-import { EXPIRY_MODES, type ExpiryMode } from '../entry.ts';
+import type { Definition } from '../api/options.ts';
 import type { Rebuilder } from '../expiry/rebuilder.ts';
 import type { LruNamespace } from '../local/lru-namespace.ts';
-import type { Definition } from '../options.ts';
 import type { Stamp } from '../ports.ts';
+import { EXPIRY_MODES, type ExpiryMode } from '../protocol/entry.ts';
 import type { SharedEntries } from '../read/shared-entries.ts';
+import type { Background } from '../runtime/background.ts';
 
 const RETRY_DELAYS_MS: readonly number[] = [500, 1_000, 2_000, 4_000, 8_000, 16_000, 32_000];
 const MAX_RETRYING_KEYS = 50_000;

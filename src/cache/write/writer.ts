@@ -1,12 +1,12 @@
-import type { WriteOptions } from '../api.ts';
-import { Background } from '../background.ts';
-import { checkOptions, describe, invalid } from '../check.ts';
-import { CacheUnavailableError } from '../errors.ts';
-import type { Events } from '../events.ts';
-import { WRITE_RULES } from '../options.ts';
+import { checkOptions, describe, invalid } from '../api/check.ts';
+import { CacheUnavailableError } from '../api/errors.ts';
+import { WRITE_RULES } from '../api/options.ts';
+import type { WriteOptions } from '../api/types.ts';
+import type { Events } from '../observe/events.ts';
 import type { ChangeLog, Clock, Position } from '../ports.ts';
 import type { Protocol } from '../protocol/protocol.ts';
-import { sleep } from '../timers.ts';
+import { Background } from '../runtime/background.ts';
+import { sleep } from '../runtime/timers.ts';
 import { ChangeSet } from './change-set.ts';
 
 /** The path of a write: commit with its record, delete from both tiers, wait at the barrier. */

@@ -4,10 +4,10 @@ import type { MySqlTable } from 'drizzle-orm/mysql-core';
 import type { SqlValue } from 'mysql2/promise';
 import { fingerprint, maxLengthOf, searchTerms, shopTags } from '../../db/index.ts';
 import { HOURS_COLUMNS, hoursValues } from '../hours/columns.ts';
-import { nonBlankText } from '../rules.ts';
 import { popularityLevel, termRows } from '../search/terms.ts';
 import type { ShopField, ShopRow, ShopValues } from '../shops/fields.ts';
 import type { Shop } from '../shops/model.ts';
+import { nonBlankText } from '../values/rules.ts';
 
 /** The fingerprint in `db/tables.ts` covers these, and the level of popularity. */
 export const SOURCE_FIELDS = [

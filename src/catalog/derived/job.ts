@@ -7,10 +7,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { count, eq } from 'drizzle-orm';
 import { mysqlChangeLog } from '../../cache/index.ts';
 import { type Database, DERIVE_STATE, inTransaction, shops } from '../../db/index.ts';
-import type { JobOptions } from '../job.ts';
 import { DERIVED_TAG } from '../lists/tags.ts';
-import type { Store } from '../store.ts';
-import { write } from '../write.ts';
+import type { JobOptions } from '../store/job.ts';
+import type { Store } from '../store/store.ts';
+import { write } from '../store/write.ts';
 import { deriveShops, staleIds, type WhenLocked } from './derive.ts';
 
 const POLL_MS = 1_000;

@@ -6,7 +6,7 @@ import type { Voucher as VoucherModel } from '../vouchers/model.ts';
 import type { Period } from '../hours/week.ts';
 import type { Connection, Edge, Page } from '../lists/connection.ts';
 import type { Cluster } from '../lists/clusters.ts';
-import type { CatalogContext } from '../context.ts';
+import type { CatalogContext } from '../graphql/context.ts';
 export type Omit<T, K extends keyof T> = Pick<T, Exclude<keyof T, K>>;
 export type RequireFields<T, K extends keyof T> = Omit<T, K> & { [P in K]-?: NonNullable<T[P]> };
 

@@ -1,8 +1,8 @@
 /** Which time zone a shop is in, and what the clocks there show. The rules are those of Node. */
 import zoneOfPoint from '@photostructure/tz-lookup';
 import { LRUCache } from 'lru-cache';
-import type { Point } from '../geography.ts';
-import type { Rule } from '../rules.ts';
+import type { Point } from '../values/geography.ts';
+import type { Rule } from '../values/rules.ts';
 import { DAY_MINUTES, MINUTE_MS } from './week.ts';
 
 /** Newer versions of Node would also take an offset such as "+01:00", which follows no rules. */

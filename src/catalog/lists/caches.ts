@@ -7,10 +7,10 @@
  */
 import type { Cache, Changes } from '../../cache/index.ts';
 import { type Db, shops } from '../../db/index.ts';
-import { versionOf } from '../cache-options.ts';
-import type { CatalogCacheOptions, DefineCache } from '../define-cache.ts';
 import { findShops, type TextSearch } from '../search/find.ts';
 import { textSearchKey, textSearchTags } from '../search/keys.ts';
+import { versionOf } from '../store/cache-options.ts';
+import type { CatalogCacheOptions, DefineCache } from '../store/define-cache.ts';
 import { affectsMatches, affectsRanking, type ShopChange } from './changes.ts';
 import { type Cluster, type ClusterRequest, selectClusters } from './clusters.ts';
 import { countKey, listKey } from './common.ts';

@@ -6,7 +6,7 @@
  */
 import { type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import { type Db, shops } from '../../db/index.ts';
-import type { Box, Point } from '../geography.ts';
+import type { Box, Point } from '../values/geography.ts';
 import { type Criteria, matching } from './filters.ts';
 import { fromShops } from './statements.ts';
 

@@ -3,7 +3,7 @@
  * in any order. There are few of them, so the head of each (its first 201 shops) is kept in both
  * tiers, under a key that operators can read and give to `cache inspect`.
  */
-import { parseId } from '../ids.ts';
+import { parseId } from '../values/ids.ts';
 import type { Criteria } from './filters.ts';
 import { type Order, type Search, SHOP_ORDERS } from './search.ts';
 

@@ -1,9 +1,9 @@
-import type { CatalogContext } from '../context.ts';
-import { distanceMeters } from '../geography.ts';
-import { type Awaitable, andThen } from '../reader.ts';
+import type { CatalogContext } from '../graphql/context.ts';
 import type { Found } from '../search/find.ts';
 import { readShopType, readShopTypes } from '../shop-types/reads.ts';
 import type { Shop } from '../shops/model.ts';
+import { type Awaitable, andThen } from '../store/reader.ts';
+import { distanceMeters } from '../values/geography.ts';
 import { readPageSize } from './arguments.ts';
 import { affectsRanking, type ShopChange } from './changes.ts';
 import { HEAD_LENGTH, headOf, isCommon } from './common.ts';

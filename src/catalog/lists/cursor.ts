@@ -1,5 +1,5 @@
 /** A cursor holds a position, not a shop, so it still works after its shop changes or is deleted. */
-import { badInput } from '../errors.ts';
+import { badInput } from '../graphql/errors.ts';
 import type { Order, Position } from './search.ts';
 
 const CURSOR = /^([A-Z_]+):(-?\d{1,15}):(\d{1,16})$/;

@@ -8,16 +8,16 @@
 import { and, type Column, eq, inArray, like, lte, not, type SQL, sql } from 'drizzle-orm';
 import { maxLengthOf, shops, shopTags, vouchers } from '../../db/index.ts';
 import type { ShopFilter } from '../generated/graphql.ts';
-import { type Box, boxAround, type Circle, isInBox } from '../geography.ts';
 import { openIn } from '../hours/columns.ts';
 import { epochMinuteOf } from '../hours/time-zones.ts';
-import { distinctIds, parseId } from '../ids.ts';
-import { toCents } from '../money.ts';
-import type { Reader } from '../reader.ts';
-import { money, text } from '../rules.ts';
 import { isMatch, type Match } from '../search/match.ts';
 import type { ShopField } from '../shops/fields.ts';
 import type { Shop } from '../shops/model.ts';
+import type { Reader } from '../store/reader.ts';
+import { type Box, boxAround, type Circle, isInBox } from '../values/geography.ts';
+import { distinctIds, parseId } from '../values/ids.ts';
+import { toCents } from '../values/money.ts';
+import { money, text } from '../values/rules.ts';
 import { checked, readBox, readCircle } from './arguments.ts';
 import { inBox, millimetresFrom } from './location-sql.ts';
 

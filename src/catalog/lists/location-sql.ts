@@ -1,7 +1,12 @@
 /** SQL for where a shop is: inside a box, and how far from a point. */
 import { and, between, gte, inArray, lte, or, type SQL, sql } from 'drizzle-orm';
 import { BANDS_PER_DEGREE, shops } from '../../db/index.ts';
-import { type Box, EARTH_RADIUS_METERS, type Point, RADIANS_PER_DEGREE } from '../geography.ts';
+import {
+  type Box,
+  EARTH_RADIUS_METERS,
+  type Point,
+  RADIANS_PER_DEGREE,
+} from '../values/geography.ts';
 
 /** A box that is taller than this is read as one range, whatever its width. */
 const MAX_LISTED_BANDS = 60 * BANDS_PER_DEGREE;

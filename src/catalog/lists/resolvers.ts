@@ -6,8 +6,8 @@ import type {
   ShopEdgeResolvers,
   ShopFacetsResolvers,
 } from '../generated/resolvers.ts';
-import { andThen } from '../reader.ts';
 import { indexOfTypes, readShopTypes } from '../shop-types/reads.ts';
+import { andThen } from '../store/reader.ts';
 import { Connection, type Page } from './connection.ts';
 import { encodeCursor } from './cursor.ts';
 import { readFilter } from './filters.ts';

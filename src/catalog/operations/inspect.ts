@@ -1,9 +1,9 @@
 import type { Inspection } from '../../cache/index.ts';
-import { badInput } from '../errors.ts';
-import { parseId } from '../ids.ts';
+import { badInput } from '../graphql/errors.ts';
 import { parseCountKey, parseListKey } from '../lists/common.ts';
 import { ALL_TYPES } from '../shop-types/caches.ts';
-import type { Caches, Store } from '../store.ts';
+import type { Caches, Store } from '../store/store.ts';
+import { parseId } from '../values/ids.ts';
 
 const EXAMPLES =
   'shop:7, shop-external-id:A1, shop-vouchers:7, voucher:3, shop-types:all, ' +

@@ -2,8 +2,8 @@
 import type { Changes } from '../../cache/index.ts';
 import { invalidateEveryList } from '../lists/caches.ts';
 import { invalidateShopTypes } from '../shop-types/caches.ts';
-import { type Caches, everyCache, type Store } from '../store.ts';
-import { write } from '../write.ts';
+import { type Caches, everyCache, type Store } from '../store/store.ts';
+import { write } from '../store/write.ts';
 
 /**
  * The rows' old values are unknown. The shops may have been in any list, had any `externalId`, lost

@@ -1,9 +1,9 @@
 import type { InspectedCopy } from '../../cache/index.ts';
-import { rethrowForClient } from '../errors.ts';
+import { READ_RIGHTS } from '../access/rights.ts';
 import type { CacheCopy } from '../generated/graphql.ts';
 import type { MutationResolvers, QueryResolvers } from '../generated/resolvers.ts';
-import { distinctIds } from '../ids.ts';
-import { READ_RIGHTS } from '../rights.ts';
+import { rethrowForClient } from '../graphql/errors.ts';
+import { distinctIds } from '../values/ids.ts';
 import { inspect } from './inspect.ts';
 import { invalidateAll, invalidateShops } from './invalidate.ts';
 import { sync } from './sync.ts';

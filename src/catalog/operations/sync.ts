@@ -1,5 +1,5 @@
 import { deriveStale } from '../derived/job.ts';
-import type { Store } from '../store.ts';
+import type { Store } from '../store/store.ts';
 
 /** Resolves once all that was committed before, and that the triggers saw, shows on every instance. */
 export async function sync(store: Store): Promise<void> {

@@ -3,9 +3,9 @@
  * and locks the rest, so instances that start together load each shop once between them.
  */
 import type { Read } from '../../db/index.ts';
-import type { JobOptions } from '../job.ts';
 import { countShops, shopIdPages } from '../shops/caches.ts';
-import type { Store } from '../store.ts';
+import type { JobOptions } from '../store/job.ts';
+import type { Store } from '../store/store.ts';
 
 export type ShopSet = 'featured' | 'all';
 

@@ -4,9 +4,9 @@
  * best are taken first, so the work hardly grows with the catalog.
  */
 import type { Db } from '../../db/index.ts';
-import type { Point } from '../geography.ts';
 import type { Criteria } from '../lists/filters.ts';
 import type { Ranking } from '../lists/search.ts';
+import type { Point } from '../values/geography.ts';
 import type { Match, TermSet } from './match.ts';
 import { expandWord, type Query, type TypeWords, type Word } from './query.ts';
 import { type Candidate, ranker } from './rank.ts';

@@ -1,5 +1,5 @@
 /** Puts the shops that a search found in order, by giving each a rank: the lower, the better. */
-import { distanceMeters, type Point } from '../geography.ts';
+import { distanceMeters, type Point } from '../values/geography.ts';
 import { MAX_WORDS, type Query, startsWith, type Word } from './query.ts';
 import { otherTexts, type Searchable, typeTerm } from './terms.ts';
 import { readWords } from './words.ts';

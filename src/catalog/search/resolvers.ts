@@ -1,14 +1,14 @@
 import { maxLengthOf, shops } from '../../db/index.ts';
-import type { CatalogContext } from '../context.ts';
 import type { QueryResolvers } from '../generated/resolvers.ts';
-import type { Point } from '../geography.ts';
+import type { CatalogContext } from '../graphql/context.ts';
 import { checked, readBox, readPoint } from '../lists/arguments.ts';
 import type { Cluster, ClusterRequest } from '../lists/clusters.ts';
 import { Connection } from '../lists/connection.ts';
 import { type Criteria, readFilter } from '../lists/filters.ts';
-import { type Awaitable, andThen } from '../reader.ts';
-import { text as textRule } from '../rules.ts';
 import { readShopTypes } from '../shop-types/reads.ts';
+import { type Awaitable, andThen } from '../store/reader.ts';
+import type { Point } from '../values/geography.ts';
+import { text as textRule } from '../values/rules.ts';
 import type { Found } from './find.ts';
 import { readQuery, typeWordsOf } from './query.ts';
 

@@ -1,9 +1,9 @@
 /** The statements of a search. Each names its index, so that both servers run it the same way. */
 import { and, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import { type Db, searchTerms, shops } from '../../db/index.ts';
-import type { Point } from '../geography.ts';
 import { type Criteria, matching } from '../lists/filters.ts';
 import { millimetresFrom } from '../lists/location-sql.ts';
+import type { Point } from '../values/geography.ts';
 import {
   countWords,
   hasTerm,

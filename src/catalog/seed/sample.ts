@@ -1,6 +1,6 @@
 /** Makes up shops and vouchers. The same count gives the same ones. */
 import type { shops, vouchers } from '../../db/index.ts';
-import { EARTH_RADIUS_METERS, type Point, RADIANS_PER_DEGREE } from '../geography.ts';
+import { EARTH_RADIUS_METERS, type Point, RADIANS_PER_DEGREE } from '../values/geography.ts';
 import { CITIES, OPEN_HOURS, TAGS } from './vocabulary.ts';
 
 type NewShop = typeof shops.$inferInsert;

@@ -11,9 +11,9 @@ import {
 } from '../../db/index.ts';
 import { deriveAdded } from '../derived/derive.ts';
 import { derivedValues } from '../derived/derivers.ts';
-import type { JobOptions } from '../job.ts';
-import type { Store } from '../store.ts';
-import { writeAll } from '../write.ts';
+import type { JobOptions } from '../store/job.ts';
+import type { Store } from '../store/store.ts';
+import { writeAll } from '../store/write.ts';
 import { type SamplePlan, sampleShop } from './sample.ts';
 import { TYPE_NAMES } from './vocabulary.ts';
 

@@ -1,5 +1,5 @@
 /** What made-up shops are made of. The cities are real; the shops are not. */
-import type { Point } from '../geography.ts';
+import type { Point } from '../values/geography.ts';
 
 /** The names of the types. Each language below has a word for each, in this order. */
 export const TYPE_NAMES = [

@@ -5,8 +5,8 @@
 import { getTableColumns } from 'drizzle-orm';
 import type { Cache, Changes, Strategy } from '../../cache/index.ts';
 import { shopTypes } from '../../db/index.ts';
-import { versionOf } from '../cache-options.ts';
-import type { DefineCache } from '../define-cache.ts';
+import { versionOf } from '../store/cache-options.ts';
+import type { DefineCache } from '../store/define-cache.ts';
 import type { ShopType } from './model.ts';
 
 export const ALL_TYPES = 'all';

@@ -1,5 +1,5 @@
 import { maxLengthOf, shopTypes } from '../../db/index.ts';
-import { nonBlankText, text } from '../rules.ts';
+import { nonBlankText, text } from '../values/rules.ts';
 
 export type ShopType = Readonly<typeof shopTypes.$inferSelect>;
 

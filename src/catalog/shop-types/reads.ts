@@ -1,6 +1,6 @@
 /** Looks types up in the one cached list of them. */
-import type { CatalogContext } from '../context.ts';
-import { type Awaitable, andThen } from '../reader.ts';
+import type { CatalogContext } from '../graphql/context.ts';
+import { type Awaitable, andThen } from '../store/reader.ts';
 import { ALL_TYPES } from './caches.ts';
 import type { ShopType } from './model.ts';
 

@@ -3,8 +3,8 @@ import type {
   QueryResolvers,
   ShopTypeResolvers,
 } from '../generated/resolvers.ts';
-import { parseId } from '../ids.ts';
 import { Connection } from '../lists/connection.ts';
+import { parseId } from '../values/ids.ts';
 import { readShopType, readShopTypes } from './reads.ts';
 import { createShopType, deleteShopType, updateShopType } from './writes.ts';
 

@@ -6,9 +6,9 @@ import type {
   UpdateShopTypeInput,
   UserError,
 } from '../generated/graphql.ts';
-import { checkInput, differs, notFound, userError } from '../input.ts';
-import type { Store } from '../store.ts';
-import { write, writeRow, written } from '../write.ts';
+import type { Store } from '../store/store.ts';
+import { write, writeRow, written } from '../store/write.ts';
+import { checkInput, differs, notFound, userError } from '../values/input.ts';
 import { invalidateShopTypes } from './caches.ts';
 import { type ShopType, shopTypeRules } from './model.ts';
 

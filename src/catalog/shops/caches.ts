@@ -2,13 +2,13 @@
 import { and, gt, inArray } from 'drizzle-orm';
 import type { Cache, Changes, Strategy } from '../../cache/index.ts';
 import { type Db, type Read, shops } from '../../db/index.ts';
-import { versionOf } from '../cache-options.ts';
-import type { DefineCache } from '../define-cache.ts';
 import { invalidateEveryList, type ListCaches } from '../lists/caches.ts';
 import { describeChange } from '../lists/changes.ts';
 import { type Criteria, matching } from '../lists/filters.ts';
 import { selectCounts } from '../lists/statements.ts';
 import { tagsAffectedBy } from '../lists/tags.ts';
+import { versionOf } from '../store/cache-options.ts';
+import type { DefineCache } from '../store/define-cache.ts';
 import type { ShopField } from './fields.ts';
 import { SHOP_SHAPE, type Shop, selectShops } from './model.ts';
 

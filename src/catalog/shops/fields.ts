@@ -3,14 +3,14 @@
  * export and the version of cached shops all follow from this table. A field's column is the one
  * with the same key in `db/tables.ts`, which also gives its length, default and nullability.
  * Add a new field at the end: exports write their columns in this order. It also needs a line in
- * `OWNER_MAY_SET`, in `catalog/rights.ts`.
+ * `OWNER_MAY_SET`, in `catalog/access/rights.ts`.
  *
  * This file imports only types, because `shopgraph import --help` lists the fields and should not
  * wait for Drizzle to load.
  */
 import type { Attribute, shops } from '../../db/index.ts';
 import type { CreateShopInput, UpdateShopInput } from '../generated/graphql.ts';
-import type { Point } from '../geography.ts';
+import type { Point } from '../values/geography.ts';
 
 export const shopFields = {
   externalId: {

@@ -2,11 +2,11 @@
 import type { Column } from 'drizzle-orm';
 import { type Attribute, maxLengthOf, shops, shopTags } from '../../db/index.ts';
 import type { UpdateShopInput, UserError } from '../generated/graphql.ts';
-import { pointRules } from '../geography.ts';
 import { timeZoneRule } from '../hours/time-zones.ts';
-import { parseId } from '../ids.ts';
-import { checkInput, convert, notFound } from '../input.ts';
-import { toMoney } from '../money.ts';
+import { pointRules } from '../values/geography.ts';
+import { parseId } from '../values/ids.ts';
+import { checkInput, convert, notFound } from '../values/input.ts';
+import { toMoney } from '../values/money.ts';
 import {
   between,
   count,
@@ -16,7 +16,7 @@ import {
   type Rule,
   text,
   webAddress,
-} from '../rules.ts';
+} from '../values/rules.ts';
 import {
   type Kind,
   SHOP_FIELDS,

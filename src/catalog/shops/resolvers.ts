@@ -1,12 +1,12 @@
-import type { CatalogContext } from '../context.ts';
+import { READ_RIGHTS } from '../access/rights.ts';
 import type { MutationResolvers, QueryResolvers, ShopResolvers } from '../generated/resolvers.ts';
-import { distanceMeters } from '../geography.ts';
+import type { CatalogContext } from '../graphql/context.ts';
 import { hoursFields } from '../hours/resolvers.ts';
-import { checkIdCount, parseId } from '../ids.ts';
 import { readPoint } from '../lists/arguments.ts';
-import { type Awaitable, andThen } from '../reader.ts';
-import { READ_RIGHTS } from '../rights.ts';
 import { readShopType } from '../shop-types/reads.ts';
+import { type Awaitable, andThen } from '../store/reader.ts';
+import { distanceMeters } from '../values/geography.ts';
+import { checkIdCount, parseId } from '../values/ids.ts';
 import type { Voucher } from '../vouchers/model.ts';
 import { shopRules } from './input.ts';
 import type { Shop as ShopModel } from './model.ts';

@@ -1,7 +1,7 @@
 /** Each of these writes a shop's row and reads it back, in one round trip. */
 import { type Column, type SQL, sql } from 'drizzle-orm';
 import { type Db, type RawRow, shops } from '../../db/index.ts';
-import { written } from '../write.ts';
+import { written } from '../store/write.ts';
 import type { ShopRow, ShopValues } from './fields.ts';
 import { SELECT_SHOPS, type Shop, toColumns, toShop } from './model.ts';
 

@@ -1,12 +1,12 @@
 /** Saves a batch of shops by their external ids, in one transaction. */
 import { eq, inArray, sql } from 'drizzle-orm';
 import { type Db, ERRNO, errnoOf, shops, shopTypes } from '../../db/index.ts';
-import { badInput, busy } from '../errors.ts';
 import type { CreateShopInput, UserError } from '../generated/graphql.ts';
-import { differs, userError } from '../input.ts';
+import { badInput, busy } from '../graphql/errors.ts';
 import { invalidateEveryList } from '../lists/caches.ts';
-import type { Store } from '../store.ts';
-import { type Write, write, written } from '../write.ts';
+import type { Store } from '../store/store.ts';
+import { type Write, write, written } from '../store/write.ts';
+import { differs, userError } from '../values/input.ts';
 import type { ShopValues } from './fields.ts';
 import { checkShopInput, NO_SUCH_TYPE, toShopValues } from './input.ts';
 import { type Shop, selectShops, toColumns } from './model.ts';

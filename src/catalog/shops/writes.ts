@@ -7,14 +7,14 @@ import type {
   UpdateShopInput,
   UserError,
 } from '../generated/graphql.ts';
-import { checkInput, differs, notFound, userError, versionConflict } from '../input.ts';
 import { describeChange } from '../lists/changes.ts';
 import { HOURS_TAG } from '../lists/tags.ts';
 import { invalidateUnknownShops } from '../operations/invalidate.ts';
-import { MAX_INT, type Rule } from '../rules.ts';
-import type { Store } from '../store.ts';
+import type { Store } from '../store/store.ts';
+import { type Write, write, writeRow } from '../store/write.ts';
+import { checkInput, differs, notFound, userError, versionConflict } from '../values/input.ts';
+import { MAX_INT, type Rule } from '../values/rules.ts';
 import { invalidateVoucher } from '../vouchers/caches.ts';
-import { type Write, write, writeRow } from '../write.ts';
 import { invalidateShop } from './caches.ts';
 import { SHOP_FIELDS, type ShopValues } from './fields.ts';
 import { checkShopInput, NO_SUCH_TYPE, toShopValues } from './input.ts';

@@ -2,10 +2,10 @@
 import { getTableColumns, inArray } from 'drizzle-orm';
 import type { Cache, Changes } from '../../cache/index.ts';
 import { vouchers } from '../../db/index.ts';
-import { versionOf } from '../cache-options.ts';
-import type { Rights } from '../caller.ts';
-import type { DefineCache } from '../define-cache.ts';
+import type { Rights } from '../access/caller.ts';
 import { VOUCHERS_TAG } from '../lists/tags.ts';
+import { versionOf } from '../store/cache-options.ts';
+import type { DefineCache } from '../store/define-cache.ts';
 import type { Voucher } from './model.ts';
 
 /** Both hold inactive vouchers too. The resolvers decide who sees those. */

@@ -1,5 +1,5 @@
 import { maxLengthOf, vouchers } from '../../db/index.ts';
-import { money, nonBlankText, text } from '../rules.ts';
+import { money, nonBlankText, text } from '../values/rules.ts';
 
 export type Voucher = Readonly<typeof vouchers.$inferSelect>;
 

@@ -1,13 +1,13 @@
-import type { CatalogContext } from '../context.ts';
-import { busy } from '../errors.ts';
+import { READ_RIGHTS } from '../access/rights.ts';
 import type {
   MutationResolvers,
   QueryResolvers,
   VoucherResolvers,
 } from '../generated/resolvers.ts';
-import { parseId } from '../ids.ts';
-import { type Awaitable, andThen } from '../reader.ts';
-import { READ_RIGHTS } from '../rights.ts';
+import type { CatalogContext } from '../graphql/context.ts';
+import { busy } from '../graphql/errors.ts';
+import { type Awaitable, andThen } from '../store/reader.ts';
+import { parseId } from '../values/ids.ts';
 import type { Voucher as VoucherModel } from './model.ts';
 import { createVoucher, deleteVoucher, updateVoucher } from './writes.ts';
 

@@ -1,18 +1,25 @@
 import { eq } from 'drizzle-orm';
 import { type Db, ERRNO, errnoOf, shops, vouchers } from '../../db/index.ts';
-import type { Rights } from '../caller.ts';
+import type { Rights } from '../access/caller.ts';
+import { requireOwnerOf } from '../access/rights.ts';
 import type {
   CreateVoucherInput,
   DeletePayload,
   UpdateVoucherInput,
   UserError,
 } from '../generated/graphql.ts';
-import { parseId } from '../ids.ts';
-import { checkInput, convert, differs, notFound, userError, versionConflict } from '../input.ts';
-import { toMoney } from '../money.ts';
-import { requireOwnerOf } from '../rights.ts';
-import type { Store } from '../store.ts';
-import { writeRow, written } from '../write.ts';
+import type { Store } from '../store/store.ts';
+import { writeRow, written } from '../store/write.ts';
+import { parseId } from '../values/ids.ts';
+import {
+  checkInput,
+  convert,
+  differs,
+  notFound,
+  userError,
+  versionConflict,
+} from '../values/input.ts';
+import { toMoney } from '../values/money.ts';
 import { invalidateMissingVoucher, invalidateVoucher } from './caches.ts';
 import { MAX_VOUCHERS_PER_SHOP, type Voucher, voucherRules } from './model.ts';
 

@@ -1,8 +1,8 @@
 import { hostname } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
 import type { CacheClient, CacheStatus } from '../../cache/index.ts';
-import type { Report } from '../metrics/report.ts';
-import { BOUNDS_MS, REQUEST_TIERS, type RequestTier } from '../metrics/request-times.ts';
+import type { Report } from '../monitoring/metrics/report.ts';
+import { BOUNDS_MS, REQUEST_TIERS, type RequestTier } from '../monitoring/metrics/request-times.ts';
 import type { Snapshot } from './snapshot.ts';
 
 const HOT_KEYS_SHOWN = 10;

@@ -14,8 +14,8 @@ import {
 } from '@apollo/server/plugin/disabled';
 import { type ExecutionResult, execute, GraphQLError, type GraphQLFormattedError } from 'graphql';
 import { encodeUtf8 } from '../compiler/json.ts';
-import type { Logger, RepeatLog } from '../logging/index.ts';
-import { sandboxLandingPage } from '../pages.ts';
+import { sandboxLandingPage } from '../http/pages.ts';
+import type { Logger, RepeatLog } from '../monitoring/logging/index.ts';
 import type { Documents } from './documents.ts';
 import { formatError, isBug } from './errors.ts';
 import { statusOfInvalid } from './media-types.ts';

@@ -12,14 +12,14 @@ import {
 import type { Compiler, FindCompiled } from '../compiler/compiler.ts';
 import { RawJson, writeData } from '../compiler/json.ts';
 import { toGraphQLError } from '../compiler/workarounds.ts';
+import { currentRequestId } from '../http/request-id.ts';
 import { type Cost, planCost, tooCostly, type Variables } from '../limits/cost.ts';
 import { COSTLY, type CostlyQueries } from '../limits/costly-queries.ts';
 import { documentBytes } from '../limits/document-bytes.ts';
 import { fragmentsOf } from '../limits/fragments.ts';
 import { withinTime } from '../limits/time.ts';
-import { currentRequestId } from '../request-id.ts';
+import { labelOf, type OperationLabel } from '../monitoring/tracing.ts';
 import type { Limits } from '../settings/settings.ts';
-import { labelOf, type OperationLabel } from '../tracing.ts';
 import { isTransient } from './errors.ts';
 import type { RequestContext, Run } from './request.ts';
 import { type CoerceVariables, variableCoercer } from './variables.ts';

@@ -3,7 +3,7 @@
  * and one hash in Redis for all instances. A client whose query has gone just sends it again.
  */
 import { LRUCache } from 'lru-cache';
-import type { SharedRedis } from '../shared-redis.ts';
+import type { SharedRedis } from '../process/shared-redis.ts';
 
 const LOCAL_MAX_BYTES = 8 * 1024 * 1024;
 const SHARED_MAX_QUERIES = 1_000;

@@ -3,12 +3,12 @@ import type { Span } from '@opentelemetry/api';
 import type { ExecutionResult, GraphQLFormattedError } from 'graphql';
 import type { ReadScope } from '../../cache/index.ts';
 import type { Catalog, CatalogContext } from '../../catalog/index.ts';
-import type { Encoding } from '../compression.ts';
-import type { Outcome, RequestTier } from '../metrics/request-times.ts';
-import { requestIdOf } from '../request-id.ts';
-import type { Services } from '../services.ts';
-import { isCaller, NO_TOKEN, rightsOf, type TokenCheck } from '../tokens.ts';
-import type { OperationLabel } from '../tracing.ts';
+import type { Encoding } from '../http/compression.ts';
+import { requestIdOf } from '../http/request-id.ts';
+import { isCaller, NO_TOKEN, rightsOf, type TokenCheck } from '../http/tokens.ts';
+import type { Outcome, RequestTier } from '../monitoring/metrics/request-times.ts';
+import type { OperationLabel } from '../monitoring/tracing.ts';
+import type { Services } from '../process/services.ts';
 import { type Accepted, negotiate } from './media-types.ts';
 
 /** What the resolvers get. */

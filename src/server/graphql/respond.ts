@@ -3,15 +3,15 @@
  * Apollo or a limit. So they all get the same headers, and each is counted once.
  */
 import { createHash } from 'node:crypto';
-import type { BackPressure } from '../back-pressure.ts';
-import { type Compressible, compress, isWorthCompressing } from '../compression.ts';
-import type { Drain } from '../drain.ts';
-import type { Logger } from '../logging/index.ts';
-import type { Metrics } from '../metrics/metrics.ts';
-import type { RequestTier } from '../metrics/request-times.ts';
-import { REQUEST_ID } from '../request-id.ts';
+import type { BackPressure } from '../http/back-pressure.ts';
+import { type Compressible, compress, isWorthCompressing } from '../http/compression.ts';
+import type { Drain } from '../http/drain.ts';
+import { REQUEST_ID } from '../http/request-id.ts';
+import type { Logger } from '../monitoring/logging/index.ts';
+import type { Metrics } from '../monitoring/metrics/metrics.ts';
+import type { RequestTier } from '../monitoring/metrics/request-times.ts';
+import { endSpan } from '../monitoring/tracing.ts';
 import type { Settings } from '../settings/settings.ts';
-import { endSpan } from '../tracing.ts';
 import { PLAIN_JSON } from './media-types.ts';
 import type { GraphQLRequest } from './request.ts';
 import { WriteBatch } from './write-batch.ts';

@@ -11,8 +11,8 @@
  */
 import { LRUCache } from 'lru-cache';
 import type { Receipt } from '../../cache/index.ts';
-import { compress, type Encoding, isWorthCompressing } from '../compression.ts';
-import type { OperationLabel } from '../tracing.ts';
+import { compress, type Encoding, isWorthCompressing } from '../http/compression.ts';
+import type { OperationLabel } from '../monitoring/tracing.ts';
 import type { Answer } from './respond.ts';
 
 interface Entry extends Answer {

@@ -2,8 +2,8 @@
 import type { IncomingMessage } from 'node:http';
 import type { GraphQLError } from 'graphql';
 import { LRUCache } from 'lru-cache';
+import type { SharedRedis } from '../process/shared-redis.ts';
 import type { Rate } from '../settings/values.ts';
-import type { SharedRedis } from '../shared-redis.ts';
 import type { ClientOf } from './client-address.ts';
 import { exceeded } from './exceeded.ts';
 

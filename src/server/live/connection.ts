@@ -3,7 +3,7 @@ import type { Writable } from 'node:stream';
 import type { GraphQLError, GraphQLFormattedError } from 'graphql';
 import { toBytes } from '../compiler/json.ts';
 import { exceeded } from '../limits/exceeded.ts';
-import type { DropReason, Transport } from '../metrics/live.ts';
+import type { DropReason, Transport } from '../monitoring/metrics/live.ts';
 import type { Capacity } from './capacity.ts';
 import { Credentials } from './credentials.ts';
 import { type Client, LiveOperation } from './live-operation.ts';

@@ -6,7 +6,7 @@ import {
   NO_KEYS,
   NO_TOKEN,
   type TokenCheck,
-} from '../tokens.ts';
+} from '../http/tokens.ts';
 
 const KEYS_RETRY_MS = 5_000;
 /** Node fires a timer of more than 24 days at once. */

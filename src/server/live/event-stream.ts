@@ -1,7 +1,7 @@
 /** GraphQL over Server-Sent Events, in graphql-sse's "distinct connections" mode. */
 import type { GraphQLRequest } from '../graphql/request.ts';
 import { addCorsHeaders, PRIVATE } from '../graphql/respond.ts';
-import { REQUEST_ID } from '../request-id.ts';
+import { REQUEST_ID } from '../http/request-id.ts';
 import type { Connections } from './connections.ts';
 
 /** Takes over the request's response. */

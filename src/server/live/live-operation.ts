@@ -1,6 +1,6 @@
 import type { GraphQLError, GraphQLFormattedError } from 'graphql';
 import { badRequest, INTERNAL_ERROR } from '../graphql/errors.ts';
-import { KEYS_PENDING } from '../tokens.ts';
+import { KEYS_PENDING } from '../http/tokens.ts';
 import type { Capacity } from './capacity.ts';
 import type { Credentials } from './credentials.ts';
 import type { LiveOptions } from './options.ts';

@@ -1,11 +1,11 @@
-import type { BackPressure } from '../back-pressure.ts';
 import type { Apollo } from '../graphql/apollo.ts';
 import type { Documents } from '../graphql/documents.ts';
-import type { RepeatLog } from '../logging/index.ts';
-import type { Metrics } from '../metrics/metrics.ts';
-import type { Services } from '../services.ts';
+import type { BackPressure } from '../http/back-pressure.ts';
+import type { Authenticate } from '../http/tokens.ts';
+import type { RepeatLog } from '../monitoring/logging/index.ts';
+import type { Metrics } from '../monitoring/metrics/metrics.ts';
+import type { Services } from '../process/services.ts';
 import type { Settings } from '../settings/settings.ts';
-import type { Authenticate } from '../tokens.ts';
 
 /** What every connection of one server shares. */
 export interface LiveOptions {

@@ -5,8 +5,8 @@ import type { ReadScope } from '../../cache/index.ts';
 import { toBytes } from '../compiler/json.ts';
 import { formatError, INTERNAL_ERROR, isBug, isTransient } from '../graphql/errors.ts';
 import { Run } from '../graphql/request.ts';
-import type { TokenCheck } from '../tokens.ts';
-import { endSpan, inOperationSpan } from '../tracing.ts';
+import type { TokenCheck } from '../http/tokens.ts';
+import { endSpan, inOperationSpan } from '../monitoring/tracing.ts';
 import type { LiveOptions } from './options.ts';
 import type { Prepared } from './prepare.ts';
 

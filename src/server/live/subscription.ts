@@ -2,7 +2,7 @@ import type { GraphQLFormattedError } from 'graphql';
 import type { ReadScope } from '../../cache/index.ts';
 import { INTERNAL_ERROR } from '../graphql/errors.ts';
 import { Run } from '../graphql/request.ts';
-import { EXPIRED, KEYS_PENDING, rightsKey, type TokenCheck } from '../tokens.ts';
+import { EXPIRED, KEYS_PENDING, rightsKey, type TokenCheck } from '../http/tokens.ts';
 import type { Capacity, Held } from './capacity.ts';
 import type { LiveOptions } from './options.ts';
 import type { Prepared } from './prepare.ts';

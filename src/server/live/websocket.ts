@@ -10,8 +10,8 @@ import { type ServerOptions, type WebSocket, WebSocketServer } from 'ws';
 import { toBytes } from '../compiler/json.ts';
 import { badRequest, INTERNAL_ERROR } from '../graphql/errors.ts';
 import { PLAIN_JSON } from '../graphql/media-types.ts';
+import { requestIdOf } from '../http/request-id.ts';
 import type { RateLimit } from '../limits/rate.ts';
-import { requestIdOf } from '../request-id.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { Connections } from './connections.ts';
 

@@ -1,4 +1,3 @@
-import { randomId } from '../../names.ts';
 import {
   bytesOf,
   type ChangeLog,
@@ -14,6 +13,7 @@ import {
   RETAINED_RECORDS,
   type Roster,
 } from '../../ports.ts';
+import { randomId } from '../../protocol/names.ts';
 
 /** The change log in this process's memory. Instances share it by sharing the object. */
 export class MemoryLog implements ChangeLog {

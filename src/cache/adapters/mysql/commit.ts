@@ -1,7 +1,7 @@
 /** The end of a write transaction: bump the clock, insert the record, commit. */
-import { CacheBusyError, CacheCommitUnknownError } from '../../errors.ts';
-import { randomId } from '../../names.ts';
+import { CacheBusyError, CacheCommitUnknownError } from '../../api/errors.ts';
 import type { LogRecord } from '../../ports.ts';
+import { randomId } from '../../protocol/names.ts';
 import { asciiJson, notInTransaction, type RunSql, recordIn, STALL_SECONDS } from '../sql.ts';
 import {
   driverError,

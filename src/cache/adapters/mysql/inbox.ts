@@ -3,7 +3,7 @@
  * hold it for the rest of someone else's transaction. So it inserts a row here, which commits or
  * rolls back with the change.
  */
-import { randomId } from '../../names.ts';
+import { randomId } from '../../protocol/names.ts';
 import { INBOX_PAGE_BYTES, INBOX_ROW_BYTES, INBOX_ROWS, namesOfInbox } from '../inbox.ts';
 import { recordStatements } from './commit.ts';
 import { driverError, failIf, GUARD_ERROR, IS_READ_ONLY, sqlText } from './server.ts';

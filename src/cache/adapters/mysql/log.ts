@@ -1,6 +1,5 @@
 import type { Pool } from 'mysql2/promise';
-import { describe, invalid } from '../../check.ts';
-import { randomId } from '../../names.ts';
+import { describe, invalid } from '../../api/check.ts';
 import {
   type ChangeLog,
   fitPage,
@@ -19,6 +18,7 @@ import {
   type Roster,
   type SqlTransaction,
 } from '../../ports.ts';
+import { randomId } from '../../protocol/names.ts';
 import { FORMER_MEMBERS, PRUNE_BATCH, positionIn, runnerOf } from '../sql.ts';
 import { SqlLanes } from '../sql-lane.ts';
 import { Committer, POSITION_SQL } from './commit.ts';

@@ -1,7 +1,7 @@
 /** Installs, checks and removes the triggers that tell the cache what any writer has changed. */
 import type { Connection, Pool, RowDataPacket } from 'mysql2/promise';
-import { checkOptions, describe, invalid } from '../../check.ts';
-import { CacheUsageError } from '../../errors.ts';
+import { checkOptions, describe, invalid } from '../../api/check.ts';
+import { CacheUsageError } from '../../api/errors.ts';
 import {
   aWord,
   inShortTries,

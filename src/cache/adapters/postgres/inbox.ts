@@ -1,5 +1,5 @@
 /** Moves the rows that triggers have put into `cache_inbox` into the log. */
-import { randomId } from '../../names.ts';
+import { randomId } from '../../protocol/names.ts';
 import { INBOX_PAGE_BYTES, INBOX_ROW_BYTES, INBOX_ROWS, namesOfInbox } from '../inbox.ts';
 import type { SqlLane } from '../sql-lane.ts';
 import { recordStatement } from './commit.ts';

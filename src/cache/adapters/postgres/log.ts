@@ -1,4 +1,3 @@
-import { randomId } from '../../names.ts';
 import {
   type ChangeLog,
   type Lane,
@@ -17,6 +16,7 @@ import {
   type Roster,
   type SqlTransaction,
 } from '../../ports.ts';
+import { randomId } from '../../protocol/names.ts';
 import { FORMER_MEMBERS, PRUNE_BATCH, positionIn, recordIn, runnerOf } from '../sql.ts';
 import { SqlLanes } from '../sql-lane.ts';
 import { commit, POSITION_SQL, recordStatement } from './commit.ts';

@@ -1,5 +1,5 @@
 /** The log's own connections. They are made by the caller's copy of `pg`, so we import none. */
-import { describe, invalid } from '../../check.ts';
+import { describe, invalid } from '../../api/check.ts';
 import { KEEP_ALIVE_MS, type Session, type SessionLimits } from '../sql-lane.ts';
 
 /** A `Pool` or a `Client` of `pg`. */

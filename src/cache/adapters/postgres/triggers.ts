@@ -1,5 +1,5 @@
 /** Installs, checks and removes the triggers that tell the cache what any writer has changed. */
-import { checkOptions, describe, invalid } from '../../check.ts';
+import { checkOptions, describe, invalid } from '../../api/check.ts';
 import { aWord, inShortTries, statusOf, type TriggerStatus } from '../trigger-install.ts';
 import { readTables, type TriggerTables } from '../trigger-tables.ts';
 import { CREATE_INBOX } from './inbox.ts';

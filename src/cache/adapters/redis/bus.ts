@@ -1,5 +1,5 @@
 import type { Bus, BusListener, Position, Stamp } from '../../ports.ts';
-import { repeat, within } from '../../timers.ts';
+import { repeat, within } from '../../runtime/timers.ts';
 import { systemClock } from '../system-clock.ts';
 import type { RedisClient } from './connect.ts';
 import type { RedisLink } from './link.ts';

@@ -1,7 +1,7 @@
 /** ioredis clients that fail fast. Its defaults would hide an outage, and replay old commands. */
 import type { ConnectionOptions } from 'node:tls';
 import { Cluster, type ClusterOptions, Redis, type RedisOptions } from 'ioredis';
-import { invalid } from '../../check.ts';
+import { invalid } from '../../api/check.ts';
 import { withServerNames } from './server-name.ts';
 import { parseRedisUrl } from './url.ts';
 

@@ -1,5 +1,5 @@
 import type { Cluster } from 'ioredis';
-import type { CacheStatus } from '../../observe.ts';
+import type { CacheStatus } from '../../observe/stats.ts';
 import type { RedisClient } from './connect.ts';
 
 /** Memory and expiries from INFO, summed over the masters. */

@@ -1,8 +1,8 @@
 import type { Cluster } from 'ioredis';
-import { invalid } from '../../check.ts';
-import type { Events } from '../../events.ts';
-import type { ClientStats } from '../../observe.ts';
-import { repeat, within } from '../../timers.ts';
+import { invalid } from '../../api/check.ts';
+import type { Events } from '../../observe/events.ts';
+import type { ClientStats } from '../../observe/stats.ts';
+import { repeat, within } from '../../runtime/timers.ts';
 import { systemClock } from '../system-clock.ts';
 import { isFailedSelect, type RedisClient, sameAddress } from './connect.ts';
 import { Refusals } from './refusals.ts';

@@ -1,4 +1,3 @@
-import { randomId } from '../../names.ts';
 import {
   type ChangeLog,
   type LogPage,
@@ -7,6 +6,7 @@ import {
   PAGE_RECORDS,
   type Roster,
 } from '../../ports.ts';
+import { randomId } from '../../protocol/names.ts';
 import type { RedisLink } from './link.ts';
 import {
   appendRecord,

@@ -2,8 +2,8 @@
  * Finds what is wrong with a Redis that answers. To the cache a refused command is only a miss, so
  * a wrong set-up would otherwise show as nothing but load on the source.
  */
-import type { Events } from '../../events.ts';
-import type { CacheEvents } from '../../observe.ts';
+import type { Events } from '../../observe/events.ts';
+import type { CacheEvents } from '../../observe/stats.ts';
 import type { RedisClient } from './connect.ts';
 
 type Warning = CacheEvents['warning'];

@@ -1,4 +1,4 @@
-import { invalid } from '../../check.ts';
+import { invalid } from '../../api/check.ts';
 
 export interface RedisAddress {
   readonly topology: 'single' | 'cluster' | 'sentinel';

@@ -1,0 +1,116 @@
+import { invalid } from '../api/check.ts';
+import type { Definition } from '../api/options.ts';
+import { Lru } from '../local/lru.ts';
+import type { ClientStats } from '../observe/stats.ts';
+import type { SharedStore } from '../ports.ts';
+import { Protocol, type ProtocolOptions } from '../protocol/protocol.ts';
+import { Locks } from '../read/locks.ts';
+import { Scope } from '../read/scope.ts';
+import { Background } from '../runtime/background.ts';
+import { within } from '../runtime/timers.ts';
+import { Watches } from '../watch/watches.ts';
+import { Writer } from '../write/writer.ts';
+import { DefinedCache } from './cache.ts';
+
+/** How long `close` waits for work that nothing depends on. */
+const CLOSE_GRACE_MS = 500;
+
+export interface InstanceOptions extends ProtocolOptions {
+  readonly store: SharedStore;
+  readonly lruMaxBytes: number;
+  readonly member: boolean;
+}
+
+/**
+ * One process's caches, on whichever adapters it is given. `CacheClient` runs it on Redis and a
+ * real log, and the simulation runs it on the memory adapters.
+ */
+export class Instance {
+  readonly protocol: Protocol;
+  readonly writer: Writer;
+  readonly background: Background;
+  readonly watches: Watches;
+
+  readonly #options: InstanceOptions;
+  readonly #locks: Locks;
+  /** The one that the caches share, then one for each `localOnly` cache. */
+  readonly #lrus: [Lru, ...Lru[]];
+  readonly #caches = new Map<string, DefinedCache<never, unknown>>();
+
+  constructor(options: InstanceOptions) {
+    const { clock, events, log, store } = options;
+    this.#options = options;
+    this.background = new Background(clock, events);
+    this.protocol = new Protocol(options, this.background, {
+      changed: (names) => this.#changed(names),
+      skipped: () => this.watches.wakeAll(),
+      logIdChanged: (logId) => {
+        for (const cache of this.#caches.values()) cache.changed('*');
+        events.emit.reset?.({ logId });
+      },
+    });
+    this.writer = new Writer(clock, log, this.protocol, events);
+    this.watches = new Watches(clock, this.protocol, events, this.background);
+    this.#locks = new Locks(clock, store);
+    this.#lrus = [new Lru(options.lruMaxBytes)];
+  }
+
+  start(): Promise<void> {
+    return this.protocol.start(this.#options.member);
+  }
+
+  define<K, V>(definition: Definition<K, V>): DefinedCache<K, V> {
+    const { background, protocol, writer } = this;
+    const { clock, events, store, member } = this.#options;
+    background.throwIfClosed();
+    if (this.#caches.has(definition.name)) {
+      throw invalid(`Cache "${definition.name}" is already defined on this client.`);
+    }
+    if (definition.proven && !protocol.log.proof) {
+      throw invalid(`Cache "${definition.name}": proven needs a SQL log. Pass log to connect.`);
+    }
+    const lru = definition.localOnly ? new Lru(definition.localOnly.maxBytes) : this.#lrus[0];
+    if (definition.localOnly) this.#lrus.push(lru);
+    const cache = new DefinedCache(
+      // A one-shot command would scan every key for the sake of a few reads.
+      member ? definition : { ...definition, bloom: undefined },
+      { clock, protocol, writer, lru, store, locks: this.#locks, events, background },
+    );
+    this.#caches.set(definition.name, cache as unknown as DefinedCache<never, unknown>);
+    return cache;
+  }
+
+  scope(trace: boolean): Scope {
+    return new Scope(this.#options.clock, this.protocol, trace);
+  }
+
+  stats(): Omit<ClientStats, 'redis'> {
+    const caches = [...this.#caches.values()];
+    return {
+      caches: Object.fromEntries(caches.map((cache) => [cache.name, cache.stats()])),
+      lru: Lru.stats(this.#lrus),
+      log: this.protocol.stats(),
+      hotKeys: caches.flatMap((cache) => cache.hotKeys()).sort((a, b) => b.reads - a.reads),
+    };
+  }
+
+  async close(): Promise<void> {
+    const { clock, bus, log } = this.#options;
+    await this.writer.close();
+    this.background.close();
+    this.watches.close();
+    await this.background.run('leave the members', this.protocol.stop());
+    await within(clock, CLOSE_GRACE_MS, this.background.idle(), () => new Error()).catch(() => {});
+    await this.#locks.releaseAll();
+    bus.close();
+    log.close?.();
+  }
+
+  #changed(names: readonly string[]): void {
+    for (const name of names) {
+      const colon = name.indexOf(':');
+      if (colon > 0) this.#caches.get(name.slice(0, colon))?.changed(name.slice(colon + 1));
+    }
+    this.watches.changed(names);
+  }
+}

@@ -1,0 +1,49 @@
+/** The options that the catalog's caches have in common. */
+import { createHash } from 'node:crypto';
+import type { Column } from 'drizzle-orm';
+import type { Strategy } from '../../cache/index.ts';
+
+/** What is left out takes the cache library's default, and `strategy` is `auto`. */
+export interface CatalogSettings {
+  readonly strategy?: Strategy | undefined;
+  readonly ttlMs?: number | undefined;
+  readonly jitterMs?: number | undefined;
+  readonly nullTtlMs?: number | undefined;
+  readonly sliding?: boolean | undefined;
+}
+
+/** The options that every cache of the catalog starts from. */
+export interface CacheDefaults extends CatalogSettings {
+  readonly strategy: Strategy;
+  readonly allowStale: boolean;
+  readonly loadTimeoutMs: number;
+  readonly loadQueueLimit: number;
+}
+
+export function cacheDefaults(settings: CatalogSettings): CacheDefaults {
+  return {
+    strategy: settings.strategy ?? 'auto',
+    ttlMs: settings.ttlMs,
+    jitterMs: settings.jitterMs,
+    nullTtlMs: settings.nullTtlMs,
+    sliding: settings.sliding,
+    allowStale: true,
+    loadTimeoutMs: 3_000,
+    loadQueueLimit: 200,
+  };
+}
+
+/**
+ * A cache's `version`, from the shape of its values: the column that each property is read from,
+ * or else a description of it. The version is part of every Redis key, so a release that adds a
+ * field never reads an entry that lacks it. Names in the log have no version, so the writes of one
+ * release still invalidate the entries of another.
+ */
+export function versionOf(shape: Readonly<Record<string, Column | string>>): string {
+  const properties = Object.entries(shape).map(([key, source]) =>
+    typeof source === 'string'
+      ? `${key} ${source}`
+      : `${key} ${source.name} ${source.getSQLType()}${source.notNull ? ' not null' : ''}`,
+  );
+  return createHash('sha256').update(properties.sort().join('\n')).digest('hex').slice(0, 8);
+}

@@ -1,0 +1,166 @@
+/** Tells who is calling, and with what rights, from a static token or a JWT. */
+import { createHash, timingSafeEqual } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { GraphQLError } from 'graphql';
+import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from 'jose';
+import { ADMIN, parseId, type Rights } from '../../catalog/index.ts';
+import type { RepeatLog } from '../monitoring/logging/index.ts';
+import type { AuthSettings } from '../settings/settings.ts';
+
+export interface Caller {
+  /** For the log: a JWT's subject, or which static token it was. */
+  readonly name: string;
+  readonly rights: Rights;
+  readonly readsMetrics: boolean;
+  /** When a JWT expires, in milliseconds since 1970. */
+  readonly expiresAt?: number | undefined;
+}
+
+export interface TokenError {
+  readonly code: 'UNAUTHENTICATED' | 'FORBIDDEN' | 'UNAVAILABLE';
+  readonly message: string;
+}
+
+/** An error matters only where a token is needed. Public data is served whatever the header says. */
+export type TokenCheck = Caller | TokenError;
+
+/** With `waitForKeys` false, a JWT whose key has yet to be fetched gets `KEYS_PENDING` at once. */
+export type Authenticate = (
+  authorization: string | undefined,
+  waitForKeys?: boolean,
+) => Promise<TokenCheck>;
+
+const KEY_SERVER_TIMEOUT_MS = 3_000;
+/** How far the issuer's clock may be from ours, for `exp` and `nbf`. */
+const CLOCK_TOLERANCE_SECONDS = 5;
+
+export const NO_TOKEN: TokenError = {
+  code: 'UNAUTHENTICATED',
+  message: 'This needs a token, sent as "Authorization: Bearer <token>".',
+};
+const BAD_TOKEN: TokenError = { code: 'UNAUTHENTICATED', message: 'The token is not valid.' };
+export const EXPIRED: TokenError = { code: 'UNAUTHENTICATED', message: 'The token has expired.' };
+export const NO_KEYS: TokenError = {
+  code: 'UNAVAILABLE',
+  message: 'The token cannot be checked now, because the key server does not answer.',
+};
+export const KEYS_PENDING: TokenError = { ...NO_KEYS };
+
+export function isCaller(token: TokenCheck): token is Caller {
+  return 'rights' in token;
+}
+
+/** Throws the error for the client, if the token is not good. */
+export function rightsOf(token: TokenCheck): Rights {
+  if (isCaller(token)) return token.rights;
+  throw new GraphQLError(token.message, { extensions: { code: token.code } });
+}
+
+/** The same for two tokens only if every operation answers both alike, refusals included. */
+export function rightsKey(token: TokenCheck): string {
+  if (!isCaller(token)) return token.message;
+  const { isAdmin, shopIds } = token.rights;
+  if (isAdmin) return 'admin';
+  return shopIds ? `owner of ${[...shopIds].sort().join()}` : 'no rights';
+}
+
+export function createAuthenticator(settings: AuthSettings, warn: RepeatLog): Authenticate {
+  const staticTokens = [
+    ...staticCallers('ADMIN_TOKEN', settings.adminTokens, ADMIN),
+    ...staticCallers('METRICS_TOKEN', settings.metricsTokens, { isAdmin: false }),
+  ];
+  const verifyJwt = settings.jwt && createJwtVerifier(settings.jwt, warn);
+
+  return async (authorization, waitForKeys = true) => {
+    const token = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1];
+    if (token === undefined) return NO_TOKEN;
+    // Digests have one length, and every one is compared, so the time taken tells nothing.
+    const presented = digest(token);
+    const [match] = staticTokens.filter((known) => timingSafeEqual(known.digest, presented));
+    if (match) return match.caller;
+    return verifyJwt ? verifyJwt(token, waitForKeys) : BAD_TOKEN;
+  };
+}
+
+/** Each is named by its place in the setting, since even a hash would help to guess a weak token. */
+function staticCallers(
+  setting: string,
+  tokens: readonly string[],
+  rights: Rights,
+): { digest: Buffer; caller: Caller }[] {
+  return tokens.map((token, index) => ({
+    digest: digest(token),
+    caller: { name: `${setting}#${index + 1}`, rights, readsMetrics: true },
+  }));
+}
+
+function digest(token: string): Buffer {
+  return createHash('sha256').update(token).digest();
+}
+
+function createJwtVerifier(
+  { jwksUrl, issuer, audience }: NonNullable<AuthSettings['jwt']>,
+  warn: RepeatLog,
+): (token: string, waitForKeys: boolean) => Promise<TokenCheck> {
+  const keys = createRemoteJWKSet(new URL(jwksUrl), { timeoutDuration: KEY_SERVER_TIMEOUT_MS });
+  // A key that is at hand comes within this turn of the event loop. A fetch goes on regardless.
+  const keysAtHand: JWTVerifyGetKey = (header, token) =>
+    Promise.race([keys(header, token), nextTurn().then(() => Promise.reject(KEYS_PENDING))]);
+
+  return async (token, waitForKeys) => {
+    try {
+      const { payload } = await jwtVerify(token, waitForKeys ? keys : keysAtHand, {
+        issuer,
+        audience,
+        requiredClaims: ['exp'],
+        clockTolerance: CLOCK_TOLERANCE_SECONDS,
+      });
+      return callerOf(payload);
+    } catch (error) {
+      if (error === KEYS_PENDING) return KEYS_PENDING;
+      if (error instanceof errors.JWTExpired) return EXPIRED;
+      if (!isKeyServerFault(error)) return BAD_TOKEN;
+      warn({ err: error }, 'The keys at JWKS_URL cannot be read');
+      return NO_KEYS;
+    }
+  };
+}
+
+function callerOf(claims: JWTPayload): Caller {
+  const scopes = scopesOf(claims);
+  const isAdmin = scopes.includes('shops:write');
+  return {
+    name: `jwt:${claims.sub ?? claims.client_id ?? ''}`,
+    rights: { isAdmin, shopIds: scopes.includes('shops:own') ? shopIdsOf(claims) : undefined },
+    readsMetrics: isAdmin || scopes.includes('metrics:read'),
+    expiresAt: claims.exp && claims.exp * 1000,
+  };
+}
+
+/** Ids may be strings or numbers. Anything else owns nothing. */
+function shopIdsOf({ shop_ids: listed }: JWTPayload): Set<number> {
+  const ids = (Array.isArray(listed) ? listed : [])
+    .filter((id) => typeof id === 'string' || typeof id === 'number')
+    .map((id) => parseId(String(id)));
+  return new Set(ids.filter((id) => id !== undefined));
+}
+
+/**
+ * RFC 9068 has `scope`, a string with spaces. Okta and Entra write `scp`, Okta as an array. Entra
+ * gives the rights of an application, as opposed to a user, in `roles`.
+ */
+function scopesOf({ scope, scp, roles }: JWTPayload): unknown[] {
+  return [scope, scp, roles].flatMap((claim) =>
+    typeof claim === 'string' ? claim.split(' ') : claim,
+  );
+}
+
+/** jose passes on what `fetch` throws, and uses its base class for a bad status or bad JSON. */
+function isKeyServerFault(error: unknown): boolean {
+  return (
+    !(error instanceof errors.JOSEError) ||
+    error instanceof errors.JWKSTimeout ||
+    error instanceof errors.JWKSInvalid ||
+    error.code === errors.JOSEError.code
+  );
+}

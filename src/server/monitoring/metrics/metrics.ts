@@ -1,0 +1,96 @@
+import { Counter, Histogram, Registry } from 'prom-client';
+import type { CacheClient } from '../../../cache/index.ts';
+import { type LiveMetrics, liveMetrics } from './live.ts';
+import { metricsOf, type Report } from './report.ts';
+import { type Outcome, type RequestTier, RequestTimes } from './request-times.ts';
+import { type Readings, SERIES } from './series.ts';
+
+export interface MetricsSources {
+  cache: CacheClient;
+  mysql(): Readings['mysql'];
+  triggers?(): Readings['triggers'];
+}
+
+type ErrorExtensions = Readonly<Record<string, unknown>>;
+
+export interface Metrics {
+  /** Call it once for each GraphQL request, on every path. It allocates nothing. */
+  observeRequest(tier: RequestTier, durationMs: number, outcome?: Outcome): void;
+  /** Call it for each top-level error of a response, with its `extensions`. */
+  observeError(extensions: ErrorExtensions | undefined): void;
+  readonly live: LiveMetrics;
+  /** What this process has counted. */
+  report(): Promise<Report>;
+}
+
+const ERROR_CODES: readonly unknown[] = [
+  'BAD_USER_INPUT',
+  'UNAUTHENTICATED',
+  'FORBIDDEN',
+  'BUSY',
+  'UNAVAILABLE',
+  'INTERNAL_SERVER_ERROR',
+];
+
+/** A throttled client is told `BUSY` too, but that says nothing about the server's health. */
+function labelOf({ code, limit }: ErrorExtensions = {}): string {
+  if (Object(limit).name === 'RATE_LIMIT') return 'RATE_LIMITED';
+  return ERROR_CODES.includes(code) ? String(code) : 'OTHER';
+}
+
+const WAIT_BOUNDS_SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5];
+
+/** These events fire once a batch. Listening for single hits would slow every read. */
+function timeCacheWork(cache: CacheClient, registry: Registry): void {
+  const histogram = (name: string, help: string, labelNames: string[]): Histogram =>
+    new Histogram({
+      name: `shopgraph_${name}_duration_seconds`,
+      help,
+      labelNames,
+      buckets: WAIT_BOUNDS_SECONDS,
+      registers: [registry],
+    });
+  const loads = histogram('cache_load', 'Time to load a batch from MySQL.', ['cache']);
+  const waits = histogram('cache_lock_wait', "Time waiting for another's load.", ['cache']);
+  const barriers = histogram('barrier', 'Time for every instance to confirm a write.', []);
+
+  cache.on('load', ({ cache, durationMs }) => loads.observe({ cache }, durationMs / 1000));
+  cache.on('lockWait', ({ cache, durationMs }) => waits.observe({ cache }, durationMs / 1000));
+  cache.on('barrier', ({ durationMs }) => barriers.observe(durationMs / 1000));
+}
+
+export function createMetrics({ cache, mysql, triggers }: MetricsSources): Metrics {
+  const requests: Record<RequestTier, RequestTimes> = {
+    memo: new RequestTimes(),
+    lru: new RequestTimes(),
+    redis: new RequestTimes(),
+    mysql: new RequestTimes(),
+    none: new RequestTimes(),
+  };
+
+  const observed = new Registry();
+  timeCacheWork(cache, observed);
+  const errors = new Counter({
+    name: 'shopgraph_request_errors_total',
+    help: 'Top-level errors in GraphQL responses.',
+    labelNames: ['code'],
+    registers: [observed],
+  });
+  // A series that first appears with its first error would hide that error from `rate`.
+  for (const code of [...ERROR_CODES, 'RATE_LIMITED', 'OTHER'])
+    errors.inc({ code: String(code) }, 0);
+
+  return {
+    observeRequest: (tier, durationMs, outcome = 'fresh') =>
+      requests[tier].observe(durationMs, outcome),
+    observeError: (extensions) => errors.inc({ code: labelOf(extensions) }),
+    live: liveMetrics(observed),
+    async report(): Promise<Report> {
+      const stats = cache.stats();
+      const readings: Readings = { requests, cache: stats, mysql: mysql(), triggers: triggers?.() };
+      const scraped = SERIES.map(({ read, ...metric }) => ({ ...metric, values: read(readings) }));
+      const metrics = [...scraped, ...(await metricsOf(observed))];
+      return { pid: process.pid, uptimeMs: performance.now(), metrics, hotKeys: stats.hotKeys };
+    },
+  };
+}

@@ -1,0 +1,95 @@
+import { once } from 'node:events';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { setupWarnings } from '../../db/index.ts';
+import { createApp } from '../app.ts';
+import {
+  createLogger,
+  createRepeatLog,
+  type Logger,
+  logCacheEvents,
+  outageLog,
+} from '../monitoring/logging/index.ts';
+import { untraced } from '../monitoring/tracing.ts';
+import type { Settings } from '../settings/settings.ts';
+import { tuneHeap } from './heap.ts';
+import { openServices, type Services } from './services.ts';
+import { connectSharedRedis } from './shared-redis.ts';
+import { watchTriggers } from './trigger-watch.ts';
+
+/** With Node's default of 511, the kernel would reset part of a burst that should get BUSY. */
+const BACKLOG = 4_096;
+
+export interface RunningServer {
+  /** The origin, as in `http://127.0.0.1:4000`. */
+  readonly url: string;
+  readonly services: Services;
+  /** Lets the requests under way finish, then leaves the cache's members and closes the pools. */
+  close(): Promise<void>;
+}
+
+/** MySQL must be up and migrated, but Redis may be down. The caller handles signals. */
+export async function startServer(
+  settings: Settings,
+  { logger = createLogger({ level: settings.logLevel }) }: { logger?: Logger } = {},
+): Promise<RunningServer> {
+  tuneHeap();
+  const { host, port } = settings;
+  const closers: (() => unknown)[] = [];
+  let closing: Promise<void> | undefined;
+  const closeAll = async (): Promise<void> => {
+    for (const closeOne of closers.toReversed()) await closeOne();
+  };
+
+  try {
+    const services = await untraced(() => openServices(settings, { member: true }));
+    closers.push(services.close, logCacheEvents(services.cache, logger));
+    for (const warning of await setupWarnings(services.database)) logger.warn(warning);
+    logReplica(services, logger);
+    const triggers = await untraced(() => watchTriggers(services.catalog, logger));
+    closers.push(triggers.stop);
+    const redis = await connectSharedRedis(settings, services.cache, createRepeatLog(logger));
+    closers.push(redis.close);
+
+    const { server, close } = await createApp(settings, services, redis, logger, triggers);
+    closers.push(close);
+    await once(server.listen(port, host, BACKLOG), 'listening').catch((error) => {
+      throw new Error(`Cannot listen on HOST ${host} and PORT ${port}: ${reasonOf(error)}.`);
+    });
+    untraced(() =>
+      closers.push(warmFeaturedShops(services, logger), keepDerived(services, logger)),
+    );
+
+    const bound = (server.address() as AddressInfo).port;
+    return {
+      url: `http://${isIPv6(host) ? `[${host}]` : host}:${bound}`,
+      services,
+      close: () => (closing ??= closeAll()),
+    };
+  } catch (error) {
+    await closeAll();
+    throw error;
+  }
+}
+
+function logReplica({ database }: Services, logger: Logger): void {
+  const began = 'The replica is unreachable: misses go to the primary';
+  database.replica?.watch(outageLog(logger, began, 'The replica is back'));
+}
+
+/** Runs in the background, since a cold shop is only slower. Returns a function that stops it. */
+function warmFeaturedShops({ catalog }: Services, logger: Logger): () => void {
+  const stop = new AbortController();
+  catalog.warm('featured', { signal: stop.signal }).catch((err) => {
+    if (!stop.signal.aborted) logger.warn({ err }, 'The featured shops were not warmed');
+  });
+  return () => stop.abort();
+}
+
+function keepDerived({ catalog }: Services, logger: Logger): () => Promise<void> {
+  const warn = createRepeatLog(logger);
+  return catalog.keepDerived((err) => warn({ err }, 'Shops changed in SQL were not indexed yet'));
+}
+
+function reasonOf({ code, message }: NodeJS.ErrnoException): string {
+  return code === 'EADDRINUSE' ? 'another program is listening there' : message;
+}
