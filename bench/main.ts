@@ -5,7 +5,7 @@ import { Argument, Command } from 'commander';
 import { wholeNumber } from '../src/cli/usage.ts';
 import { LOAD_TOOLS, type LoadToolName, loadOption } from './load/index.ts';
 import { CONNECTIONS } from './load/trace.ts';
-import { RELEASE, releasedCli } from './support/release.ts';
+import { buildBaseline } from './support/baseline.ts';
 import { print, rounded, type Target, targetTable } from './support/report.ts';
 import { Rig } from './support/rig.ts';
 import { describeSetup, takeLoadCore } from './support/setup.ts';
@@ -37,13 +37,14 @@ interface Flags {
   readonly seconds: number;
   readonly load: LoadToolName;
   readonly profile?: string;
-  readonly release?: string;
+  readonly baseline?: string;
 }
 
 async function main(
   chosen: typeof NAMES,
-  { rounds, seconds, load, profile, release }: Flags,
+  { rounds, seconds, load, profile, baseline: revision }: Flags,
 ): Promise<void> {
+  const baseline = revision === undefined ? undefined : await buildBaseline(revision);
   print(
     await describeSetup(),
     `${rounded(SHOPS)} shops. Load from ${load}, on ${CONNECTIONS} connections. ` +
@@ -57,14 +58,13 @@ async function main(
     rounds,
     seconds,
     load: LOAD_TOOLS[load],
-    releasedCli: () => releasedCli(release),
   };
   for (const name of chosen.length > 0 ? chosen : NAMES) {
     const profiles = profile && join(profile, name);
     if (profiles) await mkdir(profiles, { recursive: true });
     const workload = WORKLOADS[name];
     print(`### ${workload.title}`);
-    targets.push(...(await new Rig(profiles).run((rig) => workload.run(rig, options))));
+    targets.push(...(await new Rig(profiles, baseline).run((rig) => workload.run(rig, options))));
   }
   if (targets.length > 0) print('### Targets', targetTable(targets));
 }
@@ -76,6 +76,6 @@ await new Command('npm run bench --')
   .option('--seconds <n>', 'the length of a round', wholeNumber(1, 20), 2)
   .addOption(loadOption())
   .option('--profile <directory>', 'write CPU profiles of shopgraph and the libraries there')
-  .option('--release <directory>', `a built checkout of ${RELEASE}, in place of a build from git`)
+  .option('--baseline <commit>', 'also measure this earlier commit, built from git into .data')
   .action(main)
   .parseAsync();

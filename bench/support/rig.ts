@@ -11,6 +11,7 @@ import {
   waitUntil,
 } from '../../src/local-stack/index.ts';
 import { NO_PRETENURING } from '../../src/server/process/heap.ts';
+import type { Baseline } from './baseline.ts';
 import { built, type Program } from './build.ts';
 import { type Cores, pin, planCores } from './processes.ts';
 import { progress, rounded } from './report.ts';
@@ -47,16 +48,23 @@ export interface LaunchOptions {
   readonly file?: string;
 }
 
+export interface StoreOptions extends MysqlOptions {
+  /** The command of the build that will serve them, if it is not this one. */
+  readonly cli?: string;
+}
+
 export class Rig {
+  readonly baseline: Baseline | undefined;
   readonly #stops: (() => Promise<unknown>)[] = [];
   readonly #profileDirectory: string | undefined;
 
-  constructor(profileDirectory?: string) {
+  constructor(profileDirectory?: string, baseline?: Baseline) {
+    this.baseline = baseline;
     this.#profileDirectory = profileDirectory;
   }
 
   /** Migrated, and seeded unless `shops` is 0. Commits are synced unless `options` say not. */
-  async stores(shops: number, options?: MysqlOptions): Promise<Stores> {
+  async stores(shops: number, { cli, ...options }: StoreOptions = {}): Promise<Stores> {
     const mysql = await startMysql(options);
     this.#stops.push(mysql.stop);
     const redis = await startRedis();
@@ -65,18 +73,15 @@ export class Rig {
     this.#stops.push(() => admin.end());
 
     const env = { DATABASE_URL: mysql.url, REDIS_URL: redis.url, ADMIN_TOKEN };
-    const cli = await built('cli');
-    await execa(process.execPath, [cli, 'migrate'], only(env));
+    const server = cli ?? (await built('cli'));
+    // A baseline seeds for every contender, so that all have the same rows. This build upgrades them.
+    const seeder = this.baseline?.cli ?? server;
     // MySQL is on this process's core.
-    const seed = [
-      '--cpu-list',
-      `${cores.servers}`,
-      process.execPath,
-      cli,
-      'seed',
-      `--shops=${shops}`,
-    ];
-    if (shops > 0) await execa('taskset', seed, only(env));
+    const run = (...args: string[]): Promise<unknown> =>
+      execa('taskset', ['--cpu-list', `${cores.servers}`, process.execPath, ...args], only(env));
+    await run(seeder, 'migrate');
+    if (shops > 0) await run(seeder, 'seed', `--shops=${shops}`);
+    if (server !== seeder) await run(server, 'migrate');
     progress(`started MySQL and Redis, with ${rounded(shops)} shops`);
     await admin.query('ANALYZE TABLE shops, vouchers');
     for (const store of [mysql, redis]) await pin(store.pid() as number, cores.stores);
@@ -86,32 +91,6 @@ export class Rig {
       return Number(row?.Value);
     }
     return { mysql, redis, env, sqlReads };
-  }
-
-  /** The same rows, in the tables that the release's `cli` makes: it has fewer indexes to keep. */
-  async storesOfRelease(cli: string, shops: number): Promise<Stores> {
-    const stores = await this.stores(shops);
-    const url = new URL(stores.mysql.url);
-    url.pathname = '/released';
-    const env = { ...stores.env, DATABASE_URL: url.href };
-    const admin = await createConnection(stores.mysql.url);
-    this.#stops.push(() => admin.end());
-
-    await admin.query('CREATE DATABASE released');
-    await execa(process.execPath, [cli, 'migrate'], only(env));
-    for (const table of ['shop_types', 'shops', 'vouchers']) {
-      const [rows] = await admin.query<RowDataPacket[]>(
-        `SELECT column_name AS name FROM information_schema.columns WHERE table_schema = 'released'
-         AND table_name = ? AND COALESCE(generation_expression, '') = ''`,
-        [table],
-      );
-      const columns = rows.map(({ name }) => `\`${name}\``);
-      await admin.query(
-        `INSERT INTO released.${table} (${columns}) SELECT ${columns} FROM ${table}`,
-      );
-      await admin.query(`ANALYZE TABLE released.${table}`);
-    }
-    return { ...stores, env };
   }
 
   /** Instances of the built `shopgraph serve`, with default settings but for `env`. */

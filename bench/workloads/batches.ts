@@ -1,6 +1,6 @@
 import { Random } from '../support/random.ts';
 import type { Target } from '../support/report.ts';
-import { checkAnswers, type Fleet, fleet, race, releasedFleet, warm } from './http.ts';
+import { baselineFleets, checkAnswers, type Fleet, fleet, race, warm } from './http.ts';
 import { manyShops, someIds } from './requests.ts';
 import { SHOPS, type Workload } from './workload.ts';
 
@@ -29,14 +29,14 @@ export const batches: Workload = {
       shared,
       await rig.servers('apollo', shared),
     );
-    const released = await releasedFleet(rig, options);
+    const baselines = await baselineFleets(rig);
     const compressed: Fleet[] = [];
     // Each has a server of its own. In a shared one a round's requests would repeat, and hit the memo.
     for (const encoding of ['gzip', 'br'] as const) {
       const name = `shopgraph, to clients that accept \`${encoding}\``;
       compressed.push({ ...fleet(name, own, await rig.shopgraph(own)), encoding });
     }
-    const fleets = [ours, ...compressed, released, mercurius, apollo];
+    const fleets = [ours, ...compressed, ...baselines, mercurius, apollo];
 
     const everyShop = Array.from({ length: SHOPS / WARMING_BATCH }, (_, batch) =>
       manyShops(Array.from({ length: WARMING_BATCH }, (_, at) => batch * WARMING_BATCH + at + 1)),
@@ -51,7 +51,7 @@ export const batches: Workload = {
     await checkAnswers(fleets, randomBatches(-1, 100));
     comparison.print('request');
     return [
-      comparison.speedTarget('batches', ours, released, 1),
+      ...baselines.map((baseline) => comparison.speedTarget('batches', ours, baseline, 1)),
       comparison.speedTarget('batches', ours, mercurius, 1.5),
     ];
   },

@@ -4,7 +4,6 @@ import pLimit from 'p-limit';
 import { send } from '../load/client.ts';
 import { type Encoding, MUTATION_START, type Trace, writeLanes } from '../load/trace.ts';
 import { Comparison, type Contender, type Throughput } from '../support/comparison.ts';
-import { RELEASE } from '../support/release.ts';
 import { progress } from '../support/report.ts';
 import type { Rig, Server, Stores } from '../support/rig.ts';
 import { scratchDirectory } from '../support/scratch.ts';
@@ -23,19 +22,13 @@ export function fleet(name: string, stores: Stores, servers: readonly Server[]):
   return { name, stores, servers, pids: servers.map(({ pid }) => pid) };
 }
 
-/** Instances of the first release, with stores of their own. */
-export async function releasedFleet(
-  rig: Rig,
-  { releasedCli }: RunOptions,
-  instances = 1,
-): Promise<Fleet> {
-  const file = await releasedCli();
-  const stores = await rig.storesOfRelease(file, SHOPS);
-  return fleet(
-    RELEASE,
-    stores,
-    await rig.servers('cli', stores, instances, { args: ['serve'], file }),
-  );
+/** The baseline's instances, with stores of their own. The list is empty without `--baseline`. */
+export async function baselineFleets(rig: Rig, instances = 1): Promise<Fleet[]> {
+  if (!rig.baseline) return [];
+  const { name, cli } = rig.baseline;
+  const stores = await rig.stores(SHOPS, { cli });
+  const servers = await rig.servers('cli', stores, instances, { args: ['serve'], file: cli });
+  return [fleet(name, stores, servers)];
 }
 
 /** The URL of the instance whose turn it is. */

@@ -1,7 +1,7 @@
 import type { Trace } from '../load/trace.ts';
 import { Random } from '../support/random.ts';
 import { print, rounded, type Target, table } from '../support/report.ts';
-import { checkAnswers, fleet, race, releasedFleet, urlFor, warm } from './http.ts';
+import { baselineFleets, checkAnswers, fleet, race, urlFor, warm } from './http.ts';
 import { type Browsing, browse } from './pages.ts';
 import { countStaleReads } from './stale-reads.ts';
 import { SHOPS, type Workload } from './workload.ts';
@@ -32,14 +32,14 @@ export const mixed: Workload = {
     const start = () => rig.stores(SHOPS);
     const [own, theirs, other] = [await start(), await start(), await start()];
     const ours = fleet('shopgraph', own, await rig.shopgraph(own, 2));
-    const released = await releasedFleet(rig, options, 2);
+    const baselines = await baselineFleets(rig, 2);
     const mercurius = fleet(
       'Mercurius with `mercurius-cache`',
       theirs,
       await rig.servers('mercurius-cache', theirs, 2),
     );
     const uncached = fleet('no cache', other, await rig.servers('uncached', other, 2));
-    const cached = [ours, released, mercurius];
+    const cached = [ours, ...baselines, mercurius];
     const fleets = [...cached, uncached];
     const browsing = await browse(urlFor(ours));
 
@@ -61,7 +61,7 @@ export const mixed: Workload = {
 
     const sqlReads = 1_000 * comparison.median(ours, 'sqlReadsEach');
     return [
-      comparison.speedTarget('mixed', ours, released, 3),
+      ...baselines.map((baseline) => comparison.speedTarget('mixed', ours, baseline, 1)),
       comparison.speedTarget('mixed', ours, mercurius, 1),
       comparison.speedTarget('mixed', ours, uncached, 5),
       {

@@ -1,7 +1,7 @@
 import { send } from '../load/client.ts';
 import { Random } from '../support/random.ts';
 import type { Target } from '../support/report.ts';
-import { checkAnswers, fleet, race, releasedFleet, urlFor } from './http.ts';
+import { baselineFleets, checkAnswers, fleet, race, urlFor } from './http.ts';
 import { oneShop, someIds } from './requests.ts';
 import { SHOPS, type Workload } from './workload.ts';
 
@@ -12,9 +12,9 @@ export const repeated: Workload = {
     const trace = someIds(new Random(1), 2_000, SHOPS).map(oneShop);
     const [own, shared] = [await rig.stores(SHOPS), await rig.stores(SHOPS)];
     const ours = fleet('shopgraph', own, await rig.shopgraph(own));
-    const released = await releasedFleet(rig, options);
+    const baselines = await baselineFleets(rig);
     const peers = [
-      released,
+      ...baselines,
       fleet('Mercurius, JIT and an LRU', shared, await rig.servers('mercurius', shared)),
       fleet(
         "Apollo's response cache",
@@ -39,7 +39,7 @@ export const repeated: Workload = {
     await checkAnswers([ours, ...peers], trace.slice(0, 200));
     comparison.print('request');
     return [
-      comparison.speedTarget('repeated', ours, released, 1),
+      ...baselines.map((baseline) => comparison.speedTarget('repeated', ours, baseline, 1)),
       comparison.speedTarget('repeated', ours, bare, 0.8),
     ];
   },

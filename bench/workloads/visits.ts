@@ -3,7 +3,7 @@ import { send } from '../load/client.ts';
 import { body, type Trace } from '../load/trace.ts';
 import { Random, zipf } from '../support/random.ts';
 import type { Target } from '../support/report.ts';
-import { checkAnswers, fleet, race, urlFor, warm } from './http.ts';
+import { baselineFleets, checkAnswers, fleet, race, urlFor, warm } from './http.ts';
 import { MAX_PER_SECOND, WARM_UPS, withWrites } from './mixed.ts';
 import type { Browsing } from './pages.ts';
 import { create, FIELDS, PAGE_SELECTION, someIds, update } from './requests.ts';
@@ -66,15 +66,18 @@ export const visits: Workload = {
     const [own, other] = [await rig.stores(SHOPS), await rig.stores(SHOPS)];
     const ours = fleet('shopgraph', own, await rig.shopgraph(own, 2));
     const uncached = fleet('no cache', other, await rig.servers('uncached', other, 2));
-    const fleets = [ours, uncached];
+    const baselines = await baselineFleets(rig, 2);
+    const fleets = [ours, ...baselines, uncached];
     const requests = await visit(urlFor(ours));
-    await warm(ours, requests.pages);
-    await checkAnswers(fleets, withWrites(requests, -1, 300, 10));
+    for (const one of [ours, ...baselines]) await warm(one, requests.pages);
+    // Another commit may rank a text search differently, so a baseline is held to its pages alone.
+    if (baselines.length > 0) await checkAnswers([ours, ...baselines], requests.pages);
+    await checkAnswers([ours, uncached], withWrites(requests, -1, 300, 10));
 
     const trace = (round: number): Trace =>
       withWrites(requests, round, MAX_PER_SECOND * options.seconds);
     const comparison = await race(fleets, { trace, repeats: false, warmUps: WARM_UPS }, options);
     comparison.print('request');
-    return [];
+    return baselines.map((baseline) => comparison.speedTarget('visits', ours, baseline, 1));
   },
 };

@@ -9,8 +9,6 @@ export interface RunOptions {
   /** The length of a round. */
   readonly seconds: number;
   readonly load: LoadTool;
-  /** The file of the first release's command, which may have to be built. */
-  releasedCli(): Promise<string>;
 }
 
 export interface Workload {

@@ -3,7 +3,7 @@ import { print, rounded, type Target, table } from '../support/report.ts';
 import { interleave, median } from '../support/statistics.ts';
 import { Operations } from '../writes/operations.ts';
 import { allAtOnce, oneAtATime, WRITERS } from '../writes/timing.ts';
-import { type Fleet, fleet, releasedFleet } from './http.ts';
+import { baselineFleets, type Fleet, fleet } from './http.ts';
 import { type RunOptions, SHOPS, type Workload } from './workload.ts';
 
 const INSTANCES = 3;
@@ -25,8 +25,8 @@ export const writes: Workload = {
   async run(rig, options): Promise<Target[]> {
     const stores = await rig.stores(SHOPS);
     const ours = writing(fleet('shopgraph', stores, await rig.shopgraph(stores, INSTANCES)));
-    const released = writing(await releasedFleet(rig, options, INSTANCES));
-    const fleets = [ours, released];
+    const baselines = (await baselineFleets(rig, INSTANCES)).map(writing);
+    const fleets = [ours, ...baselines];
     try {
       const prepare =
         async ({ operations, servers }: Writing) =>
@@ -37,7 +37,9 @@ export const writes: Workload = {
 
       const [ratio = Number.NaN] = await compareLoneWrites(fleets, options);
       return [
-        comparison.speedTarget(`${WRITERS} writers`, ours, released, 1.5),
+        ...baselines.map((baseline) =>
+          comparison.speedTarget(`${WRITERS} writers`, ours, baseline, 1),
+        ),
         {
           name: 'a lone `updateShop` against a bare UPDATE plus a cached read',
           measured: rounded(ratio),
