@@ -5,8 +5,9 @@
  */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
-import { startMysqlReplicaSet, startRedis } from '../src/local-stack/index.ts';
+import { startRedis } from '../src/local-stack/index.ts';
 import { startFaultProxy } from '../test/support/fault-proxy.ts';
+import { startMysqlReplicaSet } from '../test/support/mysql-replicas.ts';
 import { send } from './load/client.ts';
 import { body } from './load/trace.ts';
 import { built } from './support/build.ts';

@@ -1,7 +1,7 @@
 /** A primary and its replica, which can change places. */
 import { cp, rm } from 'node:fs/promises';
 import type { Pool, RowDataPacket } from 'mysql2/promise';
-import { type ReplicatedMysql, startMysqlReplicaSet } from '../src/local-stack/index.ts';
+import { type ReplicatedMysql, startMysqlReplicaSet } from '../test/support/mysql-replicas.ts';
 import { connectTo } from './history.ts';
 
 export interface Server extends ReplicatedMysql {

@@ -1,8 +1,8 @@
 /**
- * Records what this release leaves in MySQL and in Redis, and what it answers from that, under
- * test/surface/fixtures/<version>. A test checks that every later release gives the same answers.
+ * Records what this release leaves in MySQL and in Redis, what it answers from that, and its
+ * schema, under test/surface/fixtures/<version>. Tests hold every later release to them.
  */
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { copyFile, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { migrate, openDatabase } from '../../src/db/index.ts';
 import {
@@ -100,6 +100,7 @@ try {
   await mkdir(directory, { recursive: true });
   await writeFile(join(directory, 'cache.json'), `${JSON.stringify(stored, null, 2)}\n`);
   await writeFile(join(directory, 'database.sql'), await dumpDatabase(mysql.url));
+  await copyFile(packagePath('schema.graphql'), join(directory, 'schema.graphql'));
   console.log(`Wrote test/surface/fixtures/${version}.`);
 } finally {
   await Promise.all([mysql.stop(), redis.stop()]);

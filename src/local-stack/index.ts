@@ -7,15 +7,8 @@ export {
   ROOMY_BUFFER_POOL_MIB,
   startMysql,
 } from './mysql.ts';
-export {
-  type MysqlReplicaSet,
-  type ReplicatedMysql,
-  startMysqlReplicaSet,
-} from './mysql-replicas.ts';
 export { freePort } from './ports.ts';
 export type { Program } from './programs.ts';
 export { type LocalRedis, type RedisOptions, startRedis } from './redis.ts';
-export { type LocalRedisCluster, startRedisCluster } from './redis-cluster.ts';
-export { type LocalRedisSentinel, startRedisSentinel } from './redis-sentinel.ts';
 export { allStarted, type LocalServer, randomSecret, type TlsFiles } from './server.ts';
 export { waitUntil } from './wait-until.ts';

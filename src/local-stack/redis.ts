@@ -11,7 +11,6 @@ import {
   startServer,
   type TlsFiles,
 } from './server.ts';
-import { waitUntil } from './wait-until.ts';
 
 /** One line of redis.conf, as its words. */
 export type Directive = readonly (string | number)[];
@@ -97,19 +96,9 @@ export async function startRedisProcess(
   return { ...server, command, snapshot: async () => void (await command('SAVE')) };
 }
 
-export function waitUntilSynced(replica: LocalRedis): Promise<void> {
-  return waitUntil('a Redis replica to sync', async () =>
-    String(await replica.command('INFO', 'replication')).includes('master_link_status:up'),
-  );
-}
-
 /** The part of a Redis URL that comes before the hosts. */
 export function credentials(password: string): string {
   return password === '' ? '' : `:${encodeURIComponent(password)}@`;
-}
-
-export function hostList(servers: readonly LocalServer[]): string {
-  return servers.map(({ port }) => `${loopback}:${port}`).join(',');
 }
 
 function tlsDirectives({ caFile, certFile, keyFile }: TlsFiles, port: number): Directive[] {

@@ -8,8 +8,8 @@ import {
   mysqlChangeLogDdl,
   type Proof,
 } from '../../src/cache/index.ts';
-import { type MysqlReplicaSet, startMysqlReplicaSet } from '../../src/local-stack/index.ts';
 import { startFaultProxy } from '../support/fault-proxy.ts';
+import { type MysqlReplicaSet, startMysqlReplicaSet } from '../support/mysql-replicas.ts';
 import { redisUrl, sql, uniquePrefix } from '../support/servers.ts';
 import { startFleet } from './fleet.ts';
 

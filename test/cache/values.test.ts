@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { CacheUsageError } from '../../src/cache/index.ts';
 import { keyToString } from '../../src/cache/protocol/names.ts';
-import { encodeValue } from '../../src/cache/read/codec.ts';
 import { startFleet } from './fleet.ts';
 
 const SEED = 20_261_225;
@@ -23,7 +22,7 @@ function isDeepFrozen(value: unknown): boolean {
 }
 
 describe('values', () => {
-  it('may hold Maps, Sets and bytes, which an earlier release takes for a miss', async () => {
+  it('may hold Maps, Sets and bytes', async () => {
     const { source, a, b } = await pair<number, Record<string, never>>();
     const value = {
       map: new Map([[{ id: 1 }, new Set([2n])]]),
@@ -36,9 +35,6 @@ describe('values', () => {
       expect(copy).toStrictEqual(value);
       expect(() => copy.map.clear()).toThrow('read-only');
     }
-    // That release passes what `$object` holds to Object.fromEntries.
-    const json = encodeValue({ name: 'c', maxValueBytes: 99 }, 'c:1', new Set());
-    expect(() => Object.fromEntries(JSON.parse(json).$object)).toThrow(TypeError);
   });
 
   const anything = fc.anything({

@@ -13,8 +13,7 @@ import { decodeCursor, encodeCursor } from '../../src/catalog/lists/cursor.ts';
 import { readFilter } from '../../src/catalog/lists/filters.ts';
 import { type Search, SHOP_ORDERS } from '../../src/catalog/lists/search.ts';
 import { selectCounts, selectRankings } from '../../src/catalog/lists/statements.ts';
-import { tagsAffectedBy } from '../../src/catalog/lists/tags.ts';
-import { selectShops, toColumns } from '../../src/catalog/shops/model.ts';
+import { toColumns } from '../../src/catalog/shops/model.ts';
 import { type Db, shops } from '../../src/db/index.ts';
 import {
   createFleet,
@@ -128,21 +127,6 @@ const change = fc
   .map(([all, fields]: Data) => Object.fromEntries(fields.map((key: string) => [key, all[key]])));
 const id = fc.noBias(fc.integer({ min: 1, max: SHOPS }));
 
-/** As the first release writes: it logs the same tags, but no detail. */
-function updateWithoutDetail({ cache, catalog, database }: Instance, id: number, input: Data) {
-  const { caches } = catalog.context(cache.scope(), () => {}).store;
-  return cache.write((changes) =>
-    database.transaction(async ({ db, connection }) => {
-      const [before] = await selectShops(db, eq(shops.id, id), 'update');
-      await db.update(shops).set(toColumns(input)).where(eq(shops.id, id));
-      const [after] = await selectShops(db, eq(shops.id, id));
-      changes.keys(caches.shops, [id]);
-      changes.tags(tagsAffectedBy(before, after));
-      await changes.commit(connection);
-    }),
-  );
-}
-
 const WRITERS = {
   update: updateShop,
   create: (on: Instance, _: number, input: Data) => createShop(on, { name: 'New', ...input }),
@@ -151,16 +135,11 @@ const WRITERS = {
     await db.update(shops).set(toColumns(input)).where(eq(shops.id, id));
     await on.data('mutation { syncCache }');
   },
-  async firstRelease(on: Instance, id: number, input: Data) {
-    await updateWithoutDetail(on, id, input);
-    // Only this release derives tags.
-    await on.data('mutation { syncCache }');
-  },
 };
 const writer = fc.oneof(
   { weight: 6, arbitrary: of('update' as const) },
   { weight: 2, arbitrary: of('create' as const) },
-  { weight: 3, arbitrary: of('delete' as const, 'sql' as const, 'firstRelease' as const) },
+  { weight: 3, arbitrary: of('delete' as const, 'sql' as const) },
 );
 
 it('holds every cached page against SQL after random writes, and reloads few', async () => {
@@ -209,17 +188,6 @@ it('keeps the receipts of the other pages of a list whose head has changed', asy
   const receipts = (await Promise.all(answers)).map(({ scope }) => scope.receipt());
   await createShop(instances[0], { name: 'New' });
   expect(receipts.map((receipt) => receipt?.holds())).toEqual([false, true, true, true]);
-});
-
-it('logs every tag that the first release depends on, though it gives details', async () => {
-  const lastNames = async () => {
-    const [{ names }] = await fleet.sql('SELECT names FROM cache_log ORDER BY seq DESC LIMIT 1');
-    return JSON.parse(names);
-  };
-  const { shop } = await createShop(instances[0], { name: 'New', typeId: 1 });
-  expect(await lastNames()).toEqual(expect.arrayContaining(['shops', 'shops:type:1']));
-  await updateShop(instances[0], shop.id, { sold: 1 });
-  expect(await lastNames()).toEqual(expect.arrayContaining(['shops:sold', 'shops:type:1:sold']));
 });
 
 it('leaves the nearby searches of other cities cached when a shop opens or moves', async () => {

@@ -237,7 +237,7 @@ describe('a voucher', () => {
 
   it('has its version raised once by each writer, with the triggers installed', async () => {
     await triggers.install(await connect());
-    // The statements of the first release, which knows neither of the new columns.
+    // A writer in SQL that knows nothing of `version`.
     const { insertId: id }: Data = await fleet.sql(
       "INSERT INTO vouchers (shop_id, title, price, value, active) VALUES (4, 'A', 1, 2, TRUE)",
     );

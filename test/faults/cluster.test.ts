@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { script } from '../../src/cache/adapters/redis/script.ts';
 import { CacheClient, createRedis } from '../../src/cache/index.ts';
-import { type LocalRedisCluster, startRedisCluster } from '../../src/local-stack/index.ts';
+import { type LocalRedisCluster, startRedisCluster } from '../support/redis-cluster.ts';
 
 let cluster: LocalRedisCluster;
 

@@ -1,11 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { LOGS, type Log } from '../../chaos/deployment.ts';
-import {
-  type LocalRedis,
-  startRedisCluster,
-  startRedisSentinel,
-} from '../../src/local-stack/index.ts';
+import type { LocalRedis } from '../../src/local-stack/index.ts';
 import { makeCertificates } from '../support/certificates.ts';
+import { startRedisCluster } from '../support/redis-cluster.ts';
+import { startRedisSentinel } from '../support/redis-sentinel.ts';
 import {
   type Cleanup,
   type Env,

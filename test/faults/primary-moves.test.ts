@@ -1,9 +1,9 @@
 /** Two real servers. The tests run in order, since a promotion that loses commits parts them. */
 import { afterAll, beforeAll, describe, expect, it, type TestContext } from 'vitest';
-import { type ReplicatedMysql, startMysqlReplicaSet } from '../../src/local-stack/index.ts';
 import { range } from '../support/catalog.ts';
 import { dump, restore } from '../support/dump.ts';
 import { startFaultProxy } from '../support/fault-proxy.ts';
+import { type ReplicatedMysql, startMysqlReplicaSet } from '../support/mysql-replicas.ts';
 import { startTestServer } from '../support/server.ts';
 import { sql, uniquePrefix } from '../support/servers.ts';
 import { eventually } from './fleet.ts';

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { createRedis } from '../../src/cache/index.ts';
-import { startRedisSentinel } from '../../src/local-stack/index.ts';
 import { startFaultProxy } from '../support/fault-proxy.ts';
+import { startRedisSentinel } from '../support/redis-sentinel.ts';
 import { redisUrl } from '../support/servers.ts';
 
 it('keeps a new connection to Redis when the one before it was lost with an answer owing', async () => {

@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { startMysqlReplicaSet } from '../../src/local-stack/index.ts';
+import { startMysqlReplicaSet } from '../support/mysql-replicas.ts';
 import { sql } from '../support/servers.ts';
 
 it('replicates, holds back, swaps roles, and loses what a promoted replica lacked', async () => {

@@ -1,8 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { Cluster, Redis } from 'ioredis';
 import { it } from 'vitest';
-import { startRedis, startRedisCluster, startRedisSentinel } from '../../src/local-stack/index.ts';
+import { startRedis } from '../../src/local-stack/index.ts';
 import { makeCertificates } from '../support/certificates.ts';
+import { startRedisCluster } from '../support/redis-cluster.ts';
+import { startRedisSentinel } from '../support/redis-sentinel.ts';
 
 // Most of their time is spent waiting for gossip and elections.
 const test = it.concurrent;

@@ -4,8 +4,13 @@ import { createConnection } from 'mysql2/promise';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import type { StoredCache } from '../../scripts/stored-data/write.ts';
 import { packagePath } from '../../src/package-root.ts';
-import { startTestServer } from '../support/server.ts';
-import { createDatabase, redisUrl, uniquePrefix } from '../support/servers.ts';
+import { startTestServer, type TestServer } from '../support/server.ts';
+import { createDatabase, redisUrl } from '../support/servers.ts';
+
+function closedAfterTest(server: TestServer) {
+  onTestFinished(() => server.close());
+  return server;
+}
 
 describe.each(readdirSync(packagePath('test/surface/fixtures')))('the data of %s', (version) => {
   const read = (file: string) =>
@@ -19,59 +24,65 @@ describe.each(readdirSync(packagePath('test/surface/fixtures')))('the data of %s
     return entry.replaceAll(times, (time) => String(Number(time) + ageMs));
   }
 
-  /** Restores the data, migrates it and serves it. */
-  async function upgrade(entries: Record<string, string>) {
+  /** Restores the database, migrates it and serves it. */
+  async function upgrade() {
     const databaseUrl = await createDatabase();
     const connection = await createConnection({ uri: databaseUrl, multipleStatements: true });
     await connection.query(read('database.sql'));
     // Or the log would be pruned, which invalidates the entries.
     await connection.query('UPDATE cache_log SET created_at = UTC_TIMESTAMP(6)');
     await connection.end();
+    return closedAfterTest(await startTestServer({ databaseUrl }));
+  }
 
-    const prefix = uniquePrefix();
+  /** Another instance, whose LRU is empty and whose Redis holds the release's entries. */
+  async function withEntries(server: TestServer, entries: Record<string, string>) {
+    const prefix = server.env.CACHE_PREFIX;
     const redis = new Redis(redisUrl());
     for (const [key, entry] of Object.entries(entries)) {
       await redis.set(key.replace(/^cache:/, prefix), freshened(entry));
     }
     await redis.quit();
+    return closedAfterTest(await server.another());
+  }
 
-    const server = await startTestServer({ databaseUrl, prefix });
-    onTestFinished(() => server.close());
-    return server;
+  async function answersOf(server: TestServer) {
+    const answers = [];
+    for (const { query } of stored.reads) answers.push((await server.graphql(query)).data);
+    return answers;
+  }
+
+  async function write(server: TestServer) {
+    const mutation = `mutation {
+      updateShop(id: 1, input: { sold: 9, score: 5 }) { shop { sold version } }
+      createShop(input: { name: "Corner Two", externalId: "B" }) { userErrors { message } }
+    }`;
+    return (await server.graphql(mutation, {}, { token: true })).data;
   }
 
   it('gives the same answers from MySQL, and takes writes', async () => {
-    const server = await upgrade({});
-    for (const { query, data } of stored.reads) {
-      expect((await server.graphql(query)).data).toEqual(data);
-    }
-
-    const write = 'mutation { updateShop(id: 1, input: { sold: 9 }) { shop { sold version } } }';
-    expect((await server.graphql(write, {}, { token: true })).data).toEqual({
+    const server = await upgrade();
+    expect(await answersOf(server)).toEqual(stored.reads.map(({ data }) => data));
+    expect(await write(server)).toEqual({
       updateShop: { shop: { sold: 9, version: 3 } },
+      createShop: { userErrors: [] },
     });
   });
 
-  /** The version in a key such as `cache:shop@1f3a:7`. The first release's keys have none. */
-  const versionIn = (redisKey: string) => /@(\w+\+?):/.exec(redisKey)?.[1];
+  it('misreads none of its Redis entries, whichever release wrote over their rows', async () => {
+    const server = await upgrade();
+    const entries = { ...stored.entries, [stored.replaced.key]: stored.replaced.entry };
+    const before = await answersOf(await withEntries(server, entries));
+    expect(before).toEqual(stored.reads.map(({ data }) => data));
 
-  it('takes its Redis entries for misses if they have no version, and gives the same answers', async () => {
-    const server = await upgrade(stored.entries);
-    for (const { query, data } of stored.reads) {
-      const response = await server.graphql(query);
-      expect(response.data).toEqual(data);
-      if (!versionIn(stored.replaced.key)) expect(response.tier).toBe('mysql');
-    }
-  });
-
-  it('takes an entry that a logged write replaced for a miss, or at the same version refuses it', async () => {
-    const server = await upgrade({ [stored.replaced.key]: stored.replaced.entry });
+    // An old entry may be a miss, so show that this Redis is read at all.
     const [{ query, data }] = stored.reads;
+    const reader = closedAfterTest(await server.another());
+    expect(await reader.graphql(query)).toMatchObject({ tier: 'redis', data });
 
-    const { redisKey, redis } = await server.services.catalog.inspect('shop:1');
-    expect(versionIn(redisKey)).toBeDefined();
-    const isSameVersion = versionIn(redisKey) === versionIn(stored.replaced.key);
-    expect(redis).toEqual(isSameVersion ? expect.objectContaining({ valid: false }) : null);
-    expect((await server.graphql(query)).data).toEqual(data);
+    await write(server);
+    const after = await answersOf(server);
+    expect(after).not.toEqual(before);
+    expect(await answersOf(await withEntries(server, stored.entries))).toEqual(after);
   });
 });

@@ -148,7 +148,7 @@ it('lets expectedVersion see a change in SQL, and counts each change once', asyn
   expect(refused.shop.updatedAt > first.updatedAt).toBe(true);
   expect((await update(first.version + 1)).shop.version).toBe(first.version + 2);
 
-  // As the first release writes.
+  // A writer that raises the version itself.
   await sql.query("UPDATE shops SET address = 'Back', version = version + 1 WHERE id = 30");
   await mutate('syncCache');
   expect(await version(30)).toBe(first.version + 3);

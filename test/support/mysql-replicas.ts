@@ -1,10 +1,10 @@
 /** A primary and its replicas, on MySQL or MariaDB. They replicate by GTID, so roles can be swapped. */
 import { escape as quote } from 'mysql2';
 import { createConnection, type RowDataPacket } from 'mysql2/promise';
-import { type LocalMysql, startMysql } from './mysql.ts';
-import type { MysqlFlavor } from './mysql-data.ts';
-import { loopback } from './ports.ts';
-import { allStarted, randomSecret } from './server.ts';
+import { type LocalMysql, startMysql } from '../../src/local-stack/mysql.ts';
+import type { MysqlFlavor } from '../../src/local-stack/mysql-data.ts';
+import { loopback } from '../../src/local-stack/ports.ts';
+import { allStarted, randomSecret } from '../../src/local-stack/server.ts';
 
 /** One server of the set. Whatever its role was, it is read-only after a restart. */
 export interface ReplicatedMysql extends LocalMysql {

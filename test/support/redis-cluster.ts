@@ -1,7 +1,8 @@
-import { loopback } from './ports.ts';
-import { credentials, hostList, type LocalRedis, startRedis, waitUntilSynced } from './redis.ts';
-import { allStarted, randomSecret, type ServerOptions } from './server.ts';
-import { waitUntil } from './wait-until.ts';
+import { loopback } from '../../src/local-stack/ports.ts';
+import { credentials, type LocalRedis, startRedis } from '../../src/local-stack/redis.ts';
+import { allStarted, randomSecret, type ServerOptions } from '../../src/local-stack/server.ts';
+import { waitUntil } from '../../src/local-stack/wait-until.ts';
+import { hostList, waitUntilSynced } from './redis-nodes.ts';
 
 export interface ClusterOptions extends Pick<ServerOptions, 'password' | 'tls'> {
   /** Gives each master a replica, which takes over a few seconds after it dies. Default false. */

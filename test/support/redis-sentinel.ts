@@ -1,14 +1,13 @@
-import { loopback } from './ports.ts';
+import { loopback } from '../../src/local-stack/ports.ts';
 import {
   credentials,
-  hostList,
   type LocalRedis,
   startRedis,
   startRedisProcess,
-  waitUntilSynced,
-} from './redis.ts';
-import { allStarted, randomSecret, type ServerOptions } from './server.ts';
-import { waitUntil } from './wait-until.ts';
+} from '../../src/local-stack/redis.ts';
+import { allStarted, randomSecret, type ServerOptions } from '../../src/local-stack/server.ts';
+import { waitUntil } from '../../src/local-stack/wait-until.ts';
+import { hostList, waitUntilSynced } from './redis-nodes.ts';
 
 export interface SentinelOptions extends Pick<ServerOptions, 'password' | 'tls'> {
   /** The sentinels' own password. Default: none. */
