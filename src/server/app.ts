@@ -79,7 +79,7 @@ export async function createApp(
     compression: settings.compression,
     rateLimit: limiter,
     authenticate,
-    memo: responseMemo ? new ResponseMemo(responseMemo.maxBytes) : undefined,
+    memo: responseMemo.isOn ? new ResponseMemo(responseMemo.maxBytes) : undefined,
     documents,
     persistedQueries,
     apollo,

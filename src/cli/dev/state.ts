@@ -1,8 +1,8 @@
 /** What `dev` remembers between starts, and how other commands find its servers. */
+import assert from 'node:assert';
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
 import { pingMysql } from '../../local-stack/index.ts';
 import type { Environment } from '../../server/index.ts';
 
@@ -10,20 +10,20 @@ export const dataDirectory = '.data';
 
 const stateFile = join(dataDirectory, 'dev.json');
 
-const stateSchema = z.object({
-  databaseUrl: z.url(),
-  redisUrl: z.url(),
-  token: z.string(),
-  seeded: z.boolean(),
-});
-
-export type DevState = z.infer<typeof stateSchema>;
+export interface DevState {
+  readonly databaseUrl: string;
+  readonly redisUrl: string;
+  readonly token: string;
+  readonly seeded: boolean;
+}
 
 export async function readState(): Promise<DevState | undefined> {
   if (!existsSync(stateFile)) return undefined;
   const text = await readFile(stateFile, 'utf8');
   try {
-    return stateSchema.parse(JSON.parse(text));
+    const state: DevState = JSON.parse(text);
+    assert(URL.canParse(state.databaseUrl) && URL.canParse(state.redisUrl) && state.token);
+    return state;
   } catch {
     throw new Error(`${stateFile} is damaged. Remove it: "dev" then makes new passwords.`);
   }

@@ -5,7 +5,7 @@ import { GraphQLError } from 'graphql';
 import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from 'jose';
 import { ADMIN, parseId, type Rights } from '../../catalog/index.ts';
 import type { RepeatLog } from '../monitoring/logging/index.ts';
-import type { AuthSettings } from '../settings/settings.ts';
+import type { Settings } from '../settings/settings.ts';
 
 export interface Caller {
   /** For the log: a JWT's subject, or which static token it was. */
@@ -64,12 +64,13 @@ export function rightsKey(token: TokenCheck): string {
   return shopIds ? `owner of ${[...shopIds].sort().join()}` : 'no rights';
 }
 
-export function createAuthenticator(settings: AuthSettings, warn: RepeatLog): Authenticate {
+export function createAuthenticator(settings: Settings['auth'], warn: RepeatLog): Authenticate {
   const staticTokens = [
     ...staticCallers('ADMIN_TOKEN', settings.adminTokens, ADMIN),
     ...staticCallers('METRICS_TOKEN', settings.metricsTokens, { isAdmin: false }),
   ];
-  const verifyJwt = settings.jwt && createJwtVerifier(settings.jwt, warn);
+  const { jwksUrl } = settings.jwt;
+  const verifyJwt = jwksUrl && createJwtVerifier(jwksUrl, settings.jwt, warn);
 
   return async (authorization, waitForKeys = true) => {
     const token = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1];
@@ -85,10 +86,10 @@ export function createAuthenticator(settings: AuthSettings, warn: RepeatLog): Au
 /** Each is named by its place in the setting, since even a hash would help to guess a weak token. */
 function staticCallers(
   setting: string,
-  tokens: readonly string[],
+  tokens: readonly string[] | undefined,
   rights: Rights,
 ): { digest: Buffer; caller: Caller }[] {
-  return tokens.map((token, index) => ({
+  return (tokens ?? []).map((token, index) => ({
     digest: digest(token),
     caller: { name: `${setting}#${index + 1}`, rights, readsMetrics: true },
   }));
@@ -99,7 +100,8 @@ function digest(token: string): Buffer {
 }
 
 function createJwtVerifier(
-  { jwksUrl, issuer, audience }: NonNullable<AuthSettings['jwt']>,
+  jwksUrl: string,
+  { issuer, audience }: Settings['auth']['jwt'],
   warn: RepeatLog,
 ): (token: string, waitForKeys: boolean) => Promise<TokenCheck> {
   const keys = createRemoteJWKSet(new URL(jwksUrl), { timeoutDuration: KEY_SERVER_TIMEOUT_MS });

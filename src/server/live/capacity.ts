@@ -1,6 +1,6 @@
 import type { GraphQLError } from 'graphql';
 import { type Excess, exceeded } from '../limits/exceeded.ts';
-import type { SubscriptionSettings } from '../settings/settings.ts';
+import type { Settings } from '../settings/settings.ts';
 
 const RETRY_AFTER_MS = 5_000;
 
@@ -11,12 +11,12 @@ export interface Held {
 
 /** Counts an instance's subscriptions and the memory that they hold, and says when it is full. */
 export class Capacity {
-  readonly #settings: SubscriptionSettings;
+  readonly #settings: Settings['subscriptions'];
   readonly #holders = new Map<Held, number>();
   #subscriptions = 0;
   #bytes = 0;
 
-  constructor(settings: SubscriptionSettings) {
+  constructor(settings: Settings['subscriptions']) {
     this.#settings = settings;
   }
 

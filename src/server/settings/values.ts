@@ -1,20 +1,19 @@
-/** The kinds of value that a variable can hold. Each message completes "NAME must be ...". */
+/** The kinds of value that a variable can hold. `expected` completes "NAME must be ...". */
 import { readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { availableParallelism } from 'node:os';
-import { z } from 'zod';
 
-export type Value<T> = z.ZodType<T, string>;
-
-/** `parse` gives undefined for text that it does not accept. */
-function value<T>(expected: string, parse: (text: string) => T | undefined): Value<T> {
-  return z.string({ error: expected }).transform((text, context) => {
-    const parsed = parse(text);
-    if (parsed !== undefined) return parsed;
-    context.addIssue(expected);
-    return z.NEVER;
-  });
+export interface Value<T> {
+  readonly expected: string;
+  /** Undefined for text that it does not accept. */
+  parse(text: string): T | undefined;
 }
+
+function value<T>(expected: string, parse: Value<T>['parse']): Value<T> {
+  return { expected, parse };
+}
+
+export const anyText: Value<string> = value('text', (text) => text);
 
 export function matching(pattern: RegExp, expected: string): Value<string> {
   return value(expected, (text) => (pattern.test(text) ? text : undefined));
@@ -28,7 +27,7 @@ export function integer(min: number, max = Number.MAX_SAFE_INTEGER): Value<numbe
 }
 
 export const workers: Value<number> = value('auto, or a whole number from 1 to 256', (text) =>
-  text.toLowerCase() === 'auto' ? availableParallelism() : integer(1, 256).safeParse(text).data,
+  text.toLowerCase() === 'auto' ? availableParallelism() : integer(1, 256).parse(text),
 );
 
 export function oneOf<const T extends string>(...choices: T[]): Value<T> {
@@ -37,11 +36,9 @@ export function oneOf<const T extends string>(...choices: T[]): Value<T> {
   );
 }
 
-export const onOff: Value<boolean> = z.stringbool({
-  truthy: ['on', 'true', '1'],
-  falsy: ['off', 'false', '0'],
-  error: 'on or off',
-});
+export const onOff: Value<boolean> = value('on or off', (text) =>
+  /^(on|true|1|off|false|0)$/i.test(text) ? /^(on|true|1)$/i.test(text) : undefined,
+);
 
 export const mysqlUrl: Value<string> = value(
   'a URL such as mysql://user:password@host:3306/database',

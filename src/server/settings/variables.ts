@@ -1,76 +1,94 @@
-/** Every environment variable, with its default. A test compares docs/settings.md with it. */
-import { z } from 'zod';
-import {
-  certificateFile,
-  integer,
-  keyServerUrl,
-  matching,
-  mysqlUrl,
-  oneOf,
-  onOff,
-  origins,
-  proxies,
-  rate,
-  redisUrl,
-  tokens,
-  workers,
-} from './values.ts';
+/** Every setting, with its variable and its default. A test compares docs/settings.md with it. */
+import * as is from './values.ts';
 
 const MIB = 1024 * 1024;
 /** Node fires a longer timer at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
+export const MAX_TIMER_MS = 2 ** 31 - 1;
 
-export const databaseVariables = z.object({
-  DATABASE_URL: mysqlUrl,
-  DATABASE_SSL: oneOf('off', 'required', 'verify').optional(),
-  DATABASE_CA_FILE: certificateFile.optional(),
-});
+export interface Variable<T> {
+  readonly name: string;
+  readonly value: is.Value<T>;
+  /** The default, as a user would write it. */
+  readonly fallback?: string | undefined;
+  readonly isOptional?: boolean;
+}
 
-export const variables = databaseVariables.extend({
-  DATABASE_REPLICA_URL: mysqlUrl.optional(),
-  REDIS_URL: redisUrl,
-  REDIS_CA_FILE: certificateFile.optional(),
+/** Without a default, it must be set. */
+function variable<T>(name: string, value: is.Value<T>, fallback?: string | number): Variable<T> {
+  return { name, value, fallback: fallback?.toString() };
+}
 
-  HOST: matching(/^[\w.:%-]+$/, 'an IP address or a host name').prefault('127.0.0.1'),
-  PORT: integer(0, 65_535).prefault('4000'),
-  WORKERS: workers.prefault('1'),
-  LOG_LEVEL: oneOf('trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent').prefault('info'),
-  CORS_ORIGINS: origins.prefault('*'),
-  COMPRESSION: onOff.prefault('on'),
-  INTROSPECTION: onOff.prefault('on'),
-  FEDERATION: onOff.prefault('off'),
-  SHUTDOWN_DELAY_MS: integer(0, MAX_TIMER_MS).prefault('0'),
+function optional<T>(name: string, value: is.Value<T>): Variable<T | undefined> {
+  return { name, value, isOptional: true };
+}
 
-  ADMIN_TOKEN: tokens.optional(),
-  METRICS_TOKEN: tokens.optional(),
-  JWKS_URL: keyServerUrl.optional(),
-  JWT_ISSUER: z.string().optional(),
-  JWT_AUDIENCE: z.string().optional(),
+const strategy = is.oneOf('auto', 'pass-through', 'mutex', 'logical', 'pinned');
+const logLevel = is.oneOf('trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent');
+const host = is.matching(/^[\w.:%-]+$/, 'an IP address or a host name');
+// Braces would choose the slot of every key in a Redis Cluster.
+const prefix = is.matching(/^[^\s{}]+$/, 'text without spaces or braces');
 
-  CACHE_STRATEGY: oneOf('auto', 'pass-through', 'mutex', 'logical', 'pinned').prefault('auto'),
-  // Braces would choose the slot of every key in a Redis Cluster.
-  CACHE_PREFIX: matching(/^[^\s{}]+$/, 'text without spaces or braces').prefault('cache:'),
-  CACHE_TTL_MS: integer(1).prefault('1800000'),
-  CACHE_JITTER_MS: integer(0).optional(),
-  CACHE_NULL_TTL_MS: integer(0).prefault('120000'),
-  CACHE_SLIDING: onOff.prefault('off'),
-  CACHE_LRU_MAX_BYTES: integer(1024).prefault(`${128 * MIB}`),
-  RESPONSE_MEMO: onOff.prefault('on'),
-  RESPONSE_MEMO_MAX_BYTES: integer(1).prefault(`${16 * MIB}`),
+export const databaseVariables = {
+  url: variable('DATABASE_URL', is.mysqlUrl),
+  ssl: optional('DATABASE_SSL', is.oneOf('off', 'required', 'verify')),
+  ca: optional('DATABASE_CA_FILE', is.certificateFile),
+};
 
-  MAX_BODY_BYTES: integer(1).prefault(`${100 * 1024}`),
-  MAX_TOKENS: integer(1).prefault('3000'),
-  MAX_DEPTH: integer(1, 500).prefault('30'),
-  MAX_ALIASES: integer(0).prefault('100'),
-  MAX_FIELDS: integer(1).prefault('2000'),
-  MAX_MERGE_COST: integer(0).prefault('20000'),
-  MAX_COST: integer(1).prefault('50000'),
-  REQUEST_TIMEOUT_MS: integer(1, MAX_TIMER_MS).prefault('10000'),
-  RATE_LIMIT: rate.prefault('off'),
-  TRUST_PROXY: proxies.prefault('off'),
+export const variables = {
+  database: { ...databaseVariables, replicaUrl: optional('DATABASE_REPLICA_URL', is.mysqlUrl) },
+  redis: {
+    url: variable('REDIS_URL', is.redisUrl),
+    ca: optional('REDIS_CA_FILE', is.certificateFile),
+  },
 
-  MAX_SUBSCRIPTIONS: integer(0).prefault('20000'),
-  MAX_SUBSCRIPTIONS_PER_CONNECTION: integer(1).prefault('100'),
-  MAX_SUBSCRIPTION_BYTES: integer(1).prefault(`${256 * MIB}`),
-  SUBSCRIPTION_PING_MS: integer(1, MAX_TIMER_MS).prefault('15000'),
-});
+  host: variable('HOST', host, '127.0.0.1'),
+  port: variable('PORT', is.integer(0, 65_535), 4_000),
+  workers: variable('WORKERS', is.workers, 1),
+  logLevel: variable('LOG_LEVEL', logLevel, 'info'),
+  corsOrigins: variable('CORS_ORIGINS', is.origins, '*'),
+  compression: variable('COMPRESSION', is.onOff, 'on'),
+  introspection: variable('INTROSPECTION', is.onOff, 'on'),
+  federation: variable('FEDERATION', is.onOff, 'off'),
+  shutdownDelayMs: variable('SHUTDOWN_DELAY_MS', is.integer(0, MAX_TIMER_MS), 0),
+  rateLimit: variable('RATE_LIMIT', is.rate, 'off'),
+  trustProxy: variable('TRUST_PROXY', is.proxies, 'off'),
+
+  auth: {
+    adminTokens: optional('ADMIN_TOKEN', is.tokens),
+    metricsTokens: optional('METRICS_TOKEN', is.tokens),
+    jwt: {
+      jwksUrl: optional('JWKS_URL', is.keyServerUrl),
+      issuer: optional('JWT_ISSUER', is.anyText),
+      audience: optional('JWT_AUDIENCE', is.anyText),
+    },
+  },
+  cache: {
+    strategy: variable('CACHE_STRATEGY', strategy, 'auto'),
+    prefix: variable('CACHE_PREFIX', prefix, 'cache:'),
+    ttlMs: variable('CACHE_TTL_MS', is.integer(1), 1_800_000),
+    jitterMs: optional('CACHE_JITTER_MS', is.integer(0)),
+    nullTtlMs: variable('CACHE_NULL_TTL_MS', is.integer(0), 120_000),
+    sliding: variable('CACHE_SLIDING', is.onOff, 'off'),
+    lruMaxBytes: variable('CACHE_LRU_MAX_BYTES', is.integer(1024), 128 * MIB),
+  },
+  responseMemo: {
+    isOn: variable('RESPONSE_MEMO', is.onOff, 'on'),
+    maxBytes: variable('RESPONSE_MEMO_MAX_BYTES', is.integer(1), 16 * MIB),
+  },
+  limits: {
+    bodyBytes: variable('MAX_BODY_BYTES', is.integer(1), 100 * 1024),
+    tokens: variable('MAX_TOKENS', is.integer(1), 3_000),
+    depth: variable('MAX_DEPTH', is.integer(1, 500), 30),
+    aliases: variable('MAX_ALIASES', is.integer(0), 100),
+    fields: variable('MAX_FIELDS', is.integer(1), 2_000),
+    mergeCost: variable('MAX_MERGE_COST', is.integer(0), 20_000),
+    cost: variable('MAX_COST', is.integer(1), 50_000),
+    timeMs: variable('REQUEST_TIMEOUT_MS', is.integer(1, MAX_TIMER_MS), 10_000),
+  },
+  subscriptions: {
+    perInstance: variable('MAX_SUBSCRIPTIONS', is.integer(0), 20_000),
+    perConnection: variable('MAX_SUBSCRIPTIONS_PER_CONNECTION', is.integer(1), 100),
+    maxBytes: variable('MAX_SUBSCRIPTION_BYTES', is.integer(1), 256 * MIB),
+    pingMs: variable('SUBSCRIPTION_PING_MS', is.integer(1, MAX_TIMER_MS), 15_000),
+  },
+};
