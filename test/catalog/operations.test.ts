@@ -176,8 +176,9 @@ describe('cacheEntry', () => {
 
   it('is never vouched for, as a lookup is', async () => {
     const a = await fleet.start();
-    expect((await a.ask('{ shop(id: 1) { id } }')).scope.receipt()).toBeDefined();
-    expect((await a.ask('{ cacheEntry(key: "shop:1") { key } }')).scope.receipt()).toBeUndefined();
+    expect((await a.ask('{ shop(id: 1) { id } }')).scope.receipt()?.holds()).toBe(true);
+    const { scope } = await a.ask('{ cacheEntry(key: "shop:1") { key } }');
+    expect(scope.receipt()?.holds()).not.toBe(true);
   });
 });
 

@@ -7,7 +7,7 @@ import { useBrowser } from '../support/browser.ts';
 import { spawnCli } from '../support/cli.ts';
 import { startFaultProxy } from '../support/fault-proxy.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
-import { createDatabase, sql } from '../support/servers.ts';
+import { createDatabase, redisUrl, sql } from '../support/servers.ts';
 
 const openPage = useBrowser();
 let mysql: Awaited<ReturnType<typeof startFaultProxy>>;
@@ -31,6 +31,14 @@ async function openSignedIn() {
 }
 
 const rows = (page: Page, id: string) => page.locator(`#${id} tbody tr`).allInnerTexts();
+
+const held = (page: Page) => page.locator('#entry td:nth-child(2)').allInnerTexts();
+
+async function press(page: Page, name: string, outcome: string | RegExp, key?: string) {
+  if (key) await page.getByLabel('What the cache holds').fill(key);
+  await page.getByRole('button', { name, exact: true }).click();
+  await page.getByRole('status').getByText(outcome).waitFor();
+}
 
 /** How many pixels of a chart have a colour, which its axes and grid do not. */
 function colouredPixels(page: Page, name: string): Promise<number> {
@@ -61,8 +69,21 @@ it('opens signed in from its link, hides the token, and stays signed in on a rel
 
   await page.reload();
   await page.getByText('MySQL up').waitFor();
-  expect(await page.evaluate('localStorage.length + sessionStorage.length')).toBe(0);
+  expect(await page.evaluate('localStorage.length')).toBe(0);
   expect({ errors, outside }).toEqual({ errors: [], outside: [] });
+});
+
+it('stays signed in through GraphiQL, and signed out through Back', async () => {
+  const { page } = await openSignedIn();
+  await page.getByRole('link', { name: 'GraphiQL' }).click();
+  await page.getByRole('link', { name: 'Dashboard' }).click();
+  await page.getByRole('button', { name: 'Sign out' }).click();
+
+  await page.goBack();
+  await page.goBack();
+  await page.getByLabel('Token').waitFor();
+  expect(page.url()).toBe(`${server.url}/dashboard`);
+  expect(await page.getByRole('button', { name: 'Purge' }).isVisible()).toBe(false);
 });
 
 it('takes a base64 token that was pasted into the link as it is', async () => {
@@ -105,38 +126,61 @@ it('asks for a token, says what is wrong with one, and signs out', async () => {
 it('inspects, purges and warms a shop, and refuses that to a token that may only watch', async () => {
   await server.graphql('{ shop(id: 7) { name } }');
   const { page, errors } = await openSignedIn();
-  const press = async (name: string, outcome: string | RegExp) => {
-    await page.getByRole('button', { name, exact: true }).click();
-    await page.getByRole('status').getByText(outcome).waitFor();
-  };
-  const held = () => page.locator('#entry td:nth-child(2)').allInnerTexts();
 
   await page.getByLabel('What the cache holds').fill('7');
-  await press('Inspect', /^shop:7 at/);
-  expect(await held()).toEqual(['a valid copy', 'a valid copy']);
-  await press('Purge', 'Purged on every instance');
-  expect(await held()).not.toContain('a valid copy');
-  await press('Warm', /^Warmed 1 shop\. .* logical/);
-  expect((await held())[1]).toBe('a valid copy');
-  await press('Warm the 100 best sellers', 'Warmed 20 shops.');
+  await press(page, 'Inspect', /^shop:7 on/);
+  expect(await held(page)).toEqual(['a valid copy', 'a valid copy']);
+  await press(page, 'Purge', /^Purged on every instance.* The next read loads it/);
+  expect(await held(page)).not.toContain('a valid copy');
+  await press(page, 'Warm', /^Warmed\. .* logical/);
+  expect((await held(page))[1]).toBe('a valid copy');
+  const droppedAt = await page.locator('#entry td').last().innerText();
+  expect(Date.parse(droppedAt)).toBeGreaterThan(Date.now() + 3_600_000);
+  await press(page, 'Purge', /(was|is being) rebuilt from MySQL/);
+  await press(page, 'Warm', 'Nothing was warmed: only shops', 'shop-vouchers:7');
+  await press(page, 'Warm', 'Nothing was warmed: no shop has the id 999.', '999');
+  await press(page, 'Warm the 100 best sellers', 'Warmed 20 shops.');
   expect(errors).toEqual([]);
 
   await server.graphql('{ shopByExternalId(externalId: "A1") { name } }');
   await page.getByLabel('What the cache holds').fill('shop-external-id:A1');
-  await press('Inspect', /^shop-external-id:A1 at/);
-  expect(await held()).toContain('a valid null');
-  await press('Purge', 'Purged on every instance');
-  expect(await held()).not.toContain('a valid null');
+  await press(page, 'Inspect', /^shop-external-id:A1 on/);
+  expect(await held(page)).toContain('a valid null');
+  await press(page, 'Purge', 'Purged on every instance');
+  expect(await held(page)).not.toContain('a valid null');
   await page.getByLabel('What the cache holds').fill('nonsense');
-  await press('Purge', 'That is not a key of the catalog.');
+  await press(page, 'Purge', 'That is not a key of the catalog.');
 
   await page.getByRole('button', { name: 'Sign out' }).click();
   await page.getByLabel('Token').fill(await jwt({ scope: 'metrics:read' }));
   await page.keyboard.press('Enter');
-  await press('Warm the 100 best sellers', 'The token lacks the scope shops:write.');
+  await press(page, 'Warm the 100 best sellers', 'The token lacks the scope shops:write.');
 });
 
-it('shows a killed instance as lost, with its port, but not one that shut down', async () => {
+it('inspects without counting as a request to MySQL, or being answered from the memo', async () => {
+  const query = '{ cacheEntry(key: "shop:7") { key } }';
+  for (const _ of [1, 2, 3]) {
+    const { data, tier } = await server.graphql(query, {}, { token: true });
+    expect([data.cacheEntry.key, tier]).toEqual(['shop:7', undefined]);
+  }
+});
+
+it('does not claim to know what Redis holds while it is down', async () => {
+  const redis = await startFaultProxy(redisUrl());
+  onTestFinished(() => redis.close());
+  const other = await server.another({ REDIS_URL: redis.url });
+  onTestFinished(() => other.close());
+  const { page } = await openPage();
+  await page.goto(dashboardLink(other.url, server.token));
+  await press(page, 'Inspect', /^voucher:999 on/, 'voucher:999');
+  expect(await held(page)).toEqual(['nothing', 'nothing']);
+
+  redis.refuse();
+  await press(page, 'Warm', 'Warmed on this instance alone.', '7');
+  expect(await held(page)).toEqual(['a valid copy', 'unknown: it does not answer']);
+});
+
+it('shows a killed instance as lost until it is replaced, but not one that shut down', async () => {
   const port = await freePort();
   const { child } = await spawnCli(['serve'], { env: { ...server.env, PORT: String(port) } });
   onTestFinished(() => void child.kill('SIGKILL'));
@@ -154,8 +198,13 @@ it('shows a killed instance as lost, with its port, but not one that shut down',
   child.kill('SIGKILL');
   await page.getByText('1 instance lost').waitFor();
   expect((await rows(page, 'members'))[1]).toMatch(
-    new RegExp(`:${child.pid}\t${port}\t\tLost at \\d\\d:\\d\\d:\\d\\d$`),
+    new RegExp(`:${child.pid}\t${port}\t\tLost on .*, \\d\\d:\\d\\d:\\d\\d$`),
   );
+
+  const replacement = await server.another({ PORT: String(port) });
+  onTestFinished(() => replacement.close());
+  await page.getByText('1 instance lost').waitFor({ state: 'detached' });
+  expect(await rows(page, 'members')).toEqual(Array(2).fill(expect.not.stringContaining('Lost')));
 });
 
 it('shows no old figure once the instance is gone', async () => {
@@ -202,7 +251,7 @@ it('draws traffic in every chart, and lists hot keys as text and every member', 
     });
 
   await page.getByRole('button', { name: '<img/src=x>' }).click();
-  await page.getByRole('status').getByText('shop-external-id:<img/src=x> at').waitFor();
+  await page.getByRole('status').getByText('shop-external-id:<img/src=x> on').waitFor();
   expect(await page.locator('img').count()).toBe(0);
   await expect
     .poll(() => rows(page, 'members'))

@@ -16,7 +16,7 @@ const CDN = 'https://embeddable-sandbox.cdn.apollographql.com/**';
 /** Tests cannot fetch Apollo's script, so this one shows what it would be given, and could read. */
 const STAND_IN = {
   contentType: 'text/javascript',
-  body: `window.readable = JSON.stringify(localStorage);
+  body: `window.readable = JSON.stringify([localStorage, sessionStorage]);
     window.EmbeddedSandbox = function (options) { window.sandboxOptions = options; };`,
 };
 
@@ -68,13 +68,14 @@ describe('Apollo Sandbox', () => {
     expect(await page.getByText('could not be reached').count()).toBe(0);
   });
 
-  it("removes the headers that GraphiQL once stored, before Apollo's script runs", async () => {
+  it("removes stored headers and the dashboard's token, before Apollo's script runs", async () => {
     const { page } = await openPage();
     await page.route(CDN, (route) => route.fulfill(STAND_IN));
     await page.addInitScript(() => {
       const queries = [{ query: '{ kept }', headers: 'secret' }];
       localStorage['graphiql:queries'] = JSON.stringify({ queries });
       localStorage['graphiql:headers'] = 'secret';
+      sessionStorage['shopgraph:token'] = 'secret';
     });
     await page.goto(server.url);
 
@@ -134,6 +135,22 @@ describe('GraphiQL', () => {
     expect(stored['graphiql:queries']).toContain('includeInactive');
     expect(JSON.stringify(stored)).not.toContain(server.token);
     expect(errors).toEqual([]);
+  });
+
+  it('says so when the server of a subscription stops', async () => {
+    const other = await server.another();
+    onTestFinished(() => other.close());
+    const { page } = await openPage();
+    await page.addInitScript(
+      "localStorage['graphiql:query'] = 'subscription { shop(id: 2) { id } }'",
+    );
+    await page.goto(`${other.url}/graphiql`);
+    await page.getByRole('button', { name: /Execute query/ }).click();
+    const result = page.getByRole('region', { name: 'Result Window' });
+    await result.getByText('"shop"').waitFor();
+
+    await other.close();
+    await result.getByText('The connection to the server was lost.').waitFor();
   });
 
   it('names the setting that turned introspection off', async () => {

@@ -268,8 +268,9 @@ export interface Inspection<V> {
   readonly redisKey: string;
   readonly strategy: Exclude<Strategy, 'auto'>;
   readonly local: InspectedCopy<V> | null;
-  /** Null too when Redis cannot be reached. */
   readonly redis: InspectedCopy<V> | null;
+  /** False if Redis cannot be reached, or this cache does not use it. `redis` is then null. */
+  readonly redisAnswered: boolean;
 }
 
 export interface InspectedCopy<V> {

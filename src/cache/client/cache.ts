@@ -164,7 +164,8 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
   async inspect(key: K): Promise<Inspection<V>> {
     const address = this.#definition.addressOf(key);
     await this.#protocol.readMode(this.#definition.allowStale);
-    const [text] = (await this.#shared.read([{ address }])) ?? [];
+    const texts = await this.#shared.read([{ address }]);
+    const text = texts?.[0];
     const { logId } = this.#protocol.validity.cursor;
     const shared = text ? this.#shared.parse(address, this.#definition, text, logId) : undefined;
     const local = this.#lru.find(address.keyString);
@@ -177,6 +178,7 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
       strategy: this.#strategies.current(key, address.name, [shared, local].find(isValid), now),
       local: local ? describeCopy(local, isValid(local)) : null,
       redis: shared ? describeCopy(shared, isValid(shared)) : null,
+      redisAnswered: texts !== undefined,
     };
   }
 

@@ -42,6 +42,7 @@ export type CacheEntry = {
   readonly key: Scalars['String']['output'];
   readonly local?: Maybe<CacheCopy>;
   readonly redis?: Maybe<CacheCopy>;
+  readonly redisAnswered: Scalars['Boolean']['output'];
   readonly strategy: CacheStrategy;
 };
 

@@ -194,6 +194,7 @@ export type CacheEntryResolvers<ContextType = CatalogContext, ParentType extends
   key?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   local?: Resolver<Schema.Maybe<ResolversTypes['CacheCopy']>, ParentType, ContextType>;
   redis?: Resolver<Schema.Maybe<ResolversTypes['CacheCopy']>, ParentType, ContextType>;
+  redisAnswered?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   strategy?: Resolver<ResolversTypes['CacheStrategy'], ParentType, ContextType>;
 };
 

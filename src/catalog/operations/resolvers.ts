@@ -29,14 +29,14 @@ function toCacheCopy(copy: InspectedCopy<unknown> | null): CacheCopy | null {
 export const queries = {
   cacheEntry: async (_, args, { store, reader, requireToken }) => {
     READ_RIGHTS.cacheEntry(requireToken());
-    // The tiers' contents change without any write, so this response must not be memoised.
-    reader.scope.bypassed();
-    const { key, strategy, local, redis } = await inspect(store, args.key).catch(rethrowForClient);
+    // The tiers' contents change without any write, so this response is out of date at once.
+    reader.scope.expireBy(0);
+    const entry = await inspect(store, args.key).catch(rethrowForClient);
     return {
-      key,
-      strategy: STRATEGY_NAMES[strategy],
-      local: toCacheCopy(local),
-      redis: toCacheCopy(redis),
+      ...entry,
+      strategy: STRATEGY_NAMES[entry.strategy],
+      local: toCacheCopy(entry.local),
+      redis: toCacheCopy(entry.redis),
     };
   },
 } satisfies QueryResolvers;

@@ -60,8 +60,18 @@ export async function takeSnapshot(
     },
     hotKeys: report.hotKeys.slice(0, HOT_KEYS_SHOWN),
     members: status?.members ?? null,
-    lost: status?.lost ?? [],
+    lost: status ? notReplaced(status) : [],
   };
+}
+
+/** An instance that was started again on its host and port is no longer missed. */
+function notReplaced({ members, lost }: CacheStatus): CacheStatus['lost'] {
+  const hostOf = (label: string): string => label.replace(/:\d+$/, '');
+  return lost.filter(
+    ({ label, port }) =>
+      port === undefined ||
+      !members.some((member) => member.port === port && hostOf(member.label) === hostOf(label)),
+  );
 }
 
 function byTier<T>(read: (tier: RequestTier) => T): Record<RequestTier, T> {

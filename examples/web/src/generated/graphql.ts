@@ -73,6 +73,8 @@ export type CacheEntry = {
   local?: Maybe<CacheCopy>;
   /** The copy in Redis. Null if there is none or Redis cannot be reached. */
   redis?: Maybe<CacheCopy>;
+  /** Whether Redis answered. If not, what it holds is unknown. */
+  redisAnswered: Scalars['Boolean']['output'];
   /** How the key is treated now. Under `auto` that is `MUTEX`, or `LOGICAL` while it is hot. */
   strategy: CacheStrategy;
 };

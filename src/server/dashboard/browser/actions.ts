@@ -1,6 +1,6 @@
 /** Inspects, purges and warms the cache, through the same API as any client. */
 import { graphql, messageOf } from './api.ts';
-import { byId, type Cell, fillTable, timeOfDay } from './elements.ts';
+import { byId, type Cell, fillTable, formatTime } from './elements.ts';
 
 interface Copy {
   valid: boolean;
@@ -14,10 +14,11 @@ interface Entry {
   strategy: string;
   local: Copy | null;
   redis: Copy | null;
+  redisAnswered: boolean;
 }
 
 const COPY = '{ valid isNull refreshAt expiresAt }';
-const INSPECT = `query ($key: String!) { cacheEntry(key: $key) { key strategy local ${COPY} redis ${COPY} } }`;
+const INSPECT = `query ($key: String!) { cacheEntry(key: $key) { key strategy local ${COPY} redis ${COPY} redisAnswered } }`;
 const PURGE = 'mutation ($ids: [ID!]!) { invalidateShops(ids: $ids) }';
 const WARM = 'mutation ($ids: [ID!]!) { warmShops(ids: $ids) }';
 const BEST_SELLERS = '{ shops(orderBy: SOLD_DESC, first: 100) { nodes { id } } }';
@@ -30,47 +31,59 @@ function copyRow(tier: string, copy: Copy | null): Cell[] {
   return [
     tier,
     `${valid ? 'a valid' : 'an invalid'} ${isNull ? 'null' : 'copy'}`,
-    refreshAt ? timeOfDay(refreshAt) : '–',
-    expiresAt ? timeOfDay(expiresAt) : 'never',
+    refreshAt ? formatTime(refreshAt) : '–',
+    expiresAt ? formatTime(expiresAt) : 'never',
   ];
 }
 
-async function showEntry(key: string): Promise<string> {
-  const { cacheEntry: entry } = await graphql<{ cacheEntry: Entry }>(INSPECT, { key });
-  fillTable('entry', [copyRow('LRU', entry.local), copyRow('Redis', entry.redis)]);
+async function readEntry(key: string): Promise<Entry> {
+  return (await graphql<{ cacheEntry: Entry }>(INSPECT, { key })).cacheEntry;
+}
+
+function showEntry({ key, strategy, local, redis, redisAnswered }: Entry): string {
+  fillTable('entry', [
+    copyRow('LRU', local),
+    redisAnswered ? copyRow('Redis', redis) : ['Redis', 'unknown: it does not answer', '', ''],
+  ]);
   byId('entry').hidden = false;
-  const strategy = entry.strategy.toLowerCase().replace('_', '-');
-  return `${entry.key} at ${timeOfDay(Date.now())}, with the strategy ${strategy}.`;
+  const name = strategy.toLowerCase().replace('_', '-');
+  return `${key} on ${formatTime(Date.now())}, with the strategy ${name}.`;
 }
 
-/** The shop that a key belongs to, if it belongs to one. */
-function shopIdsOf(key: string): string[] {
-  return /^shop(?:-vouchers)?:(\d+)$/.exec(key)?.slice(1) ?? [];
+async function warm(ids: string[]): Promise<number> {
+  return (await graphql<{ warmShops: number }>(WARM, { ids })).warmShops;
 }
 
-async function warm(ids: string[]): Promise<string> {
-  const { warmShops: count } = await graphql<{ warmShops: number }>(WARM, { ids });
-  return `Warmed ${count} ${count === 1 ? 'shop' : 'shops'}.`;
+/** Without this, a purge that was followed by a rebuild would seem to have done nothing. */
+function describeRebuild(before: Entry, after: Entry): string {
+  if (after.local?.valid || after.redis?.valid) return 'The copy below was rebuilt from MySQL.';
+  const rebuildsItself = before.local && ['LOGICAL', 'PINNED'].includes(before.strategy);
+  return rebuildsItself ? 'It is being rebuilt from MySQL.' : 'The next read loads it from MySQL.';
 }
 
 /** Each is the value of a button, and resolves to what the page says afterwards. */
 const ACTIONS: Record<string, (key: string) => Promise<string>> = {
-  inspect: showEntry,
+  inspect: (key) => readEntry(key).then(showEntry),
   async purge(key): Promise<string> {
     // A mistyped key is refused here, before it costs anything.
-    await graphql(INSPECT, { key });
+    const before = await readEntry(key);
     // With no id, this still invalidates every key that is not a shop's.
-    await graphql(PURGE, { ids: shopIdsOf(key) });
-    return `Purged on every instance, along with all lists. ${await showEntry(key)}`;
+    await graphql(PURGE, { ids: /^shop(?:-vouchers)?:(\d+)$/.exec(before.key)?.slice(1) ?? [] });
+    const after = await readEntry(key);
+    const rebuild = describeRebuild(before, after);
+    return `Purged on every instance, along with all lists. ${rebuild} ${showEntry(after)}`;
   },
   async warm(key): Promise<string> {
-    const ids = shopIdsOf(key);
-    if (ids.length === 0) return "Only shops can be warmed. Enter a shop's id.";
-    return `${await warm(ids)} ${await showEntry(key)}`;
+    const id = /^shop:(\d+)$/.exec(key)?.[1];
+    if (!id) return "Nothing was warmed: only shops can be. Enter a shop's id.";
+    if ((await warm([id])) === 0) return `Nothing was warmed: no shop has the id ${id}.`;
+    const entry = await readEntry(key);
+    return `Warmed${entry.redisAnswered ? '' : ' on this instance alone'}. ${showEntry(entry)}`;
   },
   async warmBestSellers(): Promise<string> {
     const { shops } = await graphql<{ shops: { nodes: { id: string }[] } }>(BEST_SELLERS);
-    return warm(shops.nodes.map(({ id }) => id));
+    const count = await warm(shops.nodes.map(({ id }) => id));
+    return `Warmed ${count} ${count === 1 ? 'shop' : 'shops'}.`;
   },
 };
 

@@ -1,4 +1,6 @@
-/** The page's requests to the server, and the token that they carry. */
+/** The page's requests to the server. */
+import { storedToken } from './token.ts';
+
 const TIMEOUT_MS = 5000;
 
 /** The server answered, but with an error. */
@@ -9,17 +11,6 @@ export class Refusal extends Error {
     super(message);
     this.status = status;
   }
-}
-
-// The token lives in this entry of the tab's history. So it survives a reload, but is not in the
-// address bar, nor in storage, which Apollo's script on the Sandbox page could read.
-export function storedToken(): string | undefined {
-  return history.state?.token;
-}
-
-export function storeToken(pasted: string | undefined): void {
-  const token = pasted?.trim().replace(/^(authorization:\s*)?bearer\s+/i, '');
-  history.replaceState({ token }, '', location.pathname);
 }
 
 export async function ask<T>(path: string, body?: object): Promise<T> {

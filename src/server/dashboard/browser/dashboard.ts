@@ -2,10 +2,11 @@
 import { Timeline } from '../rates.ts';
 import type { Snapshot } from '../snapshot.ts';
 import { clearOutcome } from './actions.ts';
-import { ask, messageOf, Refusal, storedToken, storeToken } from './api.ts';
+import { ask, messageOf, Refusal } from './api.ts';
 import { mountCharts } from './charts.ts';
 import { byId } from './elements.ts';
 import { clearState, showState } from './tables.ts';
+import { forgetToken, storedToken, storeToken } from './token.ts';
 
 const POLL_MS = 1000;
 
@@ -39,7 +40,7 @@ function showGap(notice: string): void {
 }
 
 function signOut(notice = ''): void {
-  storeToken(undefined);
+  forgetToken();
   showGap(notice);
   clearOutcome();
   showSignedIn(false);
@@ -60,13 +61,19 @@ byId('sign-in').addEventListener('submit', (event) => {
   input.value = '';
 });
 byId('sign-out').addEventListener('click', () => signOut());
+// Back can bring the page up as it was left, though the tab has signed out since.
+addEventListener('pageshow', () => {
+  if (!storedToken() && byId('sign-in').hidden) signOut();
+});
 
 for (;;) {
   // In a link that someone typed, a plus is part of a base64 token and not a space.
   const linked = new URLSearchParams(location.hash.slice(1).replaceAll('+', '%2B')).get('token');
-  if (linked) storeToken(linked);
+  if (linked) {
+    storeToken(linked);
+    history.replaceState(null, '', location.pathname);
+  }
   const token = storedToken();
   if (token) await refresh(token);
-  else showSignedIn(false);
   await new Promise((resolve) => setTimeout(resolve, storedToken() ? POLL_MS : POLL_MS / 10));
 }

@@ -28,6 +28,6 @@ export function fillTable(id: string, rows: Cell[][], whenEmpty = ''): void {
   }
 }
 
-export function timeOfDay(time: number | string): string {
-  return new Date(time).toLocaleTimeString('en-GB');
+export function formatTime(time: number | string): string {
+  return new Date(time).toLocaleString('en-GB', { dateStyle: 'medium', timeStyle: 'medium' });
 }

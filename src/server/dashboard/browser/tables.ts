@@ -1,7 +1,7 @@
 /** The badges and the tables, which show the latest snapshot. */
 import type { Snapshot } from '../snapshot.ts';
 import { inspect } from './actions.ts';
-import { byId, type Cell, element, fillTable, timeOfDay } from './elements.ts';
+import { byId, type Cell, element, fillTable, formatTime } from './elements.ts';
 
 function badge(text: string, state: 'good' | 'bad' | 'warning'): HTMLElement {
   return element('li', { textContent: text, className: state });
@@ -29,7 +29,7 @@ function memberRows({ members, lost }: Snapshot): Cell[][] {
       portText(port),
       '',
       element('span', {
-        textContent: `Lost at ${timeOfDay(Date.now() - silentMs)}`,
+        textContent: `Lost on ${formatTime(Date.now() - silentMs)}`,
         className: 'bad',
       }),
     ]),

@@ -1,6 +1,7 @@
 import type { GraphiQLProps } from 'graphiql';
 import type { ComponentType } from 'react';
 import { EXAMPLE_QUERY } from './example-query.ts';
+import { explainLostSocket } from './fetcher.ts';
 import { SOCKET_URL } from './socket-url.ts';
 import { forgetHeaders, storageWithoutHeaders } from './storage.ts';
 
@@ -20,7 +21,7 @@ const fetcher = GraphiQL.createFetcher({
 forgetHeaders();
 ReactDOM.createRoot(document.querySelector('#explorer') as HTMLElement).render(
   React.createElement(GraphiQL, {
-    fetcher,
+    fetcher: explainLostSocket(fetcher),
     defaultQuery: EXAMPLE_QUERY,
     storage: storageWithoutHeaders,
     shouldPersistHeaders: false,

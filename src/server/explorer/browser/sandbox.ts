@@ -1,3 +1,4 @@
+import { forgetToken } from '../../dashboard/browser/token.ts';
 import { EXAMPLE_QUERY } from './example-query.ts';
 import { SOCKET_URL } from './socket-url.ts';
 import { forgetHeaders } from './storage.ts';
@@ -26,6 +27,10 @@ function openSandbox(): void {
   offline.remove();
 }
 
+// Apollo's script could read the dashboard's token, so this page signs its tab out: now, and when
+// Back wakes it up. GraphiQL links to it in another tab.
+forgetToken();
+for (const event of ['resume', 'pageshow']) addEventListener(event, forgetToken, { capture: true });
 forgetHeaders();
 // A script tag in the page would keep this one from running for as long as the CDN hung.
 const script = { src: SCRIPT, onload: openSandbox, onerror: offerGraphiql };
