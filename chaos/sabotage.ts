@@ -1,7 +1,7 @@
 /** Loaded into each instance by `--without`. It takes one defence away, for the checker to catch. */
 
 import { DATABASE_ID } from '../src/cache/adapters/mysql/server.ts';
-import { SqlLane } from '../src/cache/adapters/sql-lane.ts';
+import { SqlConnection } from '../src/cache/adapters/sql/connection.ts';
 import type { ChangeLog, LogPage } from '../src/cache/ports.ts';
 import { Barrier } from '../src/cache/protocol/barrier.ts';
 import { Lease } from '../src/cache/protocol/lease.ts';
@@ -85,10 +85,12 @@ function alterLog(methods: (log: ChangeLog) => Partial<ChangeLog>): void {
 type Run = (sql: string) => Promise<unknown>;
 
 function alterStatements(around: (sql: string, run: Run) => Promise<unknown>): void {
-  const { query } = SqlLane.prototype;
-  SqlLane.prototype.query = function <Result>(sql: string) {
-    return around(sql, query.bind(this)) as Promise<Result>;
-  };
+  for (const method of ['query', 'select'] as const) {
+    const run = SqlConnection.prototype[method];
+    SqlConnection.prototype[method] = function <Row>(this: SqlConnection, sql: string) {
+      return around(sql, run.bind(this)) as Promise<Row[]>;
+    };
+  }
 }
 
 removals[process.env.CHAOS_WITHOUT as Defence]();

@@ -85,7 +85,7 @@ export type SqlTransaction =
   | ((sql: string) => PromiseLike<unknown>);
 
 /** Which connection to use. Heartbeats write, so they can stall, and must not hold up readers. */
-export type Lane = 'heartbeat' | 'reader';
+export type LogConnection = 'heartbeat' | 'reader';
 
 /**
  * Where changes are logged. Get one from `mysqlChangeLog` or `postgresChangeLog`: the methods are for
@@ -97,7 +97,7 @@ export interface ChangeLog {
   open?(): void;
   close?(): void;
   /** A log that finds itself on another writable server takes a new `logId` first. */
-  read(afterSeq: number, lane: Lane): Promise<LogPage>;
+  read(afterSeq: number, through: LogConnection): Promise<LogPage>;
   append(names: readonly string[]): Promise<LogRecord>;
   /** Appends within the caller's transaction, and commits it. Only a log `inSource` can. */
   commit?(transaction: SqlTransaction, names: readonly string[]): Promise<LogRecord>;

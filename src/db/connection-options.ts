@@ -1,7 +1,7 @@
 /** Turns `DATABASE_URL` and the TLS settings into mysql2's options. An unknown part is an error. */
-import { isIP } from 'node:net';
+import { connect, isIP, type Socket } from 'node:net';
 import type { ConnectionOptions } from 'mysql2/promise';
-import { socketForAddress } from './socket.ts';
+import { KEEP_ALIVE_MS } from '../connections/pool.ts';
 
 export interface DatabaseSettings {
   /** `mysql://user:password@host:port/database`. */
@@ -15,8 +15,6 @@ export interface DatabaseSettings {
 }
 
 const CONNECT_TIMEOUT_MS = 2_000;
-/** The system's default is two hours, long after any balancer has forgotten the connection. */
-const KEEP_ALIVE_MS = 15_000;
 const PARAMETERS = ['ssl-mode', 'socket', 'charset', 'allowPublicKeyRetrieval'];
 const LOOPBACK = /^(localhost|::1|127\.\d+\.\d+\.\d+)$/;
 
@@ -62,7 +60,7 @@ export function connectionOptions(settings: DatabaseSettings): ConnectionOptions
     };
   }
   if (mode === 'VERIFY_IDENTITY' && isIP(host) && !socketPath) {
-    options.stream = () => socketForAddress(host, port, KEEP_ALIVE_MS);
+    options.stream = () => socketForAddress(host, port);
   }
   return options;
 }
@@ -123,4 +121,14 @@ function sslMode({ ssl, ca }: DatabaseSettings, fromUrl: SslMode | undefined): S
     throw new Error('DATABASE_CA_FILE would be ignored, because TLS is off. Set DATABASE_SSL.');
   }
   return mode ?? (ca ? 'VERIFY_IDENTITY' : 'DISABLED');
+}
+
+/**
+ * A socket whose TLS certificate will be checked against the IP address `host`. For an address,
+ * mysql2 gives Node no name to check. Node then uses the socket's `_host`, which only a DNS lookup
+ * sets, or else "localhost". `test/db/own-server.test.ts` checks this against a real server.
+ */
+function socketForAddress(host: string, port: number): Socket {
+  const keepAlive = { keepAlive: true, keepAliveInitialDelay: KEEP_ALIVE_MS };
+  return Object.assign(connect({ host, port, noDelay: true, ...keepAlive }), { _host: host });
 }

@@ -1,18 +1,19 @@
-import { type ConnectionOptions, createConnection, createPool, type Pool } from 'mysql2/promise';
-import { BoundedPool, type PoolLimits, type PoolStats } from './bounded-pool.ts';
+import { type ConnectionOptions, createConnection } from 'mysql2/promise';
+import { DatabaseError } from '../connections/error.ts';
+import { forceClose } from '../connections/mysql.ts';
 import { connectionOptions, type DatabaseSettings, replicaOptions } from './connection-options.ts';
-import { cannotConnect, classify, DatabaseError } from './errors.ts';
+import { cannotConnect, classify } from './errors.ts';
+import { type PoolStats, SessionPool, type SessionPoolLimits } from './pool.ts';
 import { type Proof, readProven } from './proof.ts';
 import { Replica, type ReplicaStats } from './replica.ts';
 import { type Row, RowQueues } from './row-queues.ts';
 import { configure, createSession, type Db, type Session } from './session.ts';
-import { forceClose } from './socket.ts';
 import { inTransaction, type Transaction } from './transaction.ts';
 
 /** The server stops a read that runs for longer. */
 export const READ_LIMIT_MS = 2_000;
 
-const READS: PoolLimits = {
+const READS: SessionPoolLimits = {
   connections: 12,
   queueLength: 500,
   queueMs: 2_000,
@@ -25,7 +26,7 @@ const READS: PoolLimits = {
 };
 
 /** Writes take turns on the log's clock row, so more connections would only wait there. */
-const WRITES: PoolLimits = {
+const WRITES: SessionPoolLimits = {
   connections: 6,
   queueLength: 500,
   queueMs: 2_000,
@@ -46,22 +47,20 @@ export interface DatabaseStats {
 
 /** MySQL, through two pools, so that writes that wait for locks cannot starve the cache's loads. */
 export class Database {
-  /** For `mysqlChangeLog`, which takes only the address from it. It never connects. */
-  readonly logPool: Pool;
+  /** For those who open connections of their own, as `mysqlChangeLog` does. */
+  readonly connectionOptions: ConnectionOptions;
   readonly replica: Replica | undefined;
 
-  readonly #options: ConnectionOptions;
-  readonly #reads: BoundedPool;
-  readonly #writes: BoundedPool;
+  readonly #reads: SessionPool;
+  readonly #writes: SessionPool;
   readonly #rows = new RowQueues(WRITES.connections / 2, WRITES);
 
   constructor(settings: DatabaseSettings) {
-    this.#options = connectionOptions(settings);
+    this.connectionOptions = connectionOptions(settings);
     const replica = replicaOptions(settings);
     this.replica = replica && new Replica(replica, READS);
-    this.#reads = new BoundedPool(this.#options, READS);
-    this.#writes = new BoundedPool(this.#options, WRITES);
-    this.logPool = createPool(this.#options);
+    this.#reads = new SessionPool(this.connectionOptions, READS);
+    this.#writes = new SessionPool(this.connectionOptions, WRITES);
   }
 
   /** Runs SELECTs in autocommit. Fails with a `DatabaseError` rather than wait for long. */
@@ -110,9 +109,7 @@ export class Database {
    * limit. It is closed when `work` ends or `signal` aborts, which rolls back what is uncommitted.
    */
   async session<T>(work: (session: Session) => Promise<T>, signal?: AbortSignal): Promise<T> {
-    const connection = await createConnection(this.#options).catch((error: unknown) => {
-      throw cannotConnect(error);
-    });
+    const connection = await createConnection(this.connectionOptions).catch(cannotConnect);
     // If the connection is lost between two statements, the next statement reports it.
     connection.on('error', () => {});
     const abort = (): void => forceClose(connection);
@@ -148,12 +145,7 @@ export class Database {
   }
 
   async close(): Promise<void> {
-    await Promise.all([
-      this.#reads.close(),
-      this.#writes.close(),
-      this.replica?.close(),
-      this.logPool.end(),
-    ]);
+    await Promise.all([this.#reads.close(), this.#writes.close(), this.replica?.close()]);
   }
 }
 

@@ -1,24 +1,6 @@
 /** Turns the driver's errors that are worth a retry into `DatabaseError`s. */
 import { DrizzleQueryError } from 'drizzle-orm';
-
-export type DatabaseErrorCode =
-  /** MySQL works, but others hold the rows or the connections. Nothing was changed. */
-  | 'BUSY'
-  /** MySQL cannot be reached, does not answer, or takes no writes. */
-  | 'UNAVAILABLE'
-  /** A statement ran into its time limit. */
-  | 'TOO_SLOW';
-
-/** Its message is for operators: it may name a host or an account, but holds no SQL. */
-export class DatabaseError extends Error {
-  override readonly name = 'DatabaseError';
-  readonly code: DatabaseErrorCode;
-
-  constructor(code: DatabaseErrorCode, message: string, options?: ErrorOptions) {
-    super(message, options);
-    this.code = code;
-  }
-}
+import { DatabaseError, type DatabaseErrorCode } from '../connections/error.ts';
 
 /** The server's error numbers. Unlike the driver's names for them, they suit MariaDB too. */
 export const ERRNO = {
@@ -95,7 +77,7 @@ export function isTooManyConnections(error: unknown): boolean {
   return isUnavailable(error) && TOO_MANY_CONNECTIONS.includes(errnoOf(error));
 }
 
-export function cannotConnect(thrown: unknown): DatabaseError {
+export function cannotConnect(thrown: unknown): never {
   const cause = unwrap(thrown) as DriverError;
   // When every address of a host refuses, Node's error has a code and no message.
   let reason = cause.message || cause.code;
@@ -104,5 +86,5 @@ export function cannotConnect(thrown: unknown): DatabaseError {
       'this account cannot send its password safely without TLS. Set DATABASE_SSL, or on a ' +
       'network that you trust, add ?allowPublicKeyRetrieval=true to its URL.';
   }
-  return new DatabaseError('UNAVAILABLE', `Cannot connect to MySQL: ${reason}`, { cause });
+  throw new DatabaseError('UNAVAILABLE', `Cannot connect to MySQL: ${reason}`, { cause });
 }

@@ -1,10 +1,11 @@
-export type { PoolStats } from './bounded-pool.ts';
+export { DatabaseError } from '../connections/error.ts';
 export { maxLengthOf } from './columns.ts';
 export type { DatabaseSettings } from './connection-options.ts';
 export { type Database, type DatabaseStats, openDatabase, READ_LIMIT_MS } from './database.ts';
-export { DatabaseError, ERRNO, errnoOf } from './errors.ts';
+export { ERRNO, errnoOf } from './errors.ts';
 export { insertStatement } from './insert-statement.ts';
 export { migrate, pendingMigrations, requireMigrations } from './migrate.ts';
+export type { PoolStats } from './pool.ts';
 export { UnprovenError } from './proof.ts';
 export type { Row } from './row-queues.ts';
 export { runAll, type Statement } from './run-all.ts';

@@ -8,9 +8,10 @@
 import { sql } from 'drizzle-orm';
 import { type MigrationMeta, readMigrationFiles } from 'drizzle-orm/migrator';
 import type { Connection, RowDataPacket } from 'mysql2/promise';
+import { DatabaseError } from '../connections/error.ts';
 import { packagePath } from '../package-root.ts';
 import type { Database } from './database.ts';
-import { DatabaseError, ERRNO, errnoOf } from './errors.ts';
+import { ERRNO, errnoOf } from './errors.ts';
 import type { Db } from './session.ts';
 
 const LOCK_WAIT_SECONDS = 3_600;

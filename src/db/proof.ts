@@ -3,7 +3,7 @@
  * replaced, answers a SELECT like any other, so an open connection alone proves nothing.
  */
 import type { Connection, FieldPacket, QueryOptions } from 'mysql2/promise';
-import { DatabaseError } from './errors.ts';
+import { DatabaseError } from '../connections/error.ts';
 import type { Db, Session } from './session.ts';
 
 /** The cache library gives one to each load. */

@@ -3,8 +3,9 @@
  * at most, and once it is known to be down, none: only a check in the background tries it again.
  */
 import type { ConnectionOptions } from 'mysql2/promise';
-import { BoundedPool, type PoolLimits, type PoolStats } from './bounded-pool.ts';
-import { classify, DatabaseError } from './errors.ts';
+import { DatabaseError } from '../connections/error.ts';
+import { classify } from './errors.ts';
+import { type PoolStats, SessionPool, type SessionPoolLimits } from './pool.ts';
 import { type Proof, readProven, UnprovenError } from './proof.ts';
 import type { Db, Session } from './session.ts';
 
@@ -24,7 +25,7 @@ const RECONNECT_MS = 10_000;
 const LATE = Symbol('late');
 
 export class Replica {
-  readonly #pool: BoundedPool;
+  readonly #pool: SessionPool;
   readonly #loads = { answered: 0, behind: 0, failed: 0 };
   #up = true;
   #checking: Promise<boolean> | undefined;
@@ -33,8 +34,8 @@ export class Replica {
   #listener: ((down: boolean, error?: unknown) => void) | undefined;
   #closed = false;
 
-  constructor(options: ConnectionOptions, limits: PoolLimits) {
-    this.#pool = new BoundedPool(options, { ...limits, queueMs: PATIENCE_MS });
+  constructor(options: ConnectionOptions, limits: SessionPoolLimits) {
+    this.#pool = new SessionPool(options, { ...limits, queueMs: PATIENCE_MS });
   }
 
   /**

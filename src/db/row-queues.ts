@@ -7,7 +7,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { getTableName, type Table } from 'drizzle-orm';
 import { escapeId } from 'mysql2';
-import { BoundedQueue, type QueueLimits } from './bounded-queue.ts';
+import { BoundedQueue, type QueueLimits } from '../connections/queue.ts';
 import { ERRNO, errnoOf } from './errors.ts';
 
 export interface Row {

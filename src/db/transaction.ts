@@ -3,9 +3,10 @@
  * behind the failure of the rollback that follows it.
  */
 import type { Connection, RowDataPacket } from 'mysql2/promise';
-import { classify, DatabaseError, ERRNO, errnoOf } from './errors.ts';
+import { DatabaseError } from '../connections/error.ts';
+import { forceClose } from '../connections/mysql.ts';
+import { classify, ERRNO, errnoOf } from './errors.ts';
 import { IDLE_SECONDS, type Session } from './session.ts';
-import { forceClose } from './socket.ts';
 
 /** By the names of its columns, with dates as text, as Drizzle has the driver give them. */
 export type RawRow = Readonly<Record<string, unknown>>;

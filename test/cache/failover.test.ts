@@ -169,7 +169,7 @@ describe('a copy of the database', () => {
     const logs = [mysqlChangeLog(one.db), mysqlChangeLog(other.db)];
     let reads = 0;
     const log = mysqlChangeLog(one.db);
-    log.read = (afterSeq, lane) => logs[reads++ % 2].read(afterSeq, lane);
+    log.read = (afterSeq, through) => logs[reads++ % 2].read(afterSeq, through);
     for (const each of logs) each.open?.();
     onTestFinished(() => logs.forEach((each) => void each.close?.()));
     const a = await one.join({ client: { log } });

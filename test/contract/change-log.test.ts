@@ -2,7 +2,7 @@ import { createPool } from 'mysql2/promise';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { MemoryLog } from '../../src/cache/adapters/memory/log.ts';
 import { RedisLog } from '../../src/cache/adapters/redis/log.ts';
-import { FORMER_MEMBERS } from '../../src/cache/adapters/sql.ts';
+import { FORMER_MEMBERS } from '../../src/cache/adapters/sql/log.ts';
 import { systemClock } from '../../src/cache/adapters/system-clock.ts';
 import {
   mysqlChangeLog,

@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'drizzle-orm';
 import { describe, it, type TestContext, vi } from 'vitest';
-import { BoundedPool } from '../../src/db/bounded-pool.ts';
 import { connectionOptions } from '../../src/db/connection-options.ts';
 import { type Database, openDatabase } from '../../src/db/index.ts';
+import { SessionPool } from '../../src/db/pool.ts';
 import { startFaultProxy } from '../support/fault-proxy.ts';
 import { createDatabase, sql as run } from '../support/servers.ts';
 
@@ -112,7 +112,7 @@ describe.concurrent('connections', () => {
 
   it('are closed when idle, but for the last', async ({ expect, onTestFinished }) => {
     const url = await createDatabase();
-    const pool = new BoundedPool(connectionOptions({ url }), {
+    const pool = new SessionPool(connectionOptions({ url }), {
       connections: 4,
       queueLength: 4,
       queueMs: 10_000,

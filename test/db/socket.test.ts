@@ -1,7 +1,7 @@
 import { Socket } from 'node:net';
 import { type Connection, createConnection, createPool } from 'mysql2/promise';
 import { expect, it, onTestFinished } from 'vitest';
-import { forceClose, socketOf } from '../../src/db/socket.ts';
+import { forceClose, socketOf } from '../../src/connections/mysql.ts';
 import { createDatabase } from '../support/servers.ts';
 
 const ways: Record<string, (url: string) => Promise<Connection>> = {

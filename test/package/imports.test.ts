@@ -11,8 +11,9 @@ const allowed: Record<string, string[]> = {
   server: ['catalog', 'cache', 'db', 'package-root.ts'],
   transfer: ['catalog', 'cache', 'db'],
   catalog: ['cache', 'db', 'package-root.ts'],
-  db: ['package-root.ts'],
-  cache: [],
+  db: ['connections', 'package-root.ts'],
+  cache: ['connections'],
+  connections: [],
   'local-stack': [],
   'package-root.ts': [],
 };

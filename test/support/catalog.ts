@@ -114,7 +114,7 @@ async function startInstance(
   const cache = await CacheClient.connect({
     redis: options.redisUrl ?? redisUrl(),
     prefix,
-    log: mysqlChangeLog(database.logPool),
+    log: mysqlChangeLog(database.connectionOptions),
     lruMaxBytes: options.lruMaxBytes,
     // A loaded machine must not pass for a Redis that is down, or query counts would vary.
     redisTimeoutMs: 5_000,

@@ -2,7 +2,7 @@ import {
   bytesOf,
   type ChangeLog,
   type Clock,
-  type Lane,
+  type LogConnection,
   type LogPage,
   type LogRecord,
   type Position,
@@ -74,15 +74,15 @@ export class Follower {
   }
 
   /** Resolves once the cursor covers all that anybody had committed before the call. */
-  async read(lane: Lane): Promise<void> {
+  async read(through: LogConnection): Promise<void> {
     let drainedUnder: string | undefined;
     let bytesLeft = REPLAY_BYTES;
     let skipToSeq = 0;
     for (;;) {
-      // Messages and the other lane may move the cursor meanwhile, so the page is compared with
+      // Messages and other reads may move the cursor meanwhile, so the page is compared with
       // the cursor that this read began with.
       const from = this.cursor;
-      const page = await this.#log.read(Math.max(from.seq, skipToSeq), lane);
+      const page = await this.#log.read(Math.max(from.seq, skipToSeq), through);
       const { head, records } = page;
       skipToSeq = 0;
       if (page.readOnly) throw new ReadOnlyLogError();

@@ -65,7 +65,7 @@ export async function deriveAfterMigration(
       .where(eq(shops.deriveState, DERIVE_STATE.stale));
     if (total === 0) return 0;
 
-    const log = mysqlChangeLog(database.logPool);
+    const log = mysqlChangeLog(database.connectionOptions);
     log.open?.();
     let done = 0;
     try {

@@ -10,7 +10,7 @@ import { cacheDefiner } from './define-cache.ts';
 
 export interface CatalogOptions {
   readonly database: Database;
-  /** Connected with `mysqlChangeLog(database.logPool)`. */
+  /** Connected with `mysqlChangeLog(database.connectionOptions)`. */
   readonly cache: CacheClient;
   readonly settings?: CatalogSettings | undefined;
 }

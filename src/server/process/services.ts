@@ -35,7 +35,7 @@ export async function openServices(settings: Settings, { member = false } = {}):
       redisTls: redisTls(settings),
       prefix: settings.cache.prefix,
       lruMaxBytes: settings.cache.lruMaxBytes,
-      log: mysqlChangeLog(database.logPool),
+      log: mysqlChangeLog(database.connectionOptions),
       member,
       port: settings.port || undefined,
     });

@@ -4,7 +4,7 @@ import {
   RETAINED_RECORDS,
   type SqlTransaction,
 } from '../../ports.ts';
-import { runnerOf } from '../sql.ts';
+import { runnerOf } from '../sql/caller.ts';
 import { MemoryLog } from './log.ts';
 
 /** The log of `CacheClient.memory`. It takes the calls of code that was written for a SQL log. */

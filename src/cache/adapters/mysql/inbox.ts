@@ -5,26 +5,25 @@
  */
 import { randomId } from '../../protocol/names.ts';
 import { INBOX_PAGE_BYTES, INBOX_ROW_BYTES, INBOX_ROWS, namesOfInbox } from '../inbox.ts';
-import { recordStatements } from './commit.ts';
-import { driverError, failIf, GUARD_ERROR, IS_READ_ONLY, sqlText } from './server.ts';
+import { driverError } from '../sql/caller.ts';
+import type { SqlConnection } from '../sql/connection.ts';
+import { failIf, GUARD_ERROR, IS_READ_ONLY, recordStatements, sqlText } from './server.ts';
 
 const BACKLOG_BATCH = 10_000;
 /** Named locks are shared by all of a server's databases. */
 const BACKLOG_LOCK = "CONCAT('cache_inbox ', CRC32(DATABASE()))";
 
-type Query = <Result>(sql: string) => Promise<Result>;
-
 export class MysqlInbox {
-  readonly #query: Query;
+  readonly #connection: SqlConnection;
   #clearing = false;
 
-  constructor(query: Query) {
-    this.#query = query;
+  constructor(connection: SqlConnection) {
+    this.#connection = connection;
   }
 
   async drain(logId: string): Promise<void> {
     // Past a limit in bytes a row comes without its text, and then means everything.
-    const rows = await this.#query<{ id: string; changes: string | null }[]>(
+    const rows = await this.#connection.query<{ id: string; changes: string | null }>(
       `SELECT CONCAT(page.id) id,
          IF(bytes <= ${INBOX_ROW_BYTES} AND SUM(bytes) OVER (ORDER BY page.id) <= ${INBOX_PAGE_BYTES},
            (SELECT changes FROM cache_inbox i WHERE i.id = page.id), NULL) changes
@@ -45,16 +44,16 @@ export class MysqlInbox {
     if (this.#clearing) return;
     this.#clearing = true;
     try {
-      const [lock] = await this.#query<{ ours: number }[]>(
+      const [lock] = await this.#connection.query<{ ours: number }>(
         `SELECT GET_LOCK(${BACKLOG_LOCK}, 0) ours`,
       );
       while (lock?.ours === 1) {
-        const rows = await this.#query<{ id: string }[]>(
+        const rows = await this.#connection.query<{ id: string }>(
           `SELECT CONCAT(i.id) id FROM cache_inbox i ORDER BY i.id LIMIT ${BACKLOG_BATCH}`,
         );
         if (rows.length <= INBOX_ROWS || !(await this.#move(logId, rows, undefined))) break;
       }
-      await this.#query(`DO RELEASE_LOCK(${BACKLOG_LOCK})`);
+      await this.#connection.query(`DO RELEASE_LOCK(${BACKLOG_LOCK})`);
     } catch {
       // The failure closed the connection, and so freed the lock.
     }
@@ -78,7 +77,7 @@ export class MysqlInbox {
     const { bump, insert } = recordStatements(randomId(), names);
     const moved = `log_id <> ${sqlText(logId)} OR ${IS_READ_ONLY}`;
     try {
-      await this.#query(
+      await this.#connection.query(
         `SET TRANSACTION ISOLATION LEVEL READ COMMITTED; START TRANSACTION;
          ${remove}; ${bump}; ${insert};
          SELECT ${failIf(moved)} FROM cache_clock WHERE id = 1; COMMIT`,

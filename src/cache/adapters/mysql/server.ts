@@ -1,4 +1,5 @@
 /** What a statement asks of the server that runs it. An open connection alone proves nothing. */
+import { asciiJson } from '../sql/commit.ts';
 
 /** MariaDB 12 made `read_only` a word, and Aurora marks its readers with `innodb_read_only`. */
 export const IS_READ_ONLY =
@@ -24,13 +25,15 @@ export function sqlText(text: string): string {
   return `X'${Buffer.from(text).toString('hex')}'`;
 }
 
-/** Drizzle wraps the driver's error. */
-export function driverError(error: unknown): { errno?: number; sqlState?: string; fatal?: true } {
-  return Object(Object(error).cause ?? error);
-}
-
-/** With the server's own code, which an account that may write there regardless is never sent. */
-export function readOnlyError(): Error {
-  const error = new Error('The MySQL server is read-only, so it may no longer be the primary.');
-  return Object.assign(error, { code: 'ER_OPTION_PREVENTS_STATEMENT', errno: 1290 });
+/** With no names it skips a `seq`. That gap makes every follower forget all. */
+export function recordStatements(
+  nonce: string,
+  names: readonly string[] | undefined,
+): { bump: string; insert: string } {
+  return {
+    bump: `UPDATE cache_clock SET seq = seq + ${names ? 1 : 2}, previous_nonce = nonce, nonce = '${nonce}' WHERE id = 1`,
+    insert: `INSERT INTO cache_log (seq, log_id, nonce, previous_nonce, names, created_at)
+      SELECT seq, log_id, nonce, previous_nonce, ${sqlText(asciiJson(names ?? []))}, UTC_TIMESTAMP(6)
+      FROM cache_clock WHERE id = 1`,
+  };
 }

@@ -1,10 +1,10 @@
 /** Installs, checks and removes the triggers that tell the cache what any writer has changed. */
 import { checkOptions, describe, invalid } from '../../api/check.ts';
+import { driverError } from '../sql/caller.ts';
 import { aWord, inShortTries, statusOf, type TriggerStatus } from '../trigger-install.ts';
 import { readTables, type TriggerTables } from '../trigger-tables.ts';
+import { type PostgresQueryable, query } from './driver.ts';
 import { CREATE_INBOX } from './inbox.ts';
-import { sqlStateOf } from './server.ts';
-import { type PostgresQueryable, resultOf } from './session.ts';
 import { namePattern, type Trigger, triggersFor } from './trigger-sql.ts';
 
 /** Each method takes a `Pool` of `pg`, or a `Client` that is not inside a transaction. */
@@ -62,9 +62,13 @@ END $$`;
     if (typeof Object(postgres).query !== 'function') {
       throw invalid(`Expected a Pool or a Client of pg, but got ${describe(postgres)}.`);
     }
-    const { listed, working } = resultOf<{ listed: string[]; working: boolean[] }>(
-      await postgres.query(`SELECT json_build_object('listed', ARRAY(${ours} ORDER BY 1),
-        'working', ARRAY[${triggers.map(isWorking)}]::boolean[])::text AS result`),
+    const [{ listed = [], working = [] } = {}] = await query<{
+      listed: string[];
+      working: boolean[];
+    }>(
+      postgres,
+      `SELECT to_json(ARRAY(${ours} ORDER BY 1)) AS listed,
+        to_json(ARRAY[${triggers.map(isWorking)}]::boolean[]) AS working`,
     );
     const current = names.filter((_, index) => working[index]);
     return statusOf(names, current, listed);
@@ -74,7 +78,7 @@ END $$`;
     for (const statement of statements) {
       await inShortTries(
         () => postgres.query(`${BEFORE_ALTERING}; ${statement}`),
-        (error) => sqlStateOf(error) === LOCK_NOT_AVAILABLE,
+        (error) => driverError(error).code === LOCK_NOT_AVAILABLE,
       );
     }
   }

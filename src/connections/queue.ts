@@ -1,6 +1,6 @@
 /** Runs a bounded number of jobs at once. The others wait in order, but not for long. */
 import pLimit, { type LimitFunction } from 'p-limit';
-import { DatabaseError, type DatabaseErrorCode } from './errors.ts';
+import { DatabaseError, type DatabaseErrorCode } from './error.ts';
 
 export interface QueueLimits {
   /** How many callers may wait. More get `BUSY`. */
