@@ -7,7 +7,7 @@ import { Barrier } from '../src/cache/protocol/barrier.ts';
 import { Lease } from '../src/cache/protocol/lease.ts';
 import { Protocol } from '../src/cache/protocol/protocol.ts';
 import { Flight } from '../src/cache/read/flight.ts';
-import { LoadProof } from '../src/cache/read/proof.ts';
+import { LoadScope } from '../src/cache/read/proof.ts';
 import type { Defence } from './deployment.ts';
 
 const removals: Record<Defence, () => void> = {
@@ -46,7 +46,7 @@ const removals: Record<Defence, () => void> = {
     });
   },
   proof(): void {
-    LoadProof.prototype.accepts = function () {
+    LoadScope.prototype.accepts = function () {
       this.accepted = true;
       return true;
     };

@@ -1,11 +1,12 @@
 /** A stand-in for the cache library that keeps nothing: no LRU, Redis, log, lease or barrier. */
+import DataLoader from 'dataloader';
 import type { Connection } from 'mysql2/promise';
 import type {
   Cache,
   CacheClient,
+  CacheOptions,
   Changes,
   ClientStats,
-  ProvenCacheOptions,
   ReadScope,
 } from '../../src/cache/index.ts';
 
@@ -20,10 +21,13 @@ const scope: ReadScope = {
   bypassed: ignore,
   expireBy: ignore,
   usedPart: ignore,
+  run: async (work) => await work(),
   receipt: () => undefined,
 };
 
 const changes: Changes = {
+  row: ignore,
+  table: ignore,
   keys: ignore,
   tags: ignore,
   all: ignore,
@@ -32,15 +36,19 @@ const changes: Changes = {
   },
 };
 
-const proof = { sql: 'SELECT 1', accepts: (): boolean => true };
+const context = { ...scope, proof: { sql: 'SELECT 1', accepts: (): boolean => true } };
 
-/** A request's reads still come in batches, from its DataLoaders. */
-function define<K, V>({ name, load }: ProvenCacheOptions<K, V>): Cache<K, V> {
-  async function getMany(keys: readonly K[]): Promise<(V | null)[]> {
-    const values = await load([...new Set(keys)], { proof });
+/** The reads of one tick still come in batches. */
+function define<K, V>({ name, load, batch }: CacheOptions<K, V>): Cache<K, V> {
+  async function loadAll(keys: readonly K[]): Promise<(V | null)[]> {
+    const values = await load([...new Set(keys)], context);
     return keys.map((key) => values.get(key) ?? null);
   }
-  const cache: Pick<Cache<K, V>, 'name' | 'peek' | 'getMany' | 'getExisting'> = {
+  const loader = new DataLoader(loadAll, { cache: false, batch, maxBatchSize: 1_000 });
+  const get = (key: K): Promise<V | null> => loader.load(key);
+  const getMany = (keys: readonly K[]): Promise<(V | null)[]> => Promise.all(keys.map(get));
+  const cache: Pick<Cache<K, V>, 'name' | 'peek' | 'get' | 'getMany' | 'getExisting'> = {
+    get,
     name,
     peek: () => undefined,
     getMany,

@@ -33,13 +33,12 @@ export type {
   LoadContext,
   PlainKey,
   Proof,
-  ProvenCacheOptions,
   ReadScope,
   Receipt,
   Strategy,
   Tier,
   TracedRead,
-  TrackedCacheOptions,
+  UsedPart,
   WatchOptions,
   WriteOptions,
 } from './api/types.ts';
@@ -47,3 +46,13 @@ export { apolloResponseCache, type ResponseCacheOptions } from './client/apollo.
 export { CacheClient } from './client/client.ts';
 export type { CacheEvents, CacheStats, CacheStatus, ClientStats } from './observe/stats.ts';
 export type { ChangeLog, SqlTransaction } from './ports.ts';
+export type {
+  Change,
+  Condition,
+  Dependency,
+  Row,
+  RowChange,
+  Schemas,
+  TableSchema,
+  Window,
+} from './rows/types.ts';

@@ -2,6 +2,7 @@
  * All that the cache knows of the outside world. `adapters/` implements these ports, and
  * `test/contract` holds the adapters of each port to the same behaviour.
  */
+import type { Schemas } from './rows/types.ts';
 
 /** How long a heartbeat's lease lasts, and so the longest that a writer waits. */
 export const LEASE_MS = 1_000;
@@ -55,6 +56,8 @@ export interface LogPage {
   readonly inboxWaiting?: true;
   /** Set if the server was read-only. It may have been replaced, so the page vouches for nothing. */
   readonly readOnly?: true;
+  /** The watched tables, as last seen. It is the same object for as long as they stay the same. */
+  readonly tables?: Schemas | undefined;
 }
 
 export interface Member {

@@ -70,8 +70,8 @@ class World {
     this.#sabotage?.(instance);
 
     const { strategy, ttlMs, bloom } = this.#schedule;
-    const select = (context?: LoadContext) => this.#select(process, context);
-    const common = { strategy, ttlMs, hotReads: 3, allowStale: true, proven: this.#proves as true };
+    const select = (context: LoadContext) => this.#select(process, context);
+    const common = { strategy, ttlMs, hotReads: 3, allowStale: true, proven: this.#proves };
     const items = instance.define(
       toDefinition<number, number>({
         ...common,
@@ -114,10 +114,10 @@ class World {
   }
 
   /** The rows, from the first server whose proof is accepted. */
-  async #select(process: Process, context?: LoadContext): Promise<Snapshot['rows']> {
+  async #select(process: Process, context: LoadContext): Promise<Snapshot['rows']> {
     const mysql = this.#mysql;
     const ask = <T>(query: () => T) => this.network.call(process, 'mysql', 1_500, query);
-    if (!mysql || !context) {
+    if (!mysql || !this.#proves) {
       return ask(() => new Map(IDS.map((id) => [id, this.#history.current(id)])));
     }
     const usesReplica = this.#schedule.loads === 'proven, from a replica';

@@ -10,7 +10,7 @@ import { type Connection, createConnection } from 'mysql2/promise';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { namesOfInbox } from '../../src/cache/adapters/inbox.ts';
 import { CacheClient, type Changes } from '../../src/cache/index.ts';
-import { keyName, keyToString, wholeCacheName } from '../../src/cache/protocol/names.ts';
+import { keyName, keyToString, wholeName } from '../../src/cache/protocol/names.ts';
 import { ADMIN, triggers } from '../../src/catalog/index.ts';
 import { invalidateShop } from '../../src/catalog/shops/caches.ts';
 import { SHOP_FIELDS } from '../../src/catalog/shops/fields.ts';
@@ -60,7 +60,7 @@ function namedByMutation(invalidate: (changes: Changes) => void) {
   invalidate({
     keys: ({ name }, keys) => names.push(...keys.map((k) => keyName(name, keyToString(name, k)))),
     tags: (tags) => names.push(...tags),
-    all: ({ name }) => names.push(wholeCacheName(name)),
+    all: ({ name }) => names.push(wholeName(name)),
   } as Changes);
   return essential(names);
 }

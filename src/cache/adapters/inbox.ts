@@ -7,7 +7,7 @@
  */
 
 import { bytesOf, RECORD_BYTES } from '../ports.ts';
-import { keyName, keyToString, tagNames, wholeCacheName } from '../protocol/names.ts';
+import { keyName, keyToString, tagNames, wholeName } from '../protocol/names.ts';
 
 /** More rows than this are a backlog, which costs less to log as a gap than to read. */
 export const INBOX_ROWS = 1_000;
@@ -33,7 +33,7 @@ function namesOfRow(row: string): string[] {
       texts(list).map((key) => keyName(cache, keyToString(cache, key))),
     ),
     ...tagNames('inbox', texts(tags)),
-    ...texts(caches).map(wholeCacheName),
+    ...texts(caches).map(wholeName),
   ];
 }
 

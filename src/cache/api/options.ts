@@ -1,15 +1,6 @@
-/** Every option's rule and default. What each one means is said in api.ts. */
+/** Every option's rule and default. What each one means is said in types.ts. */
 
-import type { Address } from '../protocol/entry.ts';
-import {
-  hashName,
-  isPlainKey,
-  keyName,
-  keyToString,
-  type NameHash,
-  tagNames,
-  wholeCacheName,
-} from '../protocol/names.ts';
+import { isPlainKey, keyToString, tagNames } from '../protocol/names.ts';
 import {
   aBoolean,
   aFunction,
@@ -24,15 +15,12 @@ import {
   wholeNumber,
 } from './check.ts';
 import type {
+  BloomOptions,
   CacheOptions,
   ConnectOptions,
   GetOrSetOptions,
   InvalidateTarget,
-  LoadContext,
-  ProvenCacheOptions,
-  ReadScope,
   Strategy,
-  TrackedCacheOptions,
   WatchOptions,
   WriteOptions,
 } from './types.ts';
@@ -44,6 +32,7 @@ const STRATEGY_NAMES = STRATEGIES.map(describe).join(', ');
 
 const timeout = wholeNumber(1, MAX_TIMER_MS);
 const anObject = rule('an object', (value) => typeof value === 'object' && value !== null);
+const aString = rule('a string', (value) => typeof value === 'string');
 const strings = arrayOf('strings', (value) => typeof value === 'string');
 const cacheName = rule(
   'up to 64 letters, digits, "_", "." or "-"',
@@ -82,16 +71,19 @@ export const TARGET_RULES: Record<keyof InvalidateTarget, Rule> = {
   tags: strings,
   caches: arrayOf('cache names', cacheName.accepts),
   keys: strings,
+  tables: strings,
 };
 
 export const WATCH_RULES: Record<keyof WatchOptions, Rule> = {
-  key: rule('a string', (value) => typeof value === 'string'),
+  key: aString,
   signal: rule('an AbortSignal', (value) => value instanceof AbortSignal),
 };
 
-export const CACHE_RULES: Record<keyof ProvenCacheOptions<unknown, unknown> | 'tracked', Rule> = {
+export const CACHE_RULES: Record<keyof CacheOptions<unknown, unknown>, Rule> = {
   name: { ...cacheName, required: true },
   load: { ...aFunction, required: true },
+  rows: objectWith({ table: aString, column: aString }),
+  dependsOn: aFunction,
   proven: aBoolean,
   tracked: aBoolean,
   batch: aBoolean,
@@ -130,7 +122,7 @@ export const CACHE_RULES: Record<keyof ProvenCacheOptions<unknown, unknown> | 't
   hotHalfLifeMs: wholeNumber(1),
 };
 
-export const GET_OR_SET_RULES: Record<keyof GetOrSetOptions | 'tracked', Rule> = {
+export const GET_OR_SET_RULES: Record<keyof GetOrSetOptions, Rule> = {
   ttlMs: CACHE_RULES.ttlMs,
   jitterMs: CACHE_RULES.jitterMs,
   codec: CACHE_RULES.codec,
@@ -142,16 +134,12 @@ export const GET_OR_SET_RULES: Record<keyof GetOrSetOptions | 'tracked', Rule> =
   scope: anObject,
 };
 
-/** Each value of a tracked load depends on all that the load read, so its batches are kept small. */
-const TRACKED_BATCH_KEYS = 100;
-
 const DEFAULTS = {
   ttlMs: 30 * 60_000,
   nullTtlMs: 2 * 60_000,
   proven: false,
   tracked: false,
-  batch: false,
-  maxBatchSize: Number.POSITIVE_INFINITY,
+  batch: true,
   leaf: false,
   allowStale: false,
   maxValueBytes: 2 ** 20,
@@ -165,18 +153,22 @@ const DEFAULTS = {
   hotHalfLifeMs: 10_000,
 };
 
-export type AnyCacheOptions<K, V> =
-  CacheOptions<K, V> | ProvenCacheOptions<K, V> | TrackedCacheOptions<K, V>;
-
-type AsGiven = 'name' | 'codec' | 'version' | 'localOnly' | 'jitterMs';
-
-/** A loader that did not ask for a context may have a second parameter of its own. */
-type Context = [LoadContext | ReadScope] | [];
+type AsGiven =
+  | 'name'
+  | 'load'
+  | 'rows'
+  | 'dependsOn'
+  | 'affectedBy'
+  | 'codec'
+  | 'version'
+  | 'localOnly'
+  | 'jitterMs'
+  | 'maxBatchSize';
 
 /** The options that each call of `getOrSet` sets for itself. */
 export type KeyOptions<V> = Pick<
   Definition<never, V>,
-  'name' | 'nullTtlMs' | 'tracked' | Exclude<keyof GetOrSetOptions, 'tags' | 'scope'>
+  'name' | 'nullTtlMs' | Exclude<keyof GetOrSetOptions, 'tags' | 'scope' | 'tracked'>
 >;
 
 /** A cache's options, checked, with the defaults filled in. */
@@ -185,20 +177,13 @@ export interface Definition<K, V>
     Readonly<typeof DEFAULTS> {
   /** Undefined unless the TTL slides. */
   readonly slidingMaxAgeMs: number | undefined;
-  readonly bloom:
-    | {
-        readonly everyMs: number;
-        count(): Promise<number>;
-        keys(...context: Context): AsyncIterable<readonly K[]>;
-      }
-    | undefined;
-  load(keys: K[], ...context: Context): ReturnType<CacheOptions<K, V>['load']>;
+  readonly bloom: (BloomOptions<K> & { readonly everyMs: number }) | undefined;
+  /** The names of a key's tags. */
+  readonly tags: ((key: K) => string[]) | undefined;
   optionsOf(key: K): KeyOptions<V>;
   /** Set if callers may ask for one key with different dependencies. Equal strings mean the same. */
   readonly variantOf?: (key: K) => string;
   keyToString(key: K): string;
-  addressOf(key: K): Address;
-  readonly wholeCache: NameHash;
   /** Whether a key is its own string form, with no `key` function. */
   readonly plainKeys: boolean;
   /** For a key in the loader's result, where an object key may be given in its string form. */
@@ -206,11 +191,15 @@ export interface Definition<K, V>
   strategy(key: K, value?: V): Strategy;
 }
 
-export function toDefinition<K, V>(options: AnyCacheOptions<K, V>): Definition<K, V> {
+export function toDefinition<K, V>(options: CacheOptions<K, V>): Definition<K, V> {
   const where = cacheName.accepts(options?.name) ? `Cache "${options.name}"` : 'define';
   checkOptions(where, options, CACHE_RULES);
-  const { name, key: keyOf, strategy = 'mutex', sliding, bloom, tags, affectedBy } = options;
-  const wholeCache = hashName(wholeCacheName(name));
+  const { name, key: keyOf, strategy = 'mutex', sliding, bloom, tags } = options;
+  if (options.rows && keyOf) {
+    throw invalid(
+      `${where}: with rows, a key is the column's value, so there can be no key option.`,
+    );
+  }
   const stringOf = (key: K): string => keyToString(name, keyOf ? keyOf(key) : key);
 
   function chosenStrategy(choose: (key: K, value?: V) => Strategy, key: K, value?: V): Strategy {
@@ -224,7 +213,6 @@ export function toDefinition<K, V>(options: AnyCacheOptions<K, V>): Definition<K
   const all = Object.keys(CACHE_RULES).map((option) => [option, Object(options)[option]]);
   const definition: Definition<K, V> = {
     ...DEFAULTS,
-    ...('tracked' in options && options.tracked && { maxBatchSize: TRACKED_BATCH_KEYS }),
     ...Object.fromEntries(all.filter(([, value]) => value !== undefined)),
     name,
     load: options.load.bind(options),
@@ -234,20 +222,7 @@ export function toDefinition<K, V>(options: AnyCacheOptions<K, V>): Definition<K
       everyMs: options.ttlMs ?? DEFAULTS.ttlMs,
     },
     keyToString: stringOf,
-    addressOf(key): Address {
-      const keyString = stringOf(key);
-      const fullName = keyName(name, keyString);
-      const dependsOn = [hashName(fullName), wholeCache];
-      if (tags) for (const tag of tagNames(where, tags(key))) dependsOn.push(hashName(tag));
-      return {
-        keyString,
-        name: fullName,
-        dependsOn,
-        variant: this.variantOf?.(key),
-        affectedBy: affectedBy && ((value, detail) => affectedBy(key, value as V | null, detail)),
-      };
-    },
-    wholeCache,
+    tags: tags && ((key) => tagNames(where, tags(key))),
     plainKeys: !keyOf,
     loadedKeyToString(key): string | undefined {
       const plain = keyOf && typeof key === 'object' && key !== null ? keyOf(key as K) : key;

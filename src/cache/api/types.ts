@@ -2,6 +2,7 @@
 import type { ConnectionOptions } from 'node:tls';
 import type { Cluster, Redis } from 'ioredis';
 import type { ChangeLog, SqlTransaction } from '../ports.ts';
+import type { Dependency, RowChange } from '../rows/types.ts';
 
 export interface ConnectOptions {
   /**
@@ -13,7 +14,10 @@ export interface ConnectOptions {
   redisTls?: ConnectionOptions | undefined;
   /** A Redis command that takes longer is a miss, and counts towards the breaker. Default 200. */
   redisTimeoutMs?: number | undefined;
-  /** Starts every key, lock, stream and channel in Redis. Default `cache:`. */
+  /**
+   * Starts every key, lock, stream and channel in Redis. Default `cache:`, but required without a
+   * `log`, since nothing else then tells this service's entries from another's.
+   */
   prefix?: string | undefined;
   /** Where changes are logged. Default: a Redis stream, whose promise is weaker. */
   log?: ChangeLog | undefined;
@@ -43,7 +47,7 @@ export interface BloomOptions<K> {
   /** Roughly how many keys exist. It sizes the filter. */
   count(): Promise<number>;
   /** Every key that exists, a page at a time, read from the primary. */
-  keys(): AsyncIterable<readonly K[]>;
+  keys(context: LoadContext): AsyncIterable<readonly K[]>;
 }
 
 /** Shows which server answered a load, and how far it had got. */
@@ -54,40 +58,35 @@ export interface Proof {
   accepts(rows: unknown): boolean;
 }
 
-export interface LoadContext {
+/** What `load` is given. Its values depend on all that it reads from other caches. */
+export interface LoadContext extends ReadScope {
+  /** With it the promise holds through a failover, and a load may read a replica. It needs a SQL log. */
   readonly proof: Proof;
-}
-
-/**
- * A cache whose `load` and `bloom.keys` use their `proof`. The promise then holds through a
- * failover, and they may read a replica. It needs a SQL log.
- */
-export interface ProvenCacheOptions<K, V> extends Omit<CacheOptions<K, V>, 'load' | 'bloom'> {
-  proven: true;
-  load(keys: K[], context: LoadContext): ReturnType<CacheOptions<K, V>['load']>;
-  bloom?:
-    | { count(): Promise<number>; keys(context: LoadContext): AsyncIterable<readonly K[]> }
-    | undefined;
-}
-
-/** A cache whose values depend on what `load` reads from other caches through `scope`. */
-export interface TrackedCacheOptions<K, V> extends Omit<CacheOptions<K, V>, 'load'> {
-  tracked: true;
-  load(keys: K[], scope: ReadScope): ReturnType<CacheOptions<K, V>['load']>;
 }
 
 export interface CacheOptions<K, V> {
   /** Letters, digits, `_`, `.` and `-`. The key 7 of the cache `shop` is named `shop:7`. */
   name: string;
-  /** Reads a batch from the source, outside any transaction. A key left out is cached as null. */
-  load(keys: K[]): Promise<ReadonlyMap<K | PlainKey, V | null | undefined>>;
   /**
-   * The reads of one tick share a load, as do rebuilds. So `load` may run in the async context of a
-   * request that asked for only some of its keys, or wrote one. Default false.
+   * Reads a batch from the source. A key left out is cached as null. It runs in no request's async
+   * context, and takes all that it needs from its keys.
    */
+  load(keys: K[], context: LoadContext): Promise<ReadonlyMap<K | PlainKey, V | null | undefined>>;
+  /** Says that each value is made of the rows that have its key in this column, which has an index. */
+  rows?: { readonly table: string; readonly column: string } | undefined;
+  /**
+   * The rows that a value is computed from. Before a load it is asked without the value, and must
+   * then cover whatever that may be.
+   */
+  dependsOn?: ((key: K, value?: V | null) => readonly Dependency[]) | undefined;
+  /** Says that `load` and `bloom.keys` use their `proof`, so that it is an error if they do not. */
+  proven?: boolean | undefined;
+  /** The reads of one tick share a load, as do rebuilds. Default true. */
   batch?: boolean | undefined;
-  /** The most keys that one call of `load` is given. Default: no limit, or 100 if `tracked`. */
+  /** The most keys that one call of `load` is given. Default: no limit, or 100 if it reads caches. */
   maxBatchSize?: number | undefined;
+  /** Says that `load` reads caches, so that even its first batch has that limit. Default false. */
+  tracked?: boolean | undefined;
   /** Says that `load` reads no cache, which saves following its async context. Default false. */
   leaf?: boolean | undefined;
   /**
@@ -144,7 +143,7 @@ export interface CacheOptions<K, V> {
   hotHalfLifeMs?: number | undefined;
 }
 
-type PerCall = 'jitterMs' | 'codec' | 'maxValueBytes' | 'lockWaitMs' | 'loadTimeoutMs';
+type PerCall = 'jitterMs' | 'codec' | 'maxValueBytes' | 'lockWaitMs' | 'loadTimeoutMs' | 'tracked';
 
 export interface GetOrSetOptions<V = never> extends Pick<CacheOptions<string, V>, PerCall> {
   /** Default 30 minutes. Up to `jitterMs` more is added at random. */
@@ -177,6 +176,8 @@ export interface InvalidateTarget {
   caches?: readonly string[] | undefined;
   /** Keys of `getOrSet`. */
   keys?: readonly string[] | undefined;
+  /** Tables in which anything may have changed. */
+  tables?: readonly string[] | undefined;
 }
 
 /** One kind of cached thing, made by `CacheClient.define`. Values are deep-frozen copies. */
@@ -202,6 +203,10 @@ export interface Cache<K, V> {
 
 /** How the function given to `CacheClient.write` says what it changed. */
 export interface Changes {
+  /** What it did to a row. The cache works out what that outdates, and what cascades from it. */
+  row(change: RowChange): void;
+  /** Anything in this table may have changed. */
+  table(table: string): void;
   keys<K>(cache: Cache<K, unknown>, keys: readonly K[]): void;
   /** `detail` is a small JSON object that says what changed, for each cache's `affectedBy`. */
   tags(tags: readonly string[], detail?: object): void;
@@ -234,14 +239,18 @@ export interface ReadScope {
   /** Says that the request used the current time, so `expiresAt` is this (epoch ms) at the latest. */
   expireBy(time: number): void;
   /**
-   * Says that the request used only a part of a value that it has read from a cache with `affectedBy`.
-   * Its receipt then outlives the details that this function finds not to affect the part. Call it
-   * at most once for each read.
+   * Says that the request used only a part of a value that it has read, so its receipt outlives
+   * changes to the rest. Call it at most once for each read.
    */
-  usedPart(value: object, affectedBy: (detail: unknown) => boolean): void;
+  usedPart(value: object, part: UsedPart): void;
+  /** Every read that is made inside `work` counts in this scope, though it is not passed. */
+  run<T>(work: () => T | Promise<T>): Promise<T>;
   /** Undefined if anything was stale or bypassed the cache. */
   receipt(): Receipt | undefined;
 }
+
+/** The part's own dependencies or, for a cache with `affectedBy`, which details affect the part. */
+export type UsedPart = readonly Dependency[] | ((detail: unknown) => boolean);
 
 export interface TracedRead {
   readonly key: string;

@@ -3,13 +3,17 @@ import { LRUCache } from 'lru-cache';
 import { aFunction, checkOptions, describe, invalid, rule, wholeNumber } from '../api/check.ts';
 import type { ReadScope, Receipt } from '../api/types.ts';
 import { encodeValue } from '../read/codec.ts';
+import { Frame } from '../read/context.ts';
 
 export interface ResponseCacheOptions<Context> {
   /** The names of the queries to cache, or a function that chooses them. */
   operations: readonly string[] | ((operationName: string | null, context: Context) => boolean);
-  /** Whose response it is. Requests with the same session, null included, share responses. */
+  /**
+   * Whose response it is. Requests with the same session, null included, share responses. With
+   * undefined, which is what a missing property gives, nothing is cached.
+   */
   session(context: Context): Session | Promise<Session>;
-  /** The scope that was made for this request, and that all its reads are given. */
+  /** The scope that was made for this request. Every read of its resolvers counts in it. */
   scope(context: Context): ReadScope;
   /** Default 64 MiB. */
   maxBytes?: number | undefined;
@@ -42,7 +46,9 @@ interface Listener<Context> {
   responseForOperation<R extends Request<Context>>(
     request: R,
   ): Promise<Response<R['response']['http']> | null>;
-  executionDidStart(request: Request<Context>): Promise<{ executionDidEnd(): Promise<void> }>;
+  executionDidStart(
+    request: Request<Context>,
+  ): Promise<{ executionDidEnd(): Promise<void> } | undefined>;
 }
 
 const RULES = {
@@ -80,7 +86,8 @@ export function apolloResponseCache<Context>(options: ResponseCacheOptions<Conte
         ? operations(operationName, contextValue) === true
         : operationName !== null && operations.includes(operationName);
     if (!chosen) return undefined;
-    const session = (await options.session(contextValue)) ?? null;
+    const session = await options.session(contextValue);
+    if (session === undefined) return undefined;
     if (session !== null && !['string', 'number', 'bigint'].includes(typeof session)) {
       throw invalid(`session must give a string, a number or null, but gave ${describe(session)}.`);
     }
@@ -93,11 +100,17 @@ export function apolloResponseCache<Context>(options: ResponseCacheOptions<Conte
     }
   }
 
-  function keep(key: string, { contextValue, response, requestIsBatched }: Request<Context>): void {
+  function scopeOf({ contextValue }: Request<Context>): ReadScope {
     const scope = options.scope(contextValue);
-    if (typeof scope?.receipt !== 'function') {
-      throw invalid(`scope must give the request's cache.scope(), but gave ${describe(scope)}.`);
-    }
+    if (typeof scope?.receipt === 'function') return scope;
+    throw invalid(`scope must give the request's cache.scope(), but gave ${describe(scope)}.`);
+  }
+
+  function keep(
+    key: string,
+    scope: ReadScope,
+    { response, requestIsBatched }: Request<Context>,
+  ): void {
     const { data, errors } = response.body?.singleResult ?? {};
     // The operations of a batch share one context, so its scope cannot say which read a cache.
     if (!data || errors || requestIsBatched || scope.names.length === 0) return;
@@ -118,10 +131,15 @@ export function apolloResponseCache<Context>(options: ResponseCacheOptions<Conte
           const singleResult = { data: JSON.parse(kept.json) };
           return { http: request.response.http, body: { kind: 'single', singleResult } };
         },
-        async executionDidStart(request): Promise<{ executionDidEnd(): Promise<void> }> {
+        async executionDidStart(request): ReturnType<Listener<Context>['executionDidStart']> {
+          if (key === undefined) return undefined;
+          // Apollo calls this in the async context in which it goes on to run the resolvers.
+          const frame = new Frame(scopeOf(request));
+          frame.enter();
           return {
             async executionDidEnd(): Promise<void> {
-              if (key !== undefined) keep(key, request);
+              frame.end();
+              keep(key as string, frame.scope, request);
             },
           };
         },

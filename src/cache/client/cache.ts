@@ -21,12 +21,15 @@ import type { Clock, SharedStore } from '../ports.ts';
 import { type Entry, NEVER } from '../protocol/entry.ts';
 import type { Protocol, ReadMode } from '../protocol/protocol.ts';
 import { NOWHERE } from '../protocol/validity.ts';
+import { Addresses } from '../read/addresses.ts';
 import { batched } from '../read/batching.ts';
+import { bypassFrames, currentFrame } from '../read/context.ts';
 import { entryOf, type Result } from '../read/flight.ts';
 import { createLoader } from '../read/loader.ts';
 import type { Locks } from '../read/locks.ts';
 import { createReadThrough, type ReadThrough } from '../read/read-through.ts';
-import type { ReadCounter, Scope } from '../read/scope.ts';
+import type { ReadCounter } from '../read/receipt.ts';
+import type { Scope } from '../read/scope.ts';
 import { SharedEntries } from '../read/shared-entries.ts';
 import type { Background } from '../runtime/background.ts';
 import type { Writable } from '../write/change-set.ts';
@@ -40,6 +43,7 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
   readonly name: string;
   readonly keyToString: (key: K) => string;
   readonly evict: Evict<K>;
+  readonly rows: Writable<K>['rows'];
 
   readonly #definition: Definition<K, V>;
   readonly #clock: Clock;
@@ -48,8 +52,9 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
   readonly #metrics: Metrics;
   readonly #strategies: Strategies<K, V>;
   readonly #lru: LruNamespace<K, V>;
-  readonly #bloom: BloomFilter<K> | undefined;
-  readonly #shared: SharedEntries<V>;
+  readonly #bloom: BloomFilter<K, V> | undefined;
+  readonly #shared: SharedEntries<K, V>;
+  readonly #addresses: Addresses<K, V>;
   readonly #readThrough: ReadThrough<K, V>;
   /** `#readThrough`. With the `batch` option, it first gathers the reads of one tick into one. */
   readonly #readMisses: ReadThrough<K, V>;
@@ -74,10 +79,12 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
     const metrics = new Metrics(definition.name, uses.events);
     const strategies = new Strategies(definition, clock);
     const lru = new LruNamespace(definition, uses.lru, validity, strategies);
-    const bloom = definition.bloom && new BloomFilter(definition, clock, protocol, background);
-    const shared = new SharedEntries(definition, clock, uses.store);
+    const addresses = new Addresses(definition, protocol.tables);
+    const bloom =
+      definition.bloom && new BloomFilter(definition, addresses, clock, protocol, background);
+    const shared = new SharedEntries(definition, addresses, protocol.tables, clock, uses.store);
     const loader = createLoader(definition, clock, protocol, metrics);
-    const steps = { lru, bloom, shared, locks, loader, strategies };
+    const steps = { addresses, lru, bloom, shared, locks, loader, strategies };
     const readThrough = createReadThrough({ definition, clock, protocol, metrics, ...steps });
     const rebuilder = createRebuilder(
       definition,
@@ -91,6 +98,8 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
     this.name = definition.name;
     this.keyToString = definition.keyToString;
     this.evict = createEvictor(definition, lru, shared, rebuilder, background);
+    this.rows = definition.rows;
+    this.#addresses = addresses;
     this.#definition = definition;
     this.#clock = clock;
     this.#protocol = protocol;
@@ -101,9 +110,7 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
     this.#bloom = bloom;
     this.#shared = shared;
     this.#readThrough = readThrough;
-    this.#readMisses = definition.batch
-      ? batched(readThrough, (key) => definition.addressOf(key))
-      : readThrough;
+    this.#readMisses = definition.batch ? batched(readThrough) : readThrough;
     this.#rebuilder = rebuilder;
     this.#countReads = createReadSampler(uses.lru, shared, strategies, rebuilder, background);
     bloom?.rebuild();
@@ -149,9 +156,7 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
       const refreshes = batch.map(() => ({ mode: 'warmed' }) as const);
       const results = await this.#readThrough(batch, 'fresh', refreshes);
       const entries = results.map(entryOf);
-      this.#rebuilder.together(() => {
-        for (const [i, entry] of entries.entries()) this.#rebuilder.keepWarm(batch[i] as K, entry);
-      });
+      for (const [i, entry] of entries.entries()) entry.keepWarm(batch[i]);
       existing += entries.filter(({ value }) => value !== null).length;
     }
     return existing;
@@ -162,12 +167,17 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
   }
 
   async inspect(key: K): Promise<Inspection<V>> {
-    const address = this.#definition.addressOf(key);
     await this.#protocol.readMode(this.#definition.allowStale);
+    const address = this.#addresses.of(key);
     const texts = await this.#shared.read([{ address }]);
     const text = texts?.[0];
-    const { logId } = this.#protocol.validity.cursor;
-    const shared = text ? this.#shared.parse(address, this.#definition, text, logId) : undefined;
+    const read = {
+      key,
+      address,
+      options: this.#definition,
+      cursor: this.#protocol.validity.cursor,
+    };
+    const shared = text ? this.#shared.parse(read, text) : undefined;
     const local = this.#lru.find(address.keyString);
 
     const now = this.#clock.wallMs();
@@ -182,6 +192,10 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
     };
   }
 
+  namesOf(keyString: string): string[] {
+    return this.#addresses.namesOf(keyString);
+  }
+
   countReads(key: K, reads: number, now: number): void {
     const entry = this.#lru.get(key, now);
     if (entry) this.#countReads(key, entry, reads, now);
@@ -194,7 +208,7 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
       this.#bloom?.rebuild();
     } else {
       const old = this.#lru.remove(keyString);
-      if (old) this.#rebuilder.replaced(old);
+      if (old?.warmKey !== undefined) this.#rebuilder.rewarm(old.warmKey as K, keyString, old.mode);
       this.#bloom?.add(keyString);
     }
   }
@@ -221,20 +235,18 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
       const mode =
         this.#protocol.readModeNow(this.#clock.wallMs(), allowStale) ??
         (await this.#protocol.readMode(allowStale));
-      if (mode === 'uncached') scope?.bypassed();
+      if (mode === 'uncached') bypass(scope);
       const results = await this.#readMisses(keys, mode);
       if (exist && mode === 'fresh') await this.#reloadNulls(keys, results);
       const now = this.#clock.wallMs();
-      return this.#rebuilder.together(() =>
-        results.map((result, i) => {
-          const entry = entryOf(result);
-          if (entry.logId === NOWHERE.logId) scope?.bypassed();
-          const trust = result.stale ? 'stale' : mode;
-          return this.#answer(keys[i] as K, entry, result.from, trust, now, scope);
-        }),
-      );
+      return results.map((result, i) => {
+        const entry = entryOf(result);
+        if (entry.logId === NOWHERE.logId) bypass(scope);
+        const trust = result.stale ? 'stale' : mode;
+        return this.#answer(keys[i] as K, entry, result.from, trust, now, scope);
+      });
     } catch (error) {
-      scope?.bypassed();
+      bypass(scope);
       throw error;
     }
   }
@@ -252,22 +264,36 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
     });
   }
 
-  /** Every answer passes through here, to be counted and noted in its scope. */
+  /** Every answer passes through here, to be counted and noted in its scope and those that it is inside. */
   #answer(
     key: K,
     entry: Entry<V>,
     from: Tier | 'bloom',
     mode: ReadMode,
     now: number,
-    readScope: ReadScope | undefined,
+    scope: ReadScope | undefined,
   ): V | null {
     if (from !== 'bloom' && mode !== 'uncached') this.#countReads(key, entry, 1, now);
     // A source that shares the log's database is no more to be trusted than the log.
     const stale = mode !== 'fresh' && this.#protocol.log.inSource;
     this.#metrics.answered(entry, from, stale);
-    if (readScope === undefined) return entry.value;
+    if (scope) this.#note(scope as Scope, key, entry, from, stale, now);
+    for (let frame = currentFrame(); frame; frame = frame.outer) {
+      if (frame.scope !== scope) this.#note(frame.scope as Scope, key, entry, from, stale, now);
+    }
+    return entry.value;
+  }
 
-    const scope = readScope as Scope;
+  #note(
+    scope: Scope,
+    key: K,
+    entry: Entry<V>,
+    from: Tier | 'bloom',
+    stale: boolean,
+    now: number,
+  ): void {
+    // The scope of another client follows another log, and would never hear of a write to this entry.
+    if (scope.protocol !== this.#protocol) scope.bypassed();
     const tier = from === 'bloom' ? 'lru' : from;
     scope.note(this, key, entry, tier);
     if (stale) scope.stale = true;
@@ -277,8 +303,12 @@ export class DefinedCache<K, V> implements Cache<K, V>, Writable<K>, ReadCounter
       strategy: this.#strategies.current(key, entry.name, entry, now),
       ageMs: Math.max(now - entry.loadedAt, 0),
     });
-    return entry.value;
   }
+}
+
+function bypass(scope: ReadScope | undefined): void {
+  scope?.bypassed();
+  bypassFrames();
 }
 
 function describeCopy<V>(entry: Entry<V>, valid: boolean): InspectedCopy<V> {

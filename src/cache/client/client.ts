@@ -13,7 +13,6 @@ import { systemClock } from '../adapters/system-clock.ts';
 import { checkGivenOptions, checkOptions, describe, invalid } from '../api/check.ts';
 import { CacheError, CacheUnavailableError } from '../api/errors.ts';
 import {
-  type AnyCacheOptions,
   CONNECT_RULES,
   GET_OR_SET_RULES,
   TARGET_RULES,
@@ -27,10 +26,7 @@ import type {
   ConnectOptions,
   GetOrSetOptions,
   InvalidateTarget,
-  LoadContext,
-  ProvenCacheOptions,
   ReadScope,
-  TrackedCacheOptions,
   WatchOptions,
   WriteOptions,
 } from '../api/types.ts';
@@ -38,6 +34,7 @@ import { Events } from '../observe/events.ts';
 import type { CacheEvents, CacheStatus, ClientStats } from '../observe/stats.ts';
 import type { ChangeLog } from '../ports.ts';
 import { randomId } from '../protocol/names.ts';
+import type { Schemas } from '../rows/types.ts';
 import { type Computation, computationsDefinition } from './get-or-set.ts';
 import { Instance, type InstanceOptions } from './instance.ts';
 
@@ -114,6 +111,12 @@ export class CacheClient {
   /** Redis may be down, and is picked up when it comes. A SQL log must be readable. */
   static async connect(options: ConnectOptions): Promise<CacheClient> {
     checkOptions('connect', options, CONNECT_RULES);
+    if (!options.log && options.prefix === undefined) {
+      throw invalid(
+        'connect: give a log, such as mysqlChangeLog(pool), or a prefix that no other service on ' +
+          "this Redis has. Otherwise two services that define the same cache would read each other's.",
+      );
+    }
     const { redis, redisTls, redisTimeoutMs = 200, prefix = 'cache:' } = options;
     const [id, events] = [randomId(), new Events()];
     const connection =
@@ -135,29 +138,17 @@ export class CacheClient {
     }
   }
 
-  define<K, V>(
-    options: Omit<ProvenCacheOptions<K, V>, 'load'> & {
-      tracked: true;
-      load(keys: K[], scope: ReadScope & LoadContext): ReturnType<CacheOptions<K, V>['load']>;
-    },
-  ): Cache<K, V>;
-  define<K, V>(options: ProvenCacheOptions<K, V>): Cache<K, V>;
-  define<K, V>(options: TrackedCacheOptions<K, V>): Cache<K, V>;
-  define<K, V>(options: CacheOptions<K, V>): Cache<K, V>;
-  define<K, V>(options: AnyCacheOptions<K, V>): Cache<K, V> {
+  define<K, V>(options: CacheOptions<K, V>): Cache<K, V> {
     return this.#instance.define(toDefinition(options));
   }
 
-  /** Caches a computation whose result depends on what it reads from caches through `scope`. */
+  /**
+   * Caches one computation under a key. Its result depends on all that it reads from caches, and
+   * undefined comes back as null. It runs in no request's async context.
+   */
   getOrSet<V>(
     key: string,
     compute: (scope: ReadScope) => V | Promise<V>,
-    options: GetOrSetOptions<NonNullable<V>> & { tracked: true },
-  ): Promise<undefined extends V ? NonNullable<V> | null : V>;
-  /** Caches one computation under a key. A result of undefined comes back as null. */
-  getOrSet<V>(
-    key: string,
-    compute: () => V | Promise<V>,
     options?: GetOrSetOptions<NonNullable<V>>,
   ): Promise<undefined extends V ? NonNullable<V> | null : V>;
   async getOrSet(
@@ -175,9 +166,10 @@ export class CacheClient {
   /** Call it after your own commit. Resolves once every instance has applied it. */
   async invalidate(target: InvalidateTarget, options?: WriteOptions): Promise<void> {
     checkOptions('invalidate', target, TARGET_RULES);
-    const { tags = [], caches = [], keys } = target;
+    const { tags = [], caches = [], tables = [], keys } = target;
     await this.#instance.writer.write(async (changes) => {
       changes.tags(tags);
+      for (const table of tables) changes.table(table);
       for (const name of caches) changes.allNamed(name);
       const computations = keys?.map((key) => ({ key, options: {} }));
       if (computations) changes.keys(this.#computed(), computations);
@@ -196,8 +188,18 @@ export class CacheClient {
    * Resolves once all that was committed before the call shows on every instance, the changes that
    * triggers noted included. Without it, those show within a second.
    */
-  sync(): Promise<void> {
-    return this.#instance.writer.write(async () => {});
+  async sync(): Promise<void> {
+    if (this.#log instanceof RedisLog) {
+      throw invalid(
+        'sync needs a SQL log, since triggers cannot reach Redis. Pass log to connect.',
+      );
+    }
+    await this.#instance.writer.write(async () => {});
+  }
+
+  /** The watched tables, as this instance last saw them. */
+  tables(): Schemas {
+    return this.#instance.protocol.tables.schemas;
   }
 
   /** A scope to pass to the reads of one request. */
@@ -206,8 +208,8 @@ export class CacheClient {
   }
 
   /**
-   * Yields what `read` returns: at once, and again whenever that differs. It runs again when a read
-   * that was given `scope` is outdated. A slow consumer gets only the latest result. `BUSY` and
+   * Yields what `read` returns: at once, and again whenever that differs. It runs again when one of
+   * its reads is outdated. A slow consumer gets only the latest result. `BUSY` and
    * `UNAVAILABLE` are tried again, and any other error ends the iteration.
    */
   watch<T>(
@@ -221,7 +223,7 @@ export class CacheClient {
     if (!this.#isMember) {
       throw invalid('watch needs a client that follows the log, but this one has member: false.');
     }
-    // Otherwise a later run would load its keys in the async context of the write that woke it.
+    // Otherwise a later run would be in the async context of the write that woke it.
     return this.#instance.watches.watch(AsyncResource.bind(read), options);
   }
 

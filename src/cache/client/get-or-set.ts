@@ -5,7 +5,7 @@ import type { GetOrSetOptions, ReadScope } from '../api/types.ts';
 export interface Computation {
   readonly key: string;
   readonly compute?: (scope: ReadScope) => unknown;
-  readonly options: GetOrSetOptions<unknown> & { readonly tracked?: boolean | undefined };
+  readonly options: GetOrSetOptions<unknown>;
 }
 
 export function computationsDefinition(): Definition<Computation, unknown> {
@@ -13,18 +13,19 @@ export function computationsDefinition(): Definition<Computation, unknown> {
     name: 'getOrSet',
     key: ({ key }) => key,
     tags: ({ options }) => options.tags ?? [],
-    // Each read is of one key, and so is each load.
-    async load(calls: Computation[], ...scope: ReadScope[]) {
+    // So each read, which is of one key, is a load of its own.
+    batch: false,
+    async load(calls, scope) {
       const call = calls[0] as Computation;
-      return new Map([[call, await call.compute?.(...(scope as [ReadScope]))]]);
+      return new Map([[call, await call.compute?.(scope)]]);
     },
     // These are unrelated computations.
     loadConcurrency: 100,
   });
   return {
     ...definition,
-    variantOf({ options: { tracked, tags } }): string {
-      let variant = tracked ? 'tracked' : '';
+    variantOf({ options: { tags } }): string {
+      let variant = '';
       for (const tag of tags ?? []) variant += ` ${tag.length} ${tag}`;
       return variant;
     },
@@ -37,7 +38,6 @@ export function computationsDefinition(): Definition<Computation, unknown> {
       maxValueBytes: options.maxValueBytes ?? definition.maxValueBytes,
       lockWaitMs: options.lockWaitMs ?? definition.lockWaitMs,
       loadTimeoutMs: options.loadTimeoutMs ?? definition.loadTimeoutMs,
-      tracked: options.tracked ?? false,
     }),
   };
 }

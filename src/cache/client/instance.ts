@@ -3,9 +3,13 @@ import type { Definition } from '../api/options.ts';
 import { Lru } from '../local/lru.ts';
 import type { ClientStats } from '../observe/stats.ts';
 import type { SharedStore } from '../ports.ts';
+import type { Effects } from '../protocol/inputs.ts';
+import { keyName } from '../protocol/names.ts';
 import { Protocol, type ProtocolOptions } from '../protocol/protocol.ts';
 import { Locks } from '../read/locks.ts';
 import { Scope } from '../read/scope.ts';
+import { pinPrefix } from '../rows/tables.ts';
+import type { Change } from '../rows/types.ts';
 import { Background } from '../runtime/background.ts';
 import { within } from '../runtime/timers.ts';
 import { Watches } from '../watch/watches.ts';
@@ -36,20 +40,25 @@ export class Instance {
   /** The one that the caches share, then one for each `localOnly` cache. */
   readonly #lrus: [Lru, ...Lru[]];
   readonly #caches = new Map<string, DefinedCache<never, unknown>>();
+  /** By how the names of their keys begin: `shop:`, and for rows `shops.id=` too. */
+  readonly #byPrefix = new Map<string, DefinedCache<never, unknown>[]>();
 
   constructor(options: InstanceOptions) {
-    const { clock, events, log, store } = options;
+    const { clock, events, store } = options;
     this.#options = options;
     this.background = new Background(clock, events);
     this.protocol = new Protocol(options, this.background, {
-      changed: (names) => this.#changed(names),
-      skipped: () => this.watches.wakeAll(),
+      changed: (effects) => this.#changed(effects),
+      skipped: () => {
+        this.watches.wakeAll();
+        events.emit.change?.({});
+      },
       logIdChanged: (logId) => {
         for (const cache of this.#caches.values()) cache.changed('*');
         events.emit.reset?.({ logId });
       },
     });
-    this.writer = new Writer(clock, log, this.protocol, events);
+    this.writer = new Writer(clock, this.protocol, events, this.#caches);
     this.watches = new Watches(clock, this.protocol, events, this.background);
     this.#locks = new Locks(clock, store);
     this.#lrus = [new Lru(options.lruMaxBytes)];
@@ -76,7 +85,12 @@ export class Instance {
       member ? definition : { ...definition, bloom: undefined },
       { clock, protocol, writer, lru, store, locks: this.#locks, events, background },
     );
-    this.#caches.set(definition.name, cache as unknown as DefinedCache<never, unknown>);
+    const { name, rows } = definition;
+    const any = cache as unknown as DefinedCache<never, unknown>;
+    this.#caches.set(name, any);
+    for (const prefix of [keyName(name, ''), rows && pinPrefix(rows.table, rows.column)]) {
+      if (prefix) this.#byPrefix.set(prefix, [...(this.#byPrefix.get(prefix) ?? []), any]);
+    }
     return cache;
   }
 
@@ -106,10 +120,16 @@ export class Instance {
     log.close?.();
   }
 
-  #changed(names: readonly string[]): void {
+  #changed({ names, details }: Effects): void {
+    const { emit } = this.#options.events;
     for (const name of names) {
-      const colon = name.indexOf(':');
-      if (colon > 0) this.#caches.get(name.slice(0, colon))?.changed(name.slice(colon + 1));
+      const start = name.search(/[:=]/) + 1;
+      const caches = start > 0 ? this.#byPrefix.get(name.slice(0, start)) : undefined;
+      for (const cache of caches ?? []) cache.changed(name.slice(start));
+      if (name.endsWith(':*')) emit.change?.({ table: name.slice(0, -2) });
+    }
+    for (const { table, detail } of details) {
+      if (table) emit.change?.({ table, change: detail as Change });
     }
     this.watches.changed(names);
   }

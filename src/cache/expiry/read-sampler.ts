@@ -17,7 +17,7 @@ export type CountReads<K, V> = (key: K, entry: Entry<V>, reads: number, now: num
  */
 export function createReadSampler<K, V>(
   lru: Lru,
-  shared: SharedEntries<V>,
+  shared: SharedEntries<K, V>,
   strategies: Strategies<K, V>,
   rebuilder: Rebuilder<K>,
   background: Background,
@@ -33,7 +33,7 @@ export function createReadSampler<K, V>(
       const stored = Promise.resolve().then(() => shared.store(extended.splice(0)));
       void background.run('extend entries in Redis', stored);
     }
-    rebuilder.keepWarm(key, entry);
+    entry.keepWarm(key);
     if (now >= entry.refreshAt) rebuilder.refresh(key, entry, now);
 
     // The first read after any of these moments must be sampled.

@@ -1,11 +1,10 @@
-import { AsyncResource } from 'node:async_hooks';
 import type { Metrics } from '../observe/metrics.ts';
 import { untraced } from '../observe/tracing.ts';
 import type { Clock } from '../ports.ts';
-import type { Asker, Entry, ExpiryMode } from '../protocol/entry.ts';
+import type { Entry, ExpiryMode } from '../protocol/entry.ts';
 import type { ReadMode } from '../protocol/protocol.ts';
+import { inNoRequest } from '../read/context.ts';
 import type { Refresh } from '../read/flight.ts';
-import { outsideLoads } from '../read/nesting.ts';
 import type { ReadThrough } from '../read/read-through.ts';
 import type { Background } from '../runtime/background.ts';
 
@@ -14,31 +13,23 @@ const BATCH_KEYS = 100;
 const FIRST_BACKOFF_MS = 250;
 const MAX_BACKOFF_MS = 30_000;
 
-interface Job<K> extends Refresh, Asker<K> {
+interface Job<K> extends Refresh {
+  readonly key: K;
   /** The entry that is served meanwhile, if there is one. */
   readonly old: Entry | undefined;
 }
 
 export interface Rebuilder<K> {
   queued(): number;
-  /** The keys that `read` asks for are one request's, so they may be rebuilt in one batch. */
-  together<T>(read: () => T): T;
   /** For an entry that has expired logically. */
   refresh(key: K, old: Entry, now: number): void;
-  /** Notes who asked for an entry that must not go cold, so that `replaced` can load it again. */
-  keepWarm(key: K, entry: Entry): void;
-  /** For an entry that a record has just outdated. */
-  replaced(entry: Entry): void;
-  /** For a key that this instance wrote. Only with `batch` may the writer load it. */
-  written(key: K, keyString: string, mode: ExpiryMode): void;
+  /** For a key that was being kept warm in this mode, and that a write has just replaced. */
+  rewarm(key: K, keyString: string, mode: ExpiryMode): void;
 }
 
 /**
  * Loads entries again in the background. A rebuild takes the key's lock like any other load, so
  * one instance does the work and the rest pick up its entry.
- *
- * A loader may take its tenant from `AsyncLocalStorage`. So without `batch`, each key is loaded in
- * the async context of a request that asked for it.
  */
 export function createRebuilder<K>(
   { rebuildConcurrency, batch }: { rebuildConcurrency: number; batch: boolean },
@@ -50,43 +41,17 @@ export function createRebuilder<K>(
 ): Rebuilder<K> {
   const queue = new Map<string, Job<K>>();
   let workers = 0;
-  let request: { context?: AsyncResource } | undefined;
 
   return {
     queued: () => queue.size,
-    together<T>(read: () => T): T {
-      const before = request;
-      request = {};
-      try {
-        return read();
-      } finally {
-        request = before;
-      }
-    },
     refresh(key, old, now): void {
       if (now < old.rebuildAt) return;
       // A warmed entry stays warmed. A hot one is hot again only if its key still is.
       const mode = old.mode === 'warmed' ? old.mode : undefined;
-      const job = { key, context: currentContext(), mode, old };
-      if (enqueue(old.keyString, job)) old.rebuildAt = Number.POSITIVE_INFINITY;
+      if (enqueue(old.keyString, { key, mode, old })) old.rebuildAt = Number.POSITIVE_INFINITY;
     },
-    keepWarm(key, entry): void {
-      if (!batch && entry.mode !== 'ttl') entry.asker ??= { key, context: currentContext() };
-    },
-    replaced({ keyString, asker, mode }): void {
-      if (asker) enqueue(keyString, { ...(asker as Asker<K>), mode, old: undefined });
-    },
-    written(key, keyString, mode): void {
-      if (batch) enqueue(keyString, { key, context: undefined, mode, old: undefined });
-    },
+    rewarm: (key, keyString, mode) => enqueue(keyString, { key, mode, old: undefined }),
   };
-
-  function currentContext(): AsyncResource | undefined {
-    if (batch) return undefined;
-    const context = request?.context ?? new AsyncResource('CacheRebuild');
-    if (request) request.context = context;
-    return context;
-  }
 
   /** A full queue drops the job. The next read asks again, or loads the key itself. */
   function enqueue(keyString: string, job: Job<K>): boolean {
@@ -94,21 +59,20 @@ export function createRebuilder<K>(
     if (background.closed || (!queued && queue.size >= QUEUE_LIMIT)) return false;
     if (queued?.old) queued.old.rebuildAt = 0;
     queue.set(keyString, job);
-    if (workers < rebuildConcurrency) void background.run('rebuild', work());
+    if (workers >= rebuildConcurrency) return true;
+    workers++;
+    // It begins a moment later, so the other keys of the same read join the batch.
+    const working = untraced(() => inNoRequest(work));
+    void background.run('rebuild', working);
     return true;
   }
 
   async function work(): Promise<void> {
-    workers++;
     try {
-      // Lets the other keys of the same read join the batch, and the reader go first.
-      await Promise.resolve();
-      for (const { context } of queue.values()) {
-        const next = [...queue].filter(([, job]) => job.context === context).slice(0, BATCH_KEYS);
+      while (queue.size > 0) {
+        const next = [...queue].slice(0, batch ? BATCH_KEYS : 1);
         for (const [keyString] of next) queue.delete(keyString);
-        const jobs = next.map(([, job]) => job);
-        const run = (): Promise<void> => outsideLoads(() => untraced(() => rebuild(jobs)));
-        await (context ? context.runInAsyncScope(run) : run());
+        await rebuild(next.map(([, job]) => job));
       }
     } finally {
       workers--;
@@ -119,9 +83,7 @@ export function createRebuilder<K>(
     const startedAt = clock.monotonicMs();
     const keys = jobs.map(({ key }) => key);
     const results = await readThrough(keys, mode(), jobs);
-    for (const [i, { key, context, old }] of jobs.entries()) {
-      const entry = results[i]?.entry;
-      if (context && entry && entry.mode !== 'ttl') entry.asker ??= { key, context };
+    for (const { old } of jobs) {
       if (!old) continue;
       // This matters only after a failure. After a success the old entry has been replaced.
       const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** old.failedRebuilds++, MAX_BACKOFF_MS);

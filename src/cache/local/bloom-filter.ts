@@ -3,11 +3,13 @@ import { describe, MAX_TIMER_MS } from '../api/check.ts';
 import { CacheUnavailableError, CacheUsageError } from '../api/errors.ts';
 import type { Definition } from '../api/options.ts';
 import { untraced } from '../observe/tracing.ts';
-import type { ChangeLog, Clock, Stamp } from '../ports.ts';
+import type { Clock, Stamp } from '../ports.ts';
 import { Entry, NEVER } from '../protocol/entry.ts';
 import type { Protocol } from '../protocol/protocol.ts';
-import type { Validity } from '../protocol/validity.ts';
-import { LoadProof } from '../read/proof.ts';
+import { UNFOLLOWED, type Validity } from '../protocol/validity.ts';
+import type { Addresses } from '../read/addresses.ts';
+import { inNoRequest } from '../read/context.ts';
+import { LoadScope } from '../read/proof.ts';
 import type { Background } from '../runtime/background.ts';
 import { sleep, within } from '../runtime/timers.ts';
 
@@ -32,14 +34,15 @@ interface Filter {
 /**
  * A Bloom filter of the keys that exist. It holds every key that existed at its stamp, because
  * its scan began after that, and every key named since, because it follows the log from then on.
- * A change that names no keys (a tag, the whole cache, a gap) invalidates it like any entry.
+ * A change that names no keys (a tag, the whole cache or table, a gap) invalidates it like any entry.
  */
-export class BloomFilter<K> {
-  readonly #definition: Definition<K, unknown>;
+export class BloomFilter<K, V> {
+  readonly #definition: Definition<K, V>;
   readonly #source: Source<K>;
   readonly #clock: Clock;
   readonly #validity: Validity;
-  readonly #logProof: ChangeLog['proof'];
+  readonly #protocol: Protocol;
+  readonly #addresses: Addresses<K, V>;
   readonly #background: Background;
   #current: Filter | undefined;
   #next: Filter | undefined;
@@ -48,22 +51,24 @@ export class BloomFilter<K> {
   #cancelNextBuild: (() => void) | undefined;
 
   constructor(
-    definition: Definition<K, unknown>,
+    definition: Definition<K, V>,
+    addresses: Addresses<K, V>,
     clock: Clock,
-    { validity, log }: Protocol,
+    protocol: Protocol,
     background: Background,
   ) {
     this.#definition = definition;
     this.#source = definition.bloom as Source<K>;
     this.#clock = clock;
-    this.#validity = validity;
-    this.#logProof = definition.proven ? log.proof : undefined;
+    this.#validity = protocol.validity;
+    this.#protocol = protocol;
+    this.#addresses = addresses;
     this.#background = background;
   }
 
   get isReady(): boolean {
     const stamp = this.#current?.stamp;
-    return stamp !== undefined && this.#validity.accepts(stamp, [this.#definition.wholeCache]);
+    return stamp !== undefined && this.#validity.accepts(stamp, this.#addresses.common);
   }
 
   /** The log names a key when it is created, changed or deleted, and we cannot tell which. */
@@ -78,9 +83,10 @@ export class BloomFilter<K> {
     if (!filter || !this.isReady) return this.rebuild();
     if (filter.bits.test(this.#definition.keyToString(key))) return undefined;
 
-    const address = this.#definition.addressOf(key);
+    const address = this.#addresses.of(key);
     // The first name is the key's own, and `add` has taken care of writes to that.
-    if (!this.#validity.accepts(filter.stamp, address.dependsOn.slice(1))) return undefined;
+    const others = { dependsOn: address.dependsOn.slice(1), matchers: address.matchers };
+    if (!this.#validity.accepts(filter.stamp, others)) return undefined;
     const expiresAt = now + this.#definition.nullTtlMs;
     const lifetime = { mode: 'ttl', refreshAt: NEVER, expiresAt } as const;
     return new Entry<never>(address, filter.stamp, null, filter.startedAt, lifetime, 0);
@@ -91,8 +97,11 @@ export class BloomFilter<K> {
     if (this.#background.closed || this.#busy) return;
     this.#busy = true;
     this.#cancelNextBuild?.();
+    if (this.#validity.minStamp(this.#addresses.common).seq === UNFOLLOWED) {
+      return void this.#rebuildAfter(RETRY_MS);
+    }
     const startedAt = this.#clock.monotonicMs();
-    const build = untraced(() => this.#build()).then(
+    const build = untraced(() => inNoRequest(() => this.#build())).then(
       () => {
         this.#busy = false;
         const pauseMs = (this.#clock.monotonicMs() - startedAt) * PAUSE_FACTOR;
@@ -127,15 +136,13 @@ export class BloomFilter<K> {
     this.#next = filter;
 
     // The log adds only keys named from now on, so the scan must reflect all before.
-    const proof = this.#logProof && new LoadProof(this.#logProof, filter.stamp, [filter.stamp]);
-    const pages = (proof ? this.#source.keys({ proof }) : this.#source.keys())[
-      Symbol.asyncIterator
-    ]();
+    const scope = new LoadScope(this.#clock, this.#protocol, [filter.stamp]);
+    const pages = this.#source.keys(scope)[Symbol.asyncIterator]();
     try {
       let added = 0;
       for (;;) {
         const { done, value: keys } = await this.#inTime(pages.next());
-        if (proof && !proof.accepted) throw this.#unproven();
+        if (!(scope.accepted ?? !this.#definition.proven)) throw this.#unproven();
         if (done) break;
         if (!Array.isArray(keys)) throw this.#wrong('keys must yield arrays of keys', keys);
         for (const key of keys) {

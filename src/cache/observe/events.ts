@@ -20,6 +20,7 @@ export class Events {
     log: undefined,
     lease: undefined,
     barrier: undefined,
+    change: undefined,
     reset: undefined,
     warning: undefined,
     backgroundError: undefined,

@@ -1,5 +1,6 @@
 /** The public types of what the library reports about itself: events, counters and status. */
 import type { Tier } from '../api/types.ts';
+import type { Change } from '../rows/types.ts';
 
 interface KeyEvent {
   readonly cache: string;
@@ -36,6 +37,11 @@ export interface CacheEvents {
   lease: { readonly sure: boolean };
   /** A write finished waiting: for every member, or for a whole lease if `timedOut`. */
   barrier: { readonly seq: number; readonly durationMs: number; readonly timedOut: boolean };
+  /**
+   * A change was applied here. Without `change`, anything in the table may have changed, and without
+   * `table`, anything at all. A cache that is invalidated whole is reported like a table.
+   */
+  change: { readonly table?: string; readonly change?: Change };
   /** The log has a new `logId`, so everything cached before is invalid. */
   reset: { readonly logId: string };
   /** The set-up is wrong. `message` names the cause, and `code` stays the same between releases. */

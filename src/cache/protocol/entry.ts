@@ -1,5 +1,5 @@
-import type { AsyncResource } from 'node:async_hooks';
 import type { Stamp } from '../ports.ts';
+import { bytesOfInputs, type Inputs, type Matcher, mergeInputs } from './inputs.ts';
 import type { NameHash } from './names.ts';
 
 /**
@@ -19,29 +19,18 @@ export interface Lifetime {
   expiresAt: number;
 }
 
-/** What a key is called, and what it depends on. */
-export interface Address {
+/** What a key is called, and what it depends on. The first of `dependsOn` is its own name. */
+export interface Address extends Inputs {
   readonly keyString: string;
   readonly name: string;
-  /** Its own name, then its cache's, then its tags, then what a tracked load read. */
-  readonly dependsOn: readonly NameHash[];
   /** From `Definition.variantOf`. */
-  readonly variant?: string | undefined;
-  /** The cache's `affectedBy`, for this key. */
-  readonly affectedBy?: ((value: unknown, detail: unknown) => boolean) | undefined;
+  readonly variant: string | undefined;
+  /** Those of its inputs that the key does not tell, such as what its load read from other caches. */
+  readonly nested?: Inputs | undefined;
 }
 
-/** The result has no `affectedBy`, which knows only the details of the key's own tags. */
-export function dependingOn(address: Address, more: readonly NameHash[] | undefined): Address {
-  if (!more) return address;
-  const dependsOn = [...new Set([...address.dependsOn, ...more])];
-  return { ...address, dependsOn, affectedBy: undefined };
-}
-
-/** A key, and the async context of a request that asked for it. */
-export interface Asker<K = unknown> {
-  readonly key: K;
-  readonly context: AsyncResource | undefined;
+export function withNested(address: Address, nested: Inputs | undefined): Address {
+  return nested ? { ...address, ...mergeInputs([address, nested]), nested } : address;
 }
 
 /** What a tier holds for one key. The value and the stamp never change; its lifetime may. */
@@ -49,8 +38,9 @@ export class Entry<V = unknown> implements Address, Stamp, Lifetime {
   readonly keyString: string;
   readonly name: string;
   readonly dependsOn: readonly NameHash[];
+  readonly matchers: readonly Matcher[];
+  readonly nested: Inputs | undefined;
   readonly variant: string | undefined;
-  readonly affectedBy: Address['affectedBy'];
   readonly logId: string;
   readonly seq: number;
   readonly value: V | null;
@@ -71,8 +61,8 @@ export class Entry<V = unknown> implements Address, Stamp, Lifetime {
   /** No rebuild is asked for before this time. */
   rebuildAt = 0;
   failedRebuilds = 0;
-  /** Set if it is to be loaded again, in that context, when a write replaces it. */
-  asker: Asker | undefined;
+  /** Its key, if it is to be loaded again as soon as a write replaces it. */
+  warmKey: unknown;
 
   constructor(
     address: Address,
@@ -86,14 +76,20 @@ export class Entry<V = unknown> implements Address, Stamp, Lifetime {
     this.name = address.name;
     this.dependsOn = address.dependsOn;
     this.variant = address.variant;
-    this.affectedBy = address.affectedBy;
+    this.matchers = address.matchers;
+    this.nested = address.nested;
     this.logId = stamp.logId;
     this.seq = stamp.seq;
     this.value = value;
     this.loadedAt = loadedAt;
-    this.bytes = 700 + 3 * (encodedLength + address.name.length) + 8 * address.dependsOn.length;
+    this.bytes = 700 + 3 * (encodedLength + address.name.length) + bytesOfInputs(address);
     this.mode = lifetime.mode;
     this.refreshAt = lifetime.refreshAt;
     this.expiresAt = lifetime.expiresAt;
+  }
+
+  /** A key that is only hot needs no help: its next reader is about to come. */
+  keepWarm(key: unknown): void {
+    if (this.mode !== 'ttl' && this.mode !== 'hot') this.warmKey = key;
   }
 }

@@ -7,7 +7,10 @@ import {
   type LogRecord,
   type Position,
 } from '../ports.ts';
+import { effectsOf } from '../rows/effects.ts';
+import type { Tables } from '../rows/tables.ts';
 import { EarlyRecords } from './early-records.ts';
+import type { Effects } from './inputs.ts';
 import { sharedRead } from './shared-read.ts';
 import { covers, NOWHERE, type Validity } from './validity.ts';
 
@@ -24,8 +27,8 @@ export class ReadOnlyLogError extends Error {
 
 export interface FollowerListener {
   /** Called in the tick in which the record is applied. */
-  changed(names: readonly string[]): void;
-  /** The cursor has jumped over a gap or to a new `logId`, so anything may have changed. */
+  changed(effects: Effects): void;
+  /** The cursor has jumped over a gap or to a new `logId`, or a table's watch has begun or ended. Anything may have changed. */
   skipped(): void;
   logIdChanged(logId: string, from: string): void;
 }
@@ -43,14 +46,22 @@ export class Follower {
   );
   readonly #log: ChangeLog;
   readonly #validity: Validity;
+  readonly #tables: Tables;
   readonly #listener: FollowerListener;
   readonly #recentNonces = new Map<number, string>();
   readonly #early: EarlyRecords;
 
-  constructor(clock: Clock, log: ChangeLog, validity: Validity, listener: FollowerListener) {
+  constructor(
+    clock: Clock,
+    log: ChangeLog,
+    validity: Validity,
+    tables: Tables,
+    listener: FollowerListener,
+  ) {
     this.#early = new EarlyRecords(clock);
     this.#log = log;
     this.#validity = validity;
+    this.#tables = tables;
     this.#listener = listener;
   }
 
@@ -87,6 +98,7 @@ export class Follower {
       skipToSeq = 0;
       if (page.readOnly) throw new ReadOnlyLogError();
       if (this.cursor.logId !== from.logId) continue;
+      if (page.tables && this.#tables.update(page.tables)) this.#listener.skipped();
 
       if (from !== NOWHERE && head.logId !== from.logId) {
         this.#skipTo(head);
@@ -133,9 +145,15 @@ export class Follower {
   #apply(first: LogRecord): void {
     let record: LogRecord | undefined = first;
     while (record && continues(this.cursor, record)) {
-      this.#validity.apply(record);
-      this.#recentNonces.set(record.seq, record.nonce).delete(record.seq - REMEMBERED_NONCES);
-      this.#listener.changed(record.names);
+      const { logId, seq, nonce, names } = record;
+      const effects = effectsOf(names, this.#tables);
+      if (effects) {
+        this.#validity.apply(record, effects);
+        this.#recentNonces.set(seq, nonce).delete(seq - REMEMBERED_NONCES);
+        this.#listener.changed(effects);
+      } else {
+        this.#skipTo({ logId, seq, nonce });
+      }
       record = this.#early.take(record.seq + 1);
     }
   }

@@ -47,8 +47,9 @@ export function keyName(cache: string, keyString: string): string {
   return `${cache}:${keyString}`;
 }
 
-export function wholeCacheName(cache: string): string {
-  return `${cache}:*`;
+/** Stands for every key of a cache, or every row of a table. */
+export function wholeName(cacheOrTable: string): string {
+  return `${cacheOrTable}:*`;
 }
 
 export function tagNames(where: string, tags: unknown): string[] {
@@ -58,7 +59,7 @@ export function tagNames(where: string, tags: unknown): string[] {
   throw invalid(`${where}: tags must be an array of strings, but was ${describe(tags)}.`);
 }
 
-/** A 32-bit integer, which is negative for the name of a whole cache and for no other. */
+/** A 32-bit integer, which is negative for the name of a whole cache or table, and for no other. */
 export type NameHash = number;
 
 /** FNV-1a, then MurmurHash3's finaliser, so that the low bits of similar names differ too. */

@@ -12,6 +12,7 @@ import {
   type Position,
   RECORD_BYTES,
 } from '../ports.ts';
+import { Tables } from '../rows/tables.ts';
 import type { Background } from '../runtime/background.ts';
 import { repeat, sleep } from '../runtime/timers.ts';
 import { Barrier } from './barrier.ts';
@@ -47,6 +48,7 @@ export interface ProtocolOptions {
  */
 export class Protocol {
   readonly validity: Validity;
+  readonly tables: Tables;
   readonly follower: Follower;
   readonly lease: Lease;
   readonly barrier: Barrier;
@@ -63,9 +65,10 @@ export class Protocol {
     this.#options = options;
     this.#background = background;
     this.validity = new Validity(options.nameSlots);
+    this.tables = new Tables(this.validity);
     this.log = log;
     this.#setUpCheck = new SetUpCheck(clock, events);
-    this.follower = new Follower(clock, log, this.validity, {
+    this.follower = new Follower(clock, log, this.validity, this.tables, {
       ...listener,
       logIdChanged: (logId, from) => {
         if (log.inSource) this.#setUpCheck.logIdChanged(from);

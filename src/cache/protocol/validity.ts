@@ -1,28 +1,30 @@
 /**
  * The rule that keeps the promise. What always holds:
  *
- * - The log's records are numbered in commit order, and each names what its write changed.
- * - Every record up to `cursor` is applied. Forgetting a name never lowers its `minStamp`: `floor`
- *   stands for the records that this instance never saw.
+ * - The log's records are numbered in commit order, and each says what its write changed.
+ * - Every record up to `cursor` is applied. Forgetting a name or a detail never lowers a `minStamp`:
+ *   `floor` stands for the records that this instance never saw.
  * - A stamp is a cursor that was noted before a load began, so the loaded value reflects every
  *   write up to it.
- * - So a value is valid if its stamp covers the last write to each name that it depends on, or if
- *   the details of the later writes show that they left it as it was.
+ * - So a value is valid if its stamp covers the last write that may have affected its inputs.
  */
 
-import type { LogRecord, Position, Stamp } from '../ports.ts';
+import type { Position, Stamp } from '../ports.ts';
 import { RecentDetails } from './details.ts';
-import type { Entry } from './entry.ts';
+import type { Effects, Inputs } from './inputs.ts';
 import { hashName, type NameHash } from './names.ts';
 
 /** The cursor of an instance that has not read the log yet. */
 export const NOWHERE: Position = { logId: '', seq: 0, nonce: '' };
 
-/** What the rule needs to know of an entry, or of the part of one that a response used. */
-export type Stamped = Pick<
-  Entry,
-  'logId' | 'seq' | 'dependsOn' | 'value' | 'affectedBy' | 'validAt'
->;
+/** The last write to a table whose changes are not all logged. No stamp covers it. */
+export const UNFOLLOWED: number = Number.POSITIVE_INFINITY;
+
+/** What the rule needs to know of an entry or a receipt. */
+export interface Stamped extends Stamp, Inputs {
+  /** The cursor at which it was last found valid. Only a new cursor can change that. */
+  validAt: Stamp | undefined;
+}
 
 /** The rule: `stamp` belongs to the same history as `min`, and is no older. */
 export function covers(stamp: Stamp, min: Stamp): boolean {
@@ -35,10 +37,11 @@ export class Validity {
   cursor: Position = NOWHERE;
 
   #floor = 0;
-  /** Indexed by a name's hash. Nothing is ever evicted, and a collision costs one miss. */
+  /** Indexed by a name's hash. Nothing is ever evicted, and a collision costs one miss at most. */
   readonly #lastChanged: Float64Array;
   readonly #slots: number;
-  readonly #details = new RecentDetails((name) => this.#lastChangeOf(name));
+  readonly #details = new RecentDetails();
+  readonly #unfollowed = new Set<NameHash>();
 
   /** `slots` is a power of two, from 16. */
   constructor(slots: number) {
@@ -46,52 +49,80 @@ export class Validity {
     this.#lastChanged = new Float64Array(slots + (slots >> 4));
   }
 
-  /** The oldest stamp that is valid now for a value that depends on these names. */
-  minStamp(names: readonly NameHash[]): Stamp {
-    let seq = this.#floor;
-    for (const name of names) seq = Math.max(seq, this.#lastChangeOf(name));
-    return { logId: this.cursor.logId, seq };
+  /** The oldest stamp that is valid now for a value with these inputs. */
+  minStamp(inputs: Inputs): Stamp {
+    return { logId: this.cursor.logId, seq: this.#lastWrite(inputs, this.#floor) };
   }
 
-  accepts(stamp: Stamp, names: readonly NameHash[]): boolean {
-    return covers(stamp, this.minStamp(names));
+  accepts({ logId, seq }: Stamp, inputs: Inputs): boolean {
+    const isKnown = logId === this.cursor.logId && seq >= this.#floor;
+    return isKnown && this.#lastWrite(inputs, seq) === seq;
   }
 
-  isValid(entry: Stamped): boolean {
-    if (entry.validAt === this.cursor) return true;
-    if (!this.accepts(entry, entry.dependsOn) && !this.#spares(entry)) return false;
-    entry.validAt = this.cursor;
+  isValid(value: Stamped): boolean {
+    const { validAt } = value;
+    if (validAt === this.cursor) return true;
+    if (!this.accepts(validAt && validAt.seq > value.seq ? validAt : value, value)) return false;
+    value.validAt = this.cursor;
     return true;
   }
 
-  apply(record: LogRecord): void {
-    const { seq, nonce, names } = record;
-    this.#details.add(record);
-    for (const name of names) this.#lastChanged[this.#slotOf(hashName(name))] = seq;
+  apply({ seq, nonce }: Position, { names, details }: Effects): void {
     this.cursor = { logId: this.cursor.logId, seq, nonce };
+    this.#details.add(seq, details);
+    for (const name of names) this.touch(hashName(name));
+  }
+
+  /** Counts the name as changed by the last record. */
+  touch(name: NameHash): void {
+    const slot = this.#slotOf(name);
+    this.#lastChanged[slot] = Math.max(this.#lastChanged[slot] as number, this.cursor.seq);
+  }
+
+  /** Nothing that depends on a name is valid while it is not followed. Returns whether that is news. */
+  setFollowed(name: NameHash, isFollowed: boolean): boolean {
+    if (isFollowed !== this.#unfollowed.has(name)) return false;
+    if (isFollowed) this.#unfollowed.delete(name);
+    else this.#unfollowed.add(name);
+    this.#lastChanged[this.#slotOf(name)] = this.cursor.seq;
+    this.#markUnfollowed();
+    if (this.cursor !== NOWHERE) this.cursor = { ...this.cursor };
+    return true;
   }
 
   /** We cannot know what the skipped records named, so they count as having named everything. */
   skipTo(position: Position): void {
-    if (position.logId !== this.cursor.logId && this.cursor !== NOWHERE) this.#lastChanged.fill(0);
+    if (position.logId !== this.cursor.logId && this.cursor !== NOWHERE) {
+      this.#lastChanged.fill(0);
+      this.#markUnfollowed();
+    }
+    this.#details.clear();
     this.#floor = position.seq;
     this.cursor = position;
   }
 
-  #spares({ logId, seq, validAt, value, dependsOn, affectedBy }: Stamped): boolean {
-    if (!affectedBy || logId !== this.cursor.logId) return false;
-    const from = Math.max(seq, validAt?.seq ?? 0);
-    const isAffected = (detail: unknown): boolean => affectedBy(value, detail);
-    return (
-      from >= this.#floor && dependsOn.every((name) => this.#details.spare(name, from, isAffected))
-    );
+  /** The last write that may have affected the inputs, or `afterSeq` if that is later. */
+  #lastWrite({ dependsOn, matchers }: Inputs, afterSeq: number): number {
+    let seq = Math.max(afterSeq, this.#lastChangeOf(dependsOn));
+    for (const matcher of matchers) {
+      let latest = this.cursor.seq;
+      for (const gate of matcher.gates) latest = Math.min(latest, this.#lastChangeOf(gate));
+      if (latest > seq) seq = this.#details.lastAffecting(matcher, seq, latest);
+    }
+    return seq;
   }
 
-  #lastChangeOf(name: NameHash): number {
-    return this.#lastChanged[this.#slotOf(name)] as number;
+  #lastChangeOf(names: readonly NameHash[]): number {
+    let seq = 0;
+    for (const name of names) seq = Math.max(seq, this.#lastChanged[this.#slotOf(name)] as number);
+    return seq;
   }
 
-  /** Whole caches have slots of their own. A key that shared one would empty it at each write. */
+  #markUnfollowed(): void {
+    for (const name of this.#unfollowed) this.#lastChanged[this.#slotOf(name)] = UNFOLLOWED;
+  }
+
+  /** Whole caches and tables have slots of their own. A key that shared one would empty it at each write. */
   #slotOf(name: NameHash): number {
     return name < 0 ? this.#slots + (name & ((this.#slots >> 4) - 1)) : name & (this.#slots - 1);
   }

@@ -1,41 +1,38 @@
+import DataLoader from 'dataloader';
 import type { ReadMode } from '../protocol/protocol.ts';
+import { currentFrame } from './context.ts';
 import type { Result } from './flight.ts';
-import { currentLoad, type Load } from './nesting.ts';
 import type { ReadThrough } from './read-through.ts';
 
-interface Batch<K, V> {
-  readonly mode: ReadMode;
-  readonly keys: K[];
-  readonly results: Promise<Result<V>[]>;
-}
+/** Gives each caller its own part of the results. */
+type Batcher<K, V> = DataLoader<readonly K[], Result<V>[]>;
 
-/** Gathers the reads of one tick into one. Those made inside a load are gathered by that load. */
-export function batched<K, V>(
-  readThrough: ReadThrough<K, V>,
-  checkKey: (key: K) => unknown,
-): ReadThrough<K, V> {
-  const open = new Map<Load | undefined, Batch<K, V>>();
+/**
+ * Gathers the reads of one tick into one, whichever requests made them. Those made inside a load
+ * are gathered apart, since they belong to that load.
+ */
+export function batched<K, V>(readThrough: ReadThrough<K, V>): ReadThrough<K, V> {
+  const byLoad = new WeakMap<object, Partial<Record<ReadMode, Batcher<K, V>>>>();
 
-  function begin(outer: Load | undefined, mode: ReadMode): Batch<K, V> {
-    const keys: K[] = [];
-    const results = endOfTick().then(() => {
-      if (open.get(outer)?.keys === keys) open.delete(outer);
-      return readThrough(keys, mode);
-    });
-    const batch = { mode, keys, results };
-    open.set(outer, batch);
-    return batch;
+  function batcherFor(mode: ReadMode): Batcher<K, V> {
+    async function readAll(reads: readonly (readonly K[])[]): Promise<Result<V>[][]> {
+      if (reads.length === 1) return [await readThrough(reads[0] as K[], mode)];
+      const results = await readThrough(reads.flat(), mode);
+      let end = 0;
+      return reads.map(({ length }) => {
+        end += length;
+        return results.slice(end - length, end);
+      });
+    }
+    return new DataLoader(readAll, { cache: false, batchScheduleFn: atEndOfTick });
   }
 
-  return async (keys, mode) => {
-    // One caller's bad key must not fail the others.
-    for (const key of keys) checkKey(key);
-    const outer = currentLoad();
-    const latest = open.get(outer);
-    const batch = latest?.mode === mode ? latest : begin(outer, mode);
-    const start = batch.keys.length;
-    for (const key of keys) batch.keys.push(key);
-    return (await batch.results).slice(start, start + keys.length);
+  return (keys, mode) => {
+    const owner = currentFrame()?.load ?? byLoad;
+    const batchers = byLoad.get(owner) ?? {};
+    byLoad.set(owner, batchers);
+    batchers[mode] ??= batcherFor(mode);
+    return batchers[mode].load(keys);
   };
 }
 
@@ -43,7 +40,6 @@ export function batched<K, V>(
 const { nextTick } = process;
 
 /** Once the promises that are already resolved, and those that they resolve, have run. */
-async function endOfTick(): Promise<void> {
-  await undefined;
-  await new Promise<void>((resolve) => nextTick(resolve));
+function atEndOfTick(call: () => void): void {
+  void Promise.resolve().then(() => nextTick(call));
 }

@@ -2,10 +2,9 @@
  * The default codec: JSON, in which what JSON lacks is written as an object with one `$` key.
  *
  *     { "$date": "2026-01-02T03:04:05.000Z" }   { "$bigint": "7" }   { "$number": "NaN" }
- *     { "$undefined": true }                    { "$object": [["$date", "a user's own key"]] }
- *     { "$object": { "Map": [[1, 2]] } }        and likewise `Set`, and in base64 `Buffer` and `Uint8Array`
+ *     { "$undefined": true }   { "$Map": [[1, 2]] }   { "$Set": [1] }   { "$Buffer": "AQI=" }
  *
- * A release that lacks the last line fails to decode it, and so misses. A new mark it would misread.
+ * A value's own key that begins with `$` gets a second one.
  */
 import { types } from 'node:util';
 import { describe } from '../api/check.ts';
@@ -13,7 +12,6 @@ import { CacheUsageError } from '../api/errors.ts';
 import type { Definition } from '../api/options.ts';
 
 const MAX_DEPTH = 100;
-const MARKS: readonly string[] = ['$date', '$bigint', '$number', '$undefined', '$object'];
 
 /** Says what could not be kept, and where in the value it is. */
 class Unencodable extends Error {
@@ -83,23 +81,22 @@ function encodeObject(value: object, depth: number): string {
   }
   if (types.isMap(value) || types.isSet(value)) {
     const kind = types.isMap(value) ? 'Map' : 'Set';
-    return `{"$object":{"${kind}":${encodeObject([...value], depth)}}}`;
+    return `{"$${kind}":${encodeObject([...value], depth)}}`;
   }
   if (types.isUint8Array(value)) {
     const kind = Buffer.isBuffer(value) ? 'Buffer' : 'Uint8Array';
-    return `{"$object":{"${kind}":"${Buffer.from(value).toString('base64')}"}}`;
+    return `{"$${kind}":"${Buffer.from(value).toString('base64')}"}`;
   }
   // A plain object's prototype, in any realm, has none of its own.
   const prototype: unknown = Object.getPrototypeOf(value);
   if (prototype !== null && Object.getPrototypeOf(prototype) !== null) {
     throw new Unencodable(describe(value));
   }
-  const entries = Object.entries(value);
-  const pairs = (separator: string): string[] =>
-    entries.map(([key, item]) => JSON.stringify(key) + separator + encodeAt(key, item, depth));
-  return entries.some(([key]) => MARKS.includes(key))
-    ? `{"$object":[[${pairs(',').join('],[')}]]}`
-    : `{${pairs(':').join(',')}}`;
+  const pairs = Object.entries(value).map(
+    ([key, item]) =>
+      `${JSON.stringify(key[0] === '$' ? `$${key}` : key)}:${encodeAt(key, item, depth)}`,
+  );
+  return `{${pairs.join(',')}}`;
 }
 
 function encodeAt(key: string | number, item: unknown, depth: number): string {
@@ -119,38 +116,42 @@ function revive(json: unknown): unknown {
     return Object.freeze(json);
   }
   const object = json as Record<string, unknown>;
+  let hasEscapedKeys = false;
   for (const key in object) {
     const item = object[key];
-    if (key.charCodeAt(0) === 0x24 && MARKS.includes(key)) return reviveMark(key, item);
+    if (key.charCodeAt(0) === 0x24) {
+      if (key[1] !== '$') return reviveMark(key, item as never);
+      hasEscapedKeys = true;
+    }
     if (typeof item === 'object' && item !== null) object[key] = revive(item);
   }
-  return Object.freeze(object);
+  if (!hasEscapedKeys) return Object.freeze(object);
+  const pairs = Object.entries(object).map(([key, item]) => [key.replace(/^\$/, ''), item]);
+  return Object.freeze(Object.fromEntries(pairs));
 }
 
-function reviveMark(mark: string, content: unknown): unknown {
+function reviveMark(mark: string, content: never): unknown {
   switch (mark) {
     case '$date':
-      return Object.freeze(new Date((content as string | null) ?? Number.NaN));
+      return Object.freeze(new Date(content ?? Number.NaN));
     case '$bigint':
-      return BigInt(content as string);
+      return BigInt(content);
     case '$number':
       return Number(content);
-    case '$object':
-      if (!Array.isArray(content)) return reviveBuiltIn(Object(content));
-      return Object.freeze(Object.fromEntries(revive(content) as [string, unknown][]));
-    default:
+    case '$undefined':
       return undefined;
+    case '$Map':
+      return readOnly(new Map(revive(content) as [unknown, unknown][]), 'set');
+    case '$Set':
+      return readOnly(new Set(revive(content) as unknown[]), 'add');
+    // Each is a copy of its own, since a small Buffer would keep Node's whole shared slab alive.
+    case '$Uint8Array':
+      return new Uint8Array(Buffer.from(content, 'base64'));
+    case '$Buffer':
+      return Buffer.from(new Uint8Array(Buffer.from(content, 'base64')).buffer);
+    default:
+      throw new TypeError(`unknown mark ${mark}`);
   }
-}
-
-function reviveBuiltIn(content: Record<string, never>): unknown {
-  if (content.Map) return readOnly(new Map(revive(content.Map) as [unknown, unknown][]), 'set');
-  if (content.Set) return readOnly(new Set(revive(content.Set) as unknown[]), 'add');
-  // A copy of its own, since a small Buffer would keep Node's whole shared slab alive.
-  const bytes = new Uint8Array(
-    Buffer.from((content.Buffer ?? content.Uint8Array) as never, 'base64'),
-  );
-  return 'Buffer' in content ? Buffer.from(bytes.buffer) : bytes;
 }
 
 /** Freezing does not reach what a Map or a Set holds, and every reader gets the same one. */

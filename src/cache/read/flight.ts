@@ -2,7 +2,7 @@ import type { KeyOptions } from '../api/options.ts';
 import type { Tier } from '../api/types.ts';
 import type { Stamp } from '../ports.ts';
 import type { Address, Entry, ExpiryMode } from '../protocol/entry.ts';
-import { covers, type Validity } from '../protocol/validity.ts';
+import { covers, UNFOLLOWED, type Validity } from '../protocol/validity.ts';
 import type { Read } from './nesting.ts';
 
 /** Marks a read as a rebuild or a warm-up, which an entry that is due for a rebuild cannot answer. */
@@ -33,6 +33,8 @@ export class Flight<K, V> implements Result<V> {
   readonly cursor: Stamp;
   readonly refresh: Refresh | undefined;
   readonly read: Read;
+  /** False if it depends on a table whose changes are not all logged. It then only goes to the source. */
+  readonly isCacheable: boolean;
   /** Set if the key's lock may be held by a load that is waiting for this flight. */
   skipsLock = false;
 
@@ -55,8 +57,9 @@ export class Flight<K, V> implements Result<V> {
     this.key = key;
     this.address = address;
     this.options = options;
-    this.minStamp = validity.minStamp(address.dependsOn);
+    this.minStamp = validity.minStamp(address);
     this.cursor = validity.cursor;
+    this.isCacheable = this.minStamp.seq !== UNFOLLOWED;
     this.read = read;
     this.refresh = refresh;
   }
@@ -66,21 +69,22 @@ export class Flight<K, V> implements Result<V> {
   }
 
   accepts(entry: Entry<V>, validity: Validity, now: number): boolean {
-    const needs = entry.dependsOn === this.address.dependsOn ? this.minStamp : this.cursor;
-    if (!covers(entry, needs) && !validity.isValid(entry)) return false;
+    if (!this.isRecentEnough(entry, validity)) return false;
     if (this.refresh === undefined) return true;
     if (entry.value === null) return !this.refresh.exists;
     const isWarm = entry.mode !== 'ttl' && entry.mode !== 'hot';
     return now < entry.refreshAt && (isWarm || this.refresh.mode !== 'warmed');
   }
 
-  /** Whether it began after every write that the reader of `later` must see. */
+  isRecentEnough(entry: Entry<V>, validity: Validity): boolean {
+    const needs = entry.nested ? this.cursor : this.minStamp;
+    return this.isCacheable && (covers(entry, needs) || validity.isValid(entry));
+  }
+
+  /** Whether it began after every write that the reader of `later` must see, as far as the key tells. */
   canAnswer(later: Flight<K, V>): boolean {
     if (later.refresh || later.address.variant !== this.address.variant) return false;
-    // What a tracked value depends on is not known until it is loaded.
-    return this.options.tracked
-      ? covers(this.cursor, later.cursor)
-      : covers(this.minStamp, later.minStamp);
+    return this.isCacheable && covers(this.minStamp, later.minStamp);
   }
 
   resolve(entry: Entry<V>, from: Tier): void {

@@ -4,15 +4,15 @@ import { CacheBusyError, CacheUnavailableError, CacheUsageError } from '../api/e
 import type { Definition } from '../api/options.ts';
 import type { Metrics } from '../observe/metrics.ts';
 import { traced } from '../observe/tracing.ts';
-import type { ChangeLog, Clock, Stamp } from '../ports.ts';
-import type { NameHash } from '../protocol/names.ts';
+import type { Clock, Stamp } from '../ports.ts';
+import type { Inputs } from '../protocol/inputs.ts';
 import type { Protocol, ReadMode } from '../protocol/protocol.ts';
 import { NOWHERE } from '../protocol/validity.ts';
 import { within } from '../runtime/timers.ts';
+import { Frame, inNoRequest } from './context.ts';
 import type { Flight } from './flight.ts';
 import { Load } from './nesting.ts';
-import { LoadProof } from './proof.ts';
-import { Scope } from './scope.ts';
+import { LoadScope } from './proof.ts';
 import { Slots } from './slots.ts';
 
 const RETRY_AFTER_MS = 250;
@@ -24,8 +24,8 @@ interface Batch<V> {
   readonly stamp: Stamp;
   /** By the string forms of their keys. */
   readonly values: ReadonlyMap<string, V | null | undefined>;
-  /** What a tracked load read from caches. */
-  readonly inputs?: { dependsOn: readonly NameHash[]; expiresAt: number; stale: boolean };
+  /** Set if the load read other caches, or used its scope. */
+  readonly nested?: { inputs: Inputs; expiresAt: number; stale: boolean };
 }
 
 /** `waitedMs`, the time already spent waiting for locks, comes off the time limit. */
@@ -44,7 +44,6 @@ export function createLoader<K, V>(
 ): Loader<K, V> {
   const { name, loadConcurrency, loadQueueLimit } = definition;
   const { validity } = protocol;
-  const logProof = definition.proven ? protocol.log.proof : undefined;
   const slots = new Slots(loadConcurrency);
   let admitted = 0;
   let successes = 0;
@@ -73,9 +72,7 @@ export function createLoader<K, V>(
         startedAt = clock.monotonicMs();
         metrics.counts.loads++;
         const attributes = { 'shopgraph.cache': name, 'shopgraph.keys': flights.length };
-        const start = (): Promise<Batch<V>> =>
-          traced('cache.load', attributes, () => load(flights, mode, options.tracked));
-        const work = definition.leaf ? start() : call.run(start);
+        const work = traced('cache.load', attributes, () => load(flights, mode, call));
         const lostAfterMs = Math.min(loadTimeoutMs * LOST_AFTER_LIMITS, MAX_TIMER_MS);
         return await within(clock, lostAfterMs, work, () => tooLate as Error);
       } finally {
@@ -110,49 +107,20 @@ export function createLoader<K, V>(
     }
   };
 
-  async function load(
-    flights: Flight<K, V>[],
-    mode: ReadMode,
-    tracked: boolean,
-  ): Promise<Batch<V>> {
-    const scope = tracked ? new Scope(clock, protocol, false) : undefined;
-    const batch = await (logProof
-      ? loadProven(flights, mode, scope, logProof)
-      : loadUnproven(flights, mode, scope));
-    if (!scope) return batch;
-    const inputs = { dependsOn: scope.dependsOn(), expiresAt: scope.expiresAt, stale: scope.stale };
-    return { ...batch, inputs, stamp: scope.hasReceipt ? batch.stamp : NOWHERE };
-  }
-
-  async function loadUnproven(
-    flights: Flight<K, V>[],
-    mode: ReadMode,
-    scope: Scope | undefined,
-  ): Promise<Batch<V>> {
-    // Stamp first. Otherwise we could read the old row, apply a write's record, and then stamp
-    // that row as if it were newer. Without the log, the server may be one that was left behind.
-    const stamp = mode === 'fresh' ? validity.cursor : NOWHERE;
-    const keys = flights.map(({ key }) => key);
-    const result = await (scope ? definition.load(keys, scope) : definition.load(keys));
-    return { stamp, values: checkResult(result, flights) };
-  }
-
-  /** For a `proven` cache. The stamp is the cursor before the load, which the proof may lower. */
-  async function loadProven(
-    flights: Flight<K, V>[],
-    mode: ReadMode,
-    scope: Scope | undefined,
-    log: NonNullable<ChangeLog['proof']>,
-  ): Promise<Batch<V>> {
+  async function load(flights: Flight<K, V>[], mode: ReadMode, call: Load): Promise<Batch<V>> {
     for (let attempt = 1; ; attempt++) {
-      // An answer that says `stale` may come from any server. It is kept if it proves to be good.
-      const needs = mode === 'fresh' ? flights.map(needOf) : [];
-      const proof = new LoadProof(log, validity.cursor, needs);
+      // Stamp first. Otherwise we could read the old row, apply a write's record, and then stamp
+      // that row as if it were newer. An answer that says `stale` may come from any server.
+      const scope = new LoadScope(clock, protocol, mode === 'fresh' ? flights.map(needOf) : []);
       const keys = flights.map(({ key }) => key);
-      const result = await definition.load(keys, Object.assign(scope ?? {}, { proof }));
-      if (proof.accepted) return { stamp: proof.stamp, values: checkResult(result, flights) };
-      if (proof.accepted === undefined)
+      const start = (): Promise<unknown> => definition.load(keys, scope);
+      const result = await inNoRequest(
+        definition.leaf ? start : () => new Frame(scope, call).run(start),
+      );
+      if (scope.accepted === undefined && definition.proven) {
         throw wrong('must pass the rows of proof.sql to proof.accepts');
+      }
+      if (scope.accepted !== false) return toBatch(checkResult(result, flights), scope, mode);
       if (attempt > 1) {
         throw new CacheUnavailableError(
           `Cache "${name}": the server that answered is behind the change log, or has another history.`,
@@ -163,11 +131,20 @@ export function createLoader<K, V>(
     }
   }
 
-  /** A new logId stands for every write before it. */
+  function toBatch(values: Batch<V>['values'], scope: LoadScope, mode: ReadMode): Batch<V> {
+    // Without the log or a proof, the server may be one that was left behind.
+    const isKept = scope.hasReceipt && (scope.accepted || mode === 'fresh');
+    const stamp = isKept ? scope.provenStamp : NOWHERE;
+    if (scope.isEmpty) return { stamp, values };
+    const nested = { inputs: scope.inputs(), expiresAt: scope.expiresAt, stale: scope.stale };
+    return { stamp, values, nested };
+  }
+
+  /** The oldest position that may answer. If the log was reset, it is computed again. */
   function needOf({ minStamp, address }: Flight<K, V>): Stamp {
-    return minStamp.logId === validity.cursor.logId
-      ? minStamp
-      : validity.minStamp(address.dependsOn);
+    const { cursor } = validity;
+    const need = minStamp.logId === cursor.logId ? minStamp : validity.minStamp(address);
+    return need.seq > cursor.seq ? cursor : need;
   }
 
   function wrong(problem: string): Error {

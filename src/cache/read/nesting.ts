@@ -3,26 +3,12 @@
  * it is in. That load gives up its slot while it waits, and the read never waits for a flight that
  * is waiting for it.
  */
-import { AsyncLocalStorage } from 'node:async_hooks';
+import { currentFrame } from './context.ts';
 import type { Slots } from './slots.ts';
-
-/** Before Node 24 this slows every promise of the process, so it is on only while a load runs. */
-const current = new AsyncLocalStorage<Load | undefined>();
-let running = 0;
-
-export function currentLoad(): Load | undefined {
-  const load = current.getStore();
-  return load?.ended ? undefined : load;
-}
-
-/** For work that a load starts but does not wait for. */
-export function outsideLoads<T>(work: () => T): T {
-  return currentLoad() ? current.run(undefined, work) : work();
-}
 
 /** One pass through `readThrough`. */
 export class Read {
-  readonly outer: Load | undefined = currentLoad();
+  readonly outer: Load | undefined = currentFrame()?.load;
   /** The reads whose flights it has joined, and those that its loads are making. */
   #waitsFor: Set<Read> | undefined;
 
@@ -81,11 +67,6 @@ export class Load {
     this.cache = cache;
     this.names = names;
     this.#slots = slots;
-    running++;
-  }
-
-  run<T>(work: () => T): T {
-    return current.run(this, work);
   }
 
   pause(): void {
@@ -103,7 +84,6 @@ export class Load {
   end(): void {
     this.ended = true;
     this.#giveSlot();
-    if (--running === 0) current.disable();
   }
 
   #giveSlot(): void {

@@ -4,10 +4,12 @@ import type { BloomFilter } from '../local/bloom-filter.ts';
 import type { LruNamespace } from '../local/lru-namespace.ts';
 import type { Metrics } from '../observe/metrics.ts';
 import type { Clock, LockOwner } from '../ports.ts';
-import { type Address, dependingOn, Entry } from '../protocol/entry.ts';
+import { Entry, withNested } from '../protocol/entry.ts';
+import { NO_INPUTS } from '../protocol/inputs.ts';
 import { randomId } from '../protocol/names.ts';
 import type { Protocol, ReadMode } from '../protocol/protocol.ts';
-import { NOWHERE } from '../protocol/validity.ts';
+import { covers, NOWHERE } from '../protocol/validity.ts';
+import type { Addresses } from './addresses.ts';
 import { decodeValue, encodeValue } from './codec.ts';
 import { Flight, Flights, type Refresh, type Result } from './flight.ts';
 import type { Loader } from './loader.ts';
@@ -22,6 +24,9 @@ export type ReadThrough<K, V> = (
   refreshes?: readonly Refresh[],
 ) => Promise<Result<V>[]>;
 
+/** Each value of a load depends on all that the load read from caches, so such batches are kept small. */
+const NESTING_BATCH_KEYS = 100;
+
 interface Loaded<K, V> {
   readonly flight: Flight<K, V>;
   readonly entry: Entry<V>;
@@ -33,20 +38,46 @@ export function createReadThrough<K, V>(uses: {
   definition: Definition<K, V>;
   clock: Clock;
   protocol: Protocol;
+  addresses: Addresses<K, V>;
   lru: LruNamespace<K, V>;
-  bloom: BloomFilter<K> | undefined;
-  shared: SharedEntries<V>;
+  bloom: BloomFilter<K, V> | undefined;
+  shared: SharedEntries<K, V>;
   locks: Locks;
   loader: Loader<K, V>;
   strategies: Strategies<K, V>;
   metrics: Metrics;
 }): ReadThrough<K, V> {
-  const { definition, clock, protocol, lru, bloom, shared, locks, loader, strategies, metrics } =
-    uses;
+  const { definition, clock, protocol, addresses, lru, bloom, shared, locks, loader } = uses;
+  const { strategies, metrics } = uses;
+  const { validity } = protocol;
   /** A fresh read must not join a stale one, whose load may go to any server. */
   const inFlight = { fresh: new Flights<K, V>(), stale: new Flights<K, V>() };
+  let maxBatchSize = definition.maxBatchSize;
+  if (definition.tracked) maxBatchSize ??= NESTING_BATCH_KEYS;
 
-  return async function readThrough(keys, mode, refreshes): Promise<Result<V>[]> {
+  return async (keys, mode, refreshes) => {
+    const { found, results } = await readOnce(keys, mode, refreshes);
+    // A flight that we joined may turn out to have read another cache before a write that we must
+    // see. Any flight that we can join now began after we did.
+    const late = results.flatMap((result, i) => (isTooOld(result, found[i] as Result<V>) ? i : []));
+    if (late.length === 0) return results;
+    const lateKeys = late.map((i) => keys[i] as K);
+    const again = await readOnce(lateKeys, mode, undefined);
+    for (const [at, i] of late.entries()) results[i] = again.results[at] as Result<V>;
+    return results;
+  };
+
+  function isTooOld(joined: Result<V>, own: Result<V>): boolean {
+    if (joined === own || !joined.entry?.nested) return false;
+    const [theirs, ours] = [joined, own] as [Flight<K, V>, Flight<K, V>];
+    return !covers(theirs.cursor, ours.cursor) && !validity.isValid(joined.entry);
+  }
+
+  async function readOnce(
+    keys: readonly K[],
+    mode: ReadMode,
+    refreshes: readonly Refresh[] | undefined,
+  ): Promise<{ found: Result<V>[]; results: Result<V>[] }> {
     // 1. The LRU and the Bloom filter. A miss joins the flight of its key, or starts one.
     const read = new Read();
     const found = lookUpLocally(keys, mode, read, refreshes);
@@ -95,10 +126,10 @@ export function createReadThrough<K, V>(uses: {
     for (const each of results) if (each instanceof Flight && !each.isSettled) await each.settled();
     const resumed = read.end();
     if (resumed) await resumed;
-    return results;
-  };
+    return { found, results };
+  }
 
-  /** Checks all keys against one cursor. It starts no flight, since a bad key throws. */
+  /** Checks all keys against one cursor. They come from different callers, so a bad one fails alone. */
   function lookUpLocally(
     keys: readonly K[],
     mode: ReadMode,
@@ -108,21 +139,17 @@ export function createReadThrough<K, V>(uses: {
     const now = clock.wallMs();
     const cached = mode !== 'uncached' && !refreshes;
     return keys.map((key, i): Result<V> => {
-      const hit = cached ? lru.get(key, now) : undefined;
-      if (hit) return { entry: hit, from: 'lru' };
-      const absent = cached && mode === 'fresh' ? bloom?.ruleOut(key, now) : undefined;
-      if (absent) return { entry: absent, from: 'bloom' };
-      let address: Address;
       try {
-        address = definition.addressOf(key);
+        const hit = cached ? lru.get(key, now) : undefined;
+        if (hit) return { entry: hit, from: 'lru' };
+        const absent = cached && mode === 'fresh' ? bloom?.ruleOut(key, now) : undefined;
+        if (absent) return { entry: absent, from: 'bloom' };
+        const address = addresses.of(key);
+        if (!refreshes) metrics.missed(address.name, 'lru');
+        return new Flight(key, address, definition.optionsOf(key), validity, read, refreshes?.[i]);
       } catch (error) {
-        // The keys of a rebuild come from different callers, so each fails alone.
-        if (refreshes) return { from: 'source', failure: { error } };
-        throw error;
+        return { from: 'source', failure: { error } };
       }
-      if (!refreshes) metrics.missed(address.name, 'lru');
-      const options = definition.optionsOf(key);
-      return new Flight(key, address, options, protocol.validity, read, refreshes?.[i]);
     });
   }
 
@@ -133,9 +160,9 @@ export function createReadThrough<K, V>(uses: {
     now: number,
   ): boolean {
     if (!text) return false;
-    const entry = shared.parse(flight.address, flight.options, text, flight.minStamp.logId);
+    const entry = shared.parse(flight, text);
     if (!entry || !strategies.isAlive(entry, now)) return false;
-    if (!flight.accepts(entry, protocol.validity, now)) return false;
+    if (!flight.accepts(entry, validity, now)) return false;
     lru.put(entry, now);
     flight.resolve(entry, 'redis');
     return true;
@@ -156,11 +183,11 @@ export function createReadThrough<K, V>(uses: {
     const toLock: Flight<K, V>[] = [];
     for (const flight of flights) {
       const wantsLock = useLocks && (flight.refresh || strategies.takesLock(flight.key));
-      (wantsLock && !flight.skipsLock ? toLock : ours).push(flight);
+      (wantsLock && flight.isCacheable && !flight.skipsLock ? toLock : ours).push(flight);
     }
     if (toLock.length === 0) return { ours, theirs };
 
-    const stamp = protocol.validity.cursor;
+    const stamp = validity.cursor;
     const owner = { token: randomId(), stamp, ttlMs: definition.lockTtlMs };
     const requests = toLock.map(({ address, minStamp }) => ({
       key: shared.keyOf(address.keyString),
@@ -182,7 +209,7 @@ export function createReadThrough<K, V>(uses: {
     waitedMs: number,
   ): Promise<Loaded<K, V>[]> {
     if (flights.length === 0) return [];
-    const size = definition.maxBatchSize;
+    const size = maxBatchSize ?? flights.length;
     if (flights.length > size) {
       const parts = Array.from({ length: Math.ceil(flights.length / size) }, (_, i) =>
         load(flights.slice(i * size, (i + 1) * size), mode, waitedMs),
@@ -194,17 +221,22 @@ export function createReadThrough<K, V>(uses: {
     });
     if (!batch) return [];
     const now = clock.wallMs();
-    const { stamp, values, inputs } = batch;
+    const { values, nested } = batch;
+    // The first sign that this cache's loads read others may come with a batch that is too large to keep.
+    if (nested?.inputs.dependsOn.length) maxBatchSize ??= NESTING_BATCH_KEYS;
+    const isKept = flights.length <= (maxBatchSize ?? size);
     return flights.flatMap((flight) => {
-      const { key, options, refresh } = flight;
-      const address = dependingOn(flight.address, inputs?.dependsOn);
-      flight.stale = inputs?.stale ?? false;
+      const { key, address, options, refresh } = flight;
+      flight.stale = nested?.stale ?? false;
       try {
         const json = encodeValue(options, address.name, values.get(address.keyString));
         const value = decodeValue(options, JSON.parse(json));
         const own = strategies.lifetime(key, address.name, value, now, refresh?.mode);
-        const lifetime = inputs ? dueBy(inputs.expiresAt, own) : own;
-        const entry = new Entry(address, stamp, value, now, lifetime, json.length);
+        const lifetime = nested ? dueBy(nested.expiresAt, own) : own;
+        const ofValue = addresses.withValue(address, key, value, json.length);
+        const whole = withNested(ofValue, nested && (isKept ? nested.inputs : NO_INPUTS));
+        const stamp = isKept && flight.isCacheable ? batch.stamp : NOWHERE;
+        const entry = new Entry(whole, stamp, value, now, lifetime, json.length);
         return { flight, entry, json, options };
       } catch (error) {
         flight.reject(error);

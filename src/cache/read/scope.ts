@@ -1,49 +1,40 @@
-import type { ReadScope, Receipt, Tier, TracedRead } from '../api/types.ts';
+import type { ReadScope, Receipt, Tier, TracedRead, UsedPart } from '../api/types.ts';
 import type { Clock, Stamp } from '../ports.ts';
-import type { IsAffected } from '../protocol/details.ts';
 import type { Entry } from '../protocol/entry.ts';
-import type { NameHash } from '../protocol/names.ts';
+import { type Inputs, mergeInputs } from '../protocol/inputs.ts';
 import type { Protocol } from '../protocol/protocol.ts';
-import type { Stamped } from '../protocol/validity.ts';
+import { Frame } from './context.ts';
+import { createReceipt, type ReadCounter } from './receipt.ts';
 
 const DEPTH: Record<Tier, number> = { lru: 0, redis: 1, source: 2 };
 
-/** A receipt counts its uses as reads of its keys after this many uses, or this much time. */
-const SAMPLE_USES = 16;
-const SAMPLE_MS = 30_000;
-
-/** A guess at what a part's `affectedBy`, or the key of an entry that has one, keeps in memory. */
-const JUDGE_BYTES = 600;
-
-/** What a receipt needs of a cache. */
-export interface ReadCounter<K> {
-  countReads(key: K, reads: number, now: number): void;
-}
+/** A guess at what a part's function keeps in memory. */
+const PART_BYTES = 600;
 
 interface Read {
   readonly cache: ReadCounter<unknown>;
   readonly key: unknown;
   readonly entry: Entry;
-  /** Stands for the entry in a receipt, if only a part of its value was used. */
-  part: Stamped | undefined;
+  /** Set if only a part of the value was used. */
+  part: UsedPart | undefined;
 }
 
 export class Scope implements ReadScope {
   tier: Tier | undefined;
   stale = false;
   readonly trace: TracedRead[] | undefined;
-
-  readonly #clock: Clock;
-  readonly #protocol: Protocol;
+  readonly protocol: Protocol;
   /** Taken before the first read, so every answer reflects the writes up to it. */
   readonly stamp: Stamp;
+
+  readonly #clock: Clock;
   readonly #reads: Read[] = [];
   #bypassed = false;
   #expiresBy = Number.POSITIVE_INFINITY;
 
-  constructor(clock: Clock, protocol: Protocol, trace: boolean) {
+  constructor(clock: Clock, protocol: Protocol, trace = false) {
     this.#clock = clock;
-    this.#protocol = protocol;
+    this.protocol = protocol;
     this.stamp = protocol.validity.cursor;
     this.trace = trace ? [] : undefined;
   }
@@ -59,8 +50,16 @@ export class Scope implements ReadScope {
     return !this.stale && !this.#bypassed;
   }
 
+  get isEmpty(): boolean {
+    return this.tier === undefined && this.#expiresBy === Number.POSITIVE_INFINITY;
+  }
+
   get names(): string[] {
     return [...new Set(this.#reads.map(({ entry }) => entry.name))];
+  }
+
+  run<T>(work: () => T | Promise<T>): Promise<T> {
+    return new Frame(this).run(work);
   }
 
   note<K>(cache: ReadCounter<K>, key: K, entry: Entry, tier: Tier): void {
@@ -77,100 +76,43 @@ export class Scope implements ReadScope {
     this.#expiresBy = Math.min(this.#expiresBy, time);
   }
 
-  usedPart(value: object, affectedBy: IsAffected): void {
+  usedPart(value: object, part: UsedPart): void {
     const read = this.#reads.findLast(({ entry, part }) => entry.value === value && !part);
-    if (!read?.entry.affectedBy) return;
-    const { logId, seq, dependsOn, validAt } = read.entry;
-    read.part = { logId, seq, dependsOn, value: null, affectedBy: judging(affectedBy), validAt };
+    if (read) read.part = part;
   }
 
-  /** The names whose change outdates one of the reads. */
-  dependsOn(): NameHash[] {
-    return [...new Set(this.#reads.flatMap(({ entry }) => entry.dependsOn))];
+  /** What outdates one of the reads. */
+  inputs(): Inputs {
+    return mergeInputs(
+      this.#reads.map(({ entry, part }) => (part ? this.#inputsOfPart(entry, part) : entry)),
+    );
   }
 
   receipt(): Receipt | undefined {
     if (!this.hasReceipt) return undefined;
-    const byEntry = new Map<Entry, Read>();
-    const dependsOn = new Set<NameHash>();
-    const judges = new Set<Entry>();
-    const parts: Stamped[] = [];
-    for (const read of this.#reads) {
-      const { entry, part } = read;
-      byEntry.set(entry, read);
-      if (part) parts.push(part);
-      else if (entry.affectedBy) judges.add(entry);
-      else for (const name of entry.dependsOn) dependsOn.add(name);
-    }
-    const reads = [...byEntry.values()];
-    return createReceipt(this.#clock, this.#protocol, {
+    const reads = [...new Map(this.#reads.map((read) => [read.entry, read])).values()];
+    return createReceipt(this.#clock, this.protocol, {
       stamp: this.stamp,
+      inputs: this.inputs(),
       expiresAt: this.expiresAt,
-      dependsOn: [...dependsOn],
-      judges: [...judges].map((entry) => new WeakRef(entry)),
-      parts,
       caches: reads.map(({ cache }) => cache),
       keys: reads.map(({ key }) => key),
     });
+  }
+
+  /** The part takes the place of the entry's own matchers of its kind: those of tags, or of tables. */
+  #inputsOfPart({ dependsOn, matchers, nested }: Entry, part: UsedPart): Inputs {
+    const isOfTags = typeof part === 'function';
+    const kept = matchers.flatMap((matcher) => {
+      if (nested?.matchers.includes(matcher) || !matcher.filter !== isOfTags) return matcher;
+      return isOfTags ? { ...matcher, isAffected: part, bytes: PART_BYTES } : [];
+    });
+    const entry = { dependsOn, matchers: kept };
+    return isOfTags ? entry : mergeInputs([entry, this.protocol.tables.inputsOf(part)]);
   }
 
   #reached(tier: Tier): void {
     if (this.tier === tier) return;
     if (this.tier === undefined || DEPTH[tier] > DEPTH[this.tier]) this.tier = tier;
   }
-}
-
-/** Outside the class, so that the function does not keep its scope in memory. */
-function judging(affectedBy: IsAffected): Stamped['affectedBy'] {
-  return (_value, detail) => affectedBy(detail);
-}
-
-interface Grounds {
-  readonly stamp: Stamp;
-  readonly expiresAt: number;
-  readonly dependsOn: readonly NameHash[];
-  /** The entries that judge for themselves whether a write affects them. */
-  readonly judges: readonly WeakRef<Entry>[];
-  readonly parts: readonly Stamped[];
-  /** Each read's cache and key. Two lists take a quarter of the room of a list of pairs. */
-  readonly caches: readonly ReadCounter<unknown>[];
-  readonly keys: readonly unknown[];
-}
-
-/** A function of its own, so that a receipt keeps neither its scope nor any value in memory. */
-function createReceipt(
-  clock: Clock,
-  { lease, validity }: Protocol,
-  { stamp, expiresAt, dependsOn, judges, parts, caches, keys }: Grounds,
-): Receipt {
-  const isValid = (judge: WeakRef<Entry>): boolean => {
-    const entry = judge.deref();
-    return entry !== undefined && validity.isValid(entry);
-  };
-  /** The cursor at which it was last found valid. Only a new cursor can change that. */
-  let validAt: Stamp | undefined;
-  let uses = 0;
-  // Sooner towards the end, so that a sliding TTL learns of its reads in time.
-  const nextReport = (now: number): number => now + Math.min(SAMPLE_MS, (expiresAt - now) / 4);
-  let reportAt = nextReport(clock.wallMs());
-  return {
-    bytes:
-      300 + 8 * dependsOn.length + 16 * keys.length + JUDGE_BYTES * (judges.length + parts.length),
-    holds(): boolean {
-      const now = clock.wallMs();
-      if (now >= expiresAt || !lease.isHeld(now)) return false;
-      if (validAt !== validity.cursor) {
-        if (!validity.accepts(stamp, dependsOn) || !judges.every(isValid)) return false;
-        if (!parts.every((part) => validity.isValid(part))) return false;
-        validAt = validity.cursor;
-      }
-      // Without this, the keys that are read most would look as if nobody read them.
-      if (++uses >= SAMPLE_USES || now >= reportAt) {
-        for (const [i, cache] of caches.entries()) cache.countReads(keys[i], uses, now);
-        uses = 0;
-        reportAt = nextReport(now);
-      }
-      return true;
-    },
-  };
 }

@@ -1,24 +1,28 @@
 /**
- * An entry as Redis holds it. Releases share Redis, and the scripts read the first four fields by
- * position, so fields may be added after those but never moved.
+ * An entry as Redis holds it. The scripts read the first four fields by position.
  *
- *     {"logId":"9f…","seq":42,"mode":"ttl","loadedAt":1…,"refreshAt":null,"expiresAt":1…,"value":…}
+ *     {"logId":"9f…","seq":42,"mode":"ttl","loadedAt":1…,"refreshAt":null,"expiresAt":1…,"format":3,"value":…}
  *
- * What an entry depends on beyond its key's own tags follows as `dependsOn`, in hashes of names.
+ * What it depends on beyond what its key and value tell follows as `nested`.
  */
 
 import type { Definition, KeyOptions } from '../api/options.ts';
 import type { Clock, LockOwner, SharedStore, Stamp } from '../ports.ts';
 import {
   type Address,
-  dependingOn,
   Entry,
   EXPIRY_MODES,
   type ExpiryMode,
   NEVER,
+  withNested,
 } from '../protocol/entry.ts';
-import type { NameHash } from '../protocol/names.ts';
+import type { Inputs } from '../protocol/inputs.ts';
+import { type Tables, toMatcher } from '../rows/tables.ts';
+import type { Addresses } from './addresses.ts';
 import { decodeValue, encodeValue } from './codec.ts';
+
+/** An entry in any other format is a miss. */
+const FORMAT = 3;
 
 interface Stored extends Stamp {
   readonly mode: ExpiryMode;
@@ -26,30 +30,37 @@ interface Stored extends Stamp {
   readonly refreshAt: number | null;
   readonly expiresAt: number | null;
   readonly value: unknown;
-  readonly dependsOn?: readonly NameHash[];
-  readonly tracked?: true;
+  readonly format: number;
+  /** With the `digest` of the tables by which its names were made. */
+  readonly nested?: Inputs & { readonly tables: number };
 }
-
-type Format<V> = KeyOptions<V> & Pick<Definition<never, V>, 'version' | 'localOnly' | 'proven'>;
 
 /** `json` is the encoded value, and `options` its key's, if the caller has them at hand. */
 type ToStore<V> = { entry: Entry<V>; json?: string; options?: KeyOptions<V> };
 
 /** One cache's entries in the shared store. A `localOnly` cache has none, and never uses it. */
-export class SharedEntries<V> {
-  readonly #definition: Format<V>;
+export class SharedEntries<K, V> {
+  readonly #definition: Definition<K, V>;
+  readonly #addresses: Addresses<K, V>;
+  readonly #tables: Tables;
   readonly #clock: Clock;
   readonly #store: SharedStore;
   readonly #prefix: string;
 
-  constructor(definition: Format<V>, clock: Clock, store: SharedStore) {
-    const { name, version, proven } = definition;
+  constructor(
+    definition: Definition<K, V>,
+    addresses: Addresses<K, V>,
+    tables: Tables,
+    clock: Clock,
+    store: SharedStore,
+  ) {
+    const { name, version } = definition;
     this.#definition = definition;
+    this.#addresses = addresses;
+    this.#tables = tables;
     this.#clock = clock;
     this.#store = store;
-    // Proven entries are kept apart from those of a release that could not tell who answered.
-    const suffix = `${version === undefined ? '' : `@${version}`}${proven ? '+' : ''}`;
-    this.#prefix = `${store.prefix}${name}${suffix}:`;
+    this.#prefix = `${store.prefix}${name}${version === undefined ? '' : `@${version}`}:`;
   }
 
   keyOf(keyString: string): string {
@@ -67,7 +78,7 @@ export class SharedEntries<V> {
     const now = this.#clock.wallMs();
     const stored = entries.map(({ entry, json, options = this.#definition }) => ({
       key: this.keyOf(entry.keyString),
-      text: this.#format(entry, json ?? encodeValue(options, entry.name, entry.value), options),
+      text: this.#format(entry, json ?? encodeValue(options, entry.name, entry.value)),
       ttlMs: entry.expiresAt - now,
     }));
     await this.#store.store(stored, owner);
@@ -82,14 +93,20 @@ export class SharedEntries<V> {
 
   /** Undefined if the text is not an entry that this cache can read. */
   parse(
-    address: Address,
-    options: KeyOptions<V>,
+    {
+      key,
+      address,
+      options,
+      cursor,
+    }: { key: K; address: Address; options: KeyOptions<V>; cursor: Stamp },
     text: string,
-    logId: string,
   ): Entry<V> | undefined {
     try {
       const stored: Stored = JSON.parse(text);
-      if (!isWellFormed(stored) || (options.tracked && !stored.tracked)) return undefined;
+      const { nested } = stored;
+      if (!isWellFormed(stored) || (nested && nested.tables !== this.#tables.digest))
+        return undefined;
+      const { logId } = cursor;
       const offsetMs = this.#store.clockOffsetMs;
       const lifetime = {
         mode: stored.mode,
@@ -99,27 +116,38 @@ export class SharedEntries<V> {
       // Sharing our own string lets every later check of the logId compare two pointers.
       const stamp = stored.logId === logId ? { logId, seq: stored.seq } : stored;
       const value = decodeValue(options, stored.value);
-      const whole = dependingOn(address, stored.dependsOn);
+      const whole = withNested(
+        this.#addresses.withValue(address, key, value, text.length),
+        nested && { ...nested, matchers: nested.matchers.map((each) => toMatcher(each)) },
+      );
       return new Entry(whole, stamp, value, stored.loadedAt - offsetMs, lifetime, text.length);
     } catch {
       return undefined;
     }
   }
 
-  #format(entry: Entry<V>, json: string, { tracked }: KeyOptions<V>): string {
-    const more = tracked || entry.variant ? `,"dependsOn":[${entry.dependsOn.slice(2)}]` : '';
+  #format(entry: Entry<V>, json: string): string {
+    // Another caller of `getOrSet` may give other tags, and so must be told of these.
+    const inputs = entry.variant ? entry : entry.nested;
+    const nested = inputs && {
+      tables: this.#tables.digest,
+      dependsOn: inputs.dependsOn,
+      matchers: inputs.matchers,
+    };
+    const more = nested ? `,"nested":${JSON.stringify(nested)}` : '';
     const time = (at: number): number | null =>
       at === NEVER ? null : Math.round(at + this.#store.clockOffsetMs);
     return (
       `{"logId":"${entry.logId}","seq":${entry.seq},"mode":"${entry.mode}",` +
       `"loadedAt":${time(entry.loadedAt)},"refreshAt":${time(entry.refreshAt)},` +
-      `"expiresAt":${time(entry.expiresAt)},"value":${json}${more}${tracked ? ',"tracked":true' : ''}}`
+      `"expiresAt":${time(entry.expiresAt)},"format":${FORMAT},"value":${json}${more}}`
     );
   }
 }
 
 function isWellFormed(stored: Stored): boolean {
   return (
+    stored.format === FORMAT &&
     typeof stored.logId === 'string' &&
     typeof stored.seq === 'number' &&
     EXPIRY_MODES.includes(stored.mode) &&
@@ -127,6 +155,6 @@ function isWellFormed(stored: Stored): boolean {
     (stored.refreshAt === null || typeof stored.refreshAt === 'number') &&
     (stored.expiresAt === null || typeof stored.expiresAt === 'number') &&
     stored.value !== undefined &&
-    (stored.dependsOn?.every(Number.isInteger) ?? true)
+    (stored.nested?.dependsOn.every(Number.isInteger) ?? true)
   );
 }

@@ -15,6 +15,7 @@ import type { Events } from '../observe/events.ts';
 import type { Clock } from '../ports.ts';
 import type { NameHash } from '../protocol/names.ts';
 import type { Protocol } from '../protocol/protocol.ts';
+import type { Stamped } from '../protocol/validity.ts';
 import { Scope } from '../read/scope.ts';
 import type { Background } from '../runtime/background.ts';
 import { sleep } from '../runtime/timers.ts';
@@ -65,6 +66,8 @@ export class Watch<T> {
   #result: Result<T> | undefined;
   /** Set only while the result is being published or is current. */
   #receipt: Receipt | undefined;
+  /** Set only while the result is current. */
+  #inputs: Stamped | undefined;
   #names: readonly NameHash[] = [];
   #runs = 0;
   #restarted = false;
@@ -104,6 +107,11 @@ export class Watch<T> {
 
   fail(error: unknown): void {
     for (const listener of this.#listeners) listener.fail(error);
+  }
+
+  /** A record has one of its names, but may be about other rows. */
+  check(): void {
+    if (this.#inputs && !this.#host.protocol.validity.isValid(this.#inputs)) this.outdate();
   }
 
   outdate(): void {
@@ -152,13 +160,13 @@ export class Watch<T> {
     if (this.#state !== 'queued') return;
     const { clock, protocol, events } = this.#host;
     const startedAt = clock.monotonicMs();
-    const scope = new Scope(clock, protocol, false);
+    const scope = new Scope(clock, protocol);
     this.#state = 'running';
     this.#runs++;
     this.#restarted = false;
     this.#hasNewcomer = false;
     try {
-      const value = await this.#read(scope);
+      const value = await scope.run(() => this.#read(scope));
       this.#receipt = scope.receipt();
       await this.#publish(value);
     } catch (error) {
@@ -197,18 +205,22 @@ export class Watch<T> {
   /** Checks and indexes in one tick: a record may have been applied while the run was in flight. */
   #startWatching(scope: Scope): void {
     const { clock, protocol, background } = this.#host;
-    const names = scope.dependsOn();
+    const inputs: Stamped = { ...scope.stamp, ...scope.inputs(), validAt: undefined };
     const leftMs = scope.expiresAt - clock.wallMs();
     if (this.#restarted) {
       this.#backOff(MIN_PAUSE_MS);
     } else if (!this.#receipt || leftMs <= 0) {
       this.#backOff(MAX_RETRY_MS);
-    } else if (!protocol.validity.accepts(scope.stamp, names)) {
+    } else if (!protocol.validity.isValid(inputs)) {
       this.#backOff(MAX_PAUSE_MS);
     } else {
       this.#state = 'current';
-      this.#names = names;
-      this.#host.index(this, names);
+      this.#inputs = inputs;
+      this.#names = [
+        ...inputs.dependsOn,
+        ...inputs.matchers.flatMap(({ gates }) => gates[0] ?? []),
+      ];
+      this.#host.index(this, this.#names);
       this.#cancelTimer = background.after(Math.min(leftMs + 1, MAX_TIMER_MS), () =>
         this.outdate(),
       );
@@ -219,6 +231,7 @@ export class Watch<T> {
   #stopWatching(): void {
     this.#host.unindex(this, this.#names);
     this.#names = [];
+    this.#inputs = undefined;
     this.#cancelTimer?.();
     this.#cancelTimer = undefined;
   }

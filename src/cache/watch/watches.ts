@@ -42,10 +42,10 @@ export class Watches implements WatchHost {
     });
   }
 
-  changed(names: readonly string[]): void {
+  changed(names: Iterable<string>): void {
     if (this.#byName.size === 0) return;
     for (const name of names) {
-      for (const watch of this.#byName.get(hashName(name)) ?? []) watch.outdate();
+      for (const watch of this.#byName.get(hashName(name)) ?? []) watch.check();
     }
   }
 

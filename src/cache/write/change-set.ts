@@ -1,6 +1,6 @@
 import { checkKeys, describe, invalid } from '../api/check.ts';
 import { CacheCommitUnknownError, CacheUsageError } from '../api/errors.ts';
-import type { Cache, Changes } from '../api/types.ts';
+import type { Cache, CacheOptions, Changes } from '../api/types.ts';
 import {
   bytesOf,
   type ChangeLog,
@@ -8,26 +8,39 @@ import {
   RECORD_BYTES,
   type SqlTransaction,
 } from '../ports.ts';
-import { encodeDetail, isDetail } from '../protocol/details.ts';
-import { keyName, tagNames, wholeCacheName } from '../protocol/names.ts';
+import { isPlainKey, tagNames, wholeName } from '../protocol/names.ts';
+import type { Protocol } from '../protocol/protocol.ts';
+import { encodeChanges } from '../rows/record.ts';
+import { encodeDetail, isDetail } from '../rows/tags.ts';
+import type { RowChange } from '../rows/types.ts';
 import type { Evict } from './evictor.ts';
 
 /** A record is read by every instance, so it is kept small. More keys name their whole cache. */
 const MAX_NAMES = 10_000;
+/** More rows than this would keep nothing of their images, so they count as their whole tables. */
+const MAX_ROWS = 20_000;
 /** Tags that do not fit in this with their details are named without them. */
-const MAX_DETAILED_BYTES = 2_048;
+const MAX_DETAILED_BYTES = 16_384;
 
 /** What a write needs of a cache. */
 export interface Writable<K> {
   readonly name: string;
   readonly evict: Evict<K>;
+  readonly rows: CacheOptions<K, unknown>['rows'];
   keyToString(key: K): string;
+  namesOf(keyString: string): string[];
 }
+
+/** By their names. */
+export type Caches = ReadonlyMap<string, Writable<never>>;
+
+/** Each cache's keys, by their string forms. */
+type Keys = Map<Writable<unknown>, Map<string, unknown>>;
 
 /** What one write says that it changed, and how far its commit got. */
 export class ChangeSet implements Changes {
-  /** Each cache's keys, by their string forms. */
-  readonly keysByCache = new Map<Writable<unknown>, Map<string, unknown>>();
+  /** The keys to delete from both tiers: those that were named, and those of the changed rows. */
+  readonly replacedKeys: Keys = new Map();
   /** Set once `commit` has succeeded. */
   record: LogRecord | undefined;
   commitUnknown: CacheCommitUnknownError | undefined;
@@ -35,21 +48,52 @@ export class ChangeSet implements Changes {
   inTransaction = false;
 
   readonly #log: ChangeLog;
+  readonly #tables: Protocol['tables'];
+  readonly #caches: Caches;
+  readonly #rows: RowChange[] = [];
+  readonly #wholeTables = new Set<string>();
+  readonly #namedKeys: Keys = new Map();
   readonly #names = new Set<string>();
   /** Each detail, followed by its tags. */
   #detailed: readonly string[] = [];
   #closed = false;
 
-  constructor(log: ChangeLog) {
+  constructor({ log, tables }: Protocol, caches: Caches) {
     this.#log = log;
+    this.#tables = tables;
+    this.#caches = caches;
+  }
+
+  row(change: RowChange): void {
+    this.#checkOpen();
+    const { table, before, after } = Object(change) as RowChange;
+    if (typeof table !== 'string' || !(before || after)) {
+      throw invalid(`changes.row takes { table, before, after }, but got ${describe(change)}.`);
+    }
+    if (this.#rows.length >= MAX_ROWS) this.#wholeTables.add(table);
+    if (this.#wholeTables.has(table)) return;
+    // Copies, since the caller may go on to change its rows.
+    this.#rows.push({ ...change, before: before && { ...before }, after: after && { ...after } });
+    for (const cache of this.#caches.values()) {
+      if (cache.rows?.table !== table) continue;
+      const keys = [before?.[cache.rows.column], after?.[cache.rows.column]].filter(isPlainKey);
+      addKeys(this.replacedKeys, cache as Writable<unknown>, keys);
+    }
+  }
+
+  table(table: string): void {
+    this.#checkOpen();
+    if (typeof table !== 'string') {
+      throw invalid(`changes.table takes a table's name, but got ${describe(table)}.`);
+    }
+    this.#wholeTables.add(table);
   }
 
   keys<K>(cache: Cache<K, unknown>, keys: readonly K[]): void {
     const writable = this.#open(cache);
     checkKeys(cache.name, keys);
-    const named = this.keysByCache.get(writable) ?? new Map();
-    for (const key of keys) named.set(writable.keyToString(key), key);
-    this.keysByCache.set(writable, named);
+    addKeys(this.#namedKeys, writable, keys);
+    addKeys(this.replacedKeys, writable, keys);
   }
 
   tags(tags: readonly string[], detail?: object): void {
@@ -67,7 +111,7 @@ export class ChangeSet implements Changes {
   }
 
   allNamed(cache: string): void {
-    this.#names.add(wholeCacheName(cache));
+    this.#names.add(wholeName(cache));
   }
 
   async commit(transaction: SqlTransaction): Promise<void> {
@@ -92,15 +136,17 @@ export class ChangeSet implements Changes {
   names(): string[] {
     const others = [...this.#names, ...this.#detailed];
     let room = RECORD_BYTES - bytesOf(others);
-    const keyNames = [...this.keysByCache].flatMap(([{ name }, keys]) => {
-      if (keys.size > MAX_NAMES) return wholeCacheName(name);
-      const names = [...keys.keys()].map((keyString) => keyName(name, keyString));
+    const keyNames = [...this.#namedKeys].flatMap(([cache, keys]) => {
+      const { name } = cache;
+      if (keys.size > MAX_NAMES) return wholeName(name);
+      const names = [...keys.keys()].flatMap((keyString) => cache.namesOf(keyString));
       const bytes = bytesOf(names);
-      if (bytes > room) return wholeCacheName(name);
+      if (bytes > room) return wholeName(name);
       room -= bytes;
       return names;
     });
-    return [...keyNames, ...others];
+    const changes = encodeChanges(this.#tables.schemas, this.#rows, [...this.#wholeTables], room);
+    return [...changes, ...keyNames, ...others];
   }
 
   close(): void {
@@ -128,4 +174,10 @@ export class ChangeSet implements Changes {
       );
     }
   }
+}
+
+function addKeys(to: Keys, cache: Writable<unknown>, keys: readonly unknown[]): void {
+  const ofCache = to.get(cache) ?? new Map();
+  for (const key of keys) ofCache.set(cache.keyToString(key), key);
+  if (ofCache.size > 0) to.set(cache, ofCache);
 }

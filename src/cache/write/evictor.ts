@@ -21,7 +21,7 @@ export type Evict<K> = (keys: ReadonlyMap<string, K>, write: Stamp) => Promise<(
 export function createEvictor<K, V>(
   definition: Definition<K, V>,
   lru: LruNamespace<K, V>,
-  shared: SharedEntries<V>,
+  shared: SharedEntries<K, V>,
   rebuilder: Rebuilder<K>,
   background: Background,
 ): Evict<K> {
@@ -45,7 +45,7 @@ export function createEvictor<K, V>(
     return () => {
       [...keys].forEach(([keyString, key], i) => {
         const mode = [sharedModes?.[i], localModes[i], definition.strategy(key)].find(isKeptWarm);
-        if (mode) rebuilder.written(key, keyString, mode);
+        if (mode) rebuilder.rewarm(key, keyString, mode);
       });
     };
   };

@@ -7,19 +7,21 @@ import type { ChangeLog, Clock, Position } from '../ports.ts';
 import type { Protocol } from '../protocol/protocol.ts';
 import { Background } from '../runtime/background.ts';
 import { sleep } from '../runtime/timers.ts';
-import { ChangeSet } from './change-set.ts';
+import { type Caches, ChangeSet } from './change-set.ts';
 
 /** The path of a write: commit with its record, delete from both tiers, wait at the barrier. */
 export class Writer {
   readonly #clock: Clock;
   readonly #log: ChangeLog;
   readonly #protocol: Protocol;
+  readonly #caches: Caches;
   /** The work that `close` waits for. */
   readonly #pendingWrites: Background;
 
-  constructor(clock: Clock, log: ChangeLog, protocol: Protocol, events: Events) {
+  constructor(clock: Clock, protocol: Protocol, events: Events, caches: Caches) {
     this.#clock = clock;
-    this.#log = log;
+    this.#log = protocol.log;
+    this.#caches = caches;
     this.#protocol = protocol;
     this.#pendingWrites = new Background(clock, events);
   }
@@ -40,7 +42,7 @@ export class Writer {
   }
 
   async #write<T>(fn: (changes: ChangeSet) => Promise<T>, options: WriteOptions): Promise<T> {
-    const changes = new ChangeSet(this.#log);
+    const changes = new ChangeSet(this.#protocol, this.#caches);
     let result: T;
     try {
       result = await fn(changes);
@@ -91,7 +93,7 @@ export class Writer {
 
   async #publish(changes: ChangeSet, position: Position, wait: boolean): Promise<void> {
     const evictions = Promise.all(
-      [...changes.keysByCache].map(([cache, keys]) => cache.evict(keys, position)),
+      [...changes.replacedKeys].map(([cache, keys]) => cache.evict(keys, position)),
     );
     const { applied, passed } = this.#protocol.publish(position, wait);
     const rewarmed = Promise.all([evictions, applied]).then(([rewarms, isApplied]) => {
