@@ -1,7 +1,8 @@
 import { execa } from 'execa';
-import type { Page } from 'playwright-core';
+import type { Page, Route } from 'playwright-core';
 import { build, type PreviewServer, preview } from 'vite';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { parsePoint } from '../../examples/web/src/coordinates.ts';
 import { packagePath } from '../../src/package-root.ts';
 import { useBrowser } from '../support/browser.ts';
 import { type FaultProxy, startFaultProxy } from '../support/fault-proxy.ts';
@@ -143,7 +144,11 @@ describe('the list', () => {
     const shop = { city: 'Ys', tags: ['sunken'], timeZone: 'UTC', typeId: 1 };
     await createShop({ ...shop, name: 'Always', openHours: '24/7' });
     await createShop({ ...shop, name: 'Unknown' });
-    await field(page, 'More cities').selectOption('Ys (2)');
+    await button(page, 'More cities').press('ArrowDown');
+    expect(page.url()).toMatch(/#city=London$/);
+    await button(page, 'More cities').click();
+    await page.keyboard.type('ys');
+    await button(page, 'Ys 2').click();
     await button(page, 'Restaurant 2').click();
     await button(page, 'sunken 2').click();
     await button(page, 'Open now 1').click();
@@ -151,7 +156,41 @@ describe('the list', () => {
 
     await button(page, 'Vouchers 0').click();
     await page.getByText('Nothing matches').waitFor();
-    await button(page, 'Restaurant 0').waitFor();
+    await button(page, 'Remove Restaurant').waitFor();
+  });
+
+  it('shows every chosen filter on a phone, and clears them all', async () => {
+    const { page } = await browse('open=now&vouchers=yes&type=10&city=Tokyo&tag=none', PHONE);
+    for (const name of ['Open now', 'Vouchers', 'Karaoke', 'Tokyo', 'none']) {
+      const box = await button(page, `Remove ${name}`).boundingBox();
+      expect(box.x + box.width).toBeLessThan(PHONE.viewport.width);
+    }
+    await button(page, 'Remove none').click();
+    expect(page.url()).toMatch(/city=Tokyo$/);
+
+    await button(page, 'Clear all').click();
+    await page.getByRole('heading', { name: `${await countOf('')} shops` }).waitFor();
+    expect(await field(page, 'Chosen filters').count()).toBe(0);
+  });
+
+  it('has its first card five Tabs in, and its chips under the arrow keys', async () => {
+    const { page } = await browse();
+    await button(page, /^Tokyo \d/).waitFor();
+    await page.locator('.card').first().waitFor();
+    const press = async (...keys: string[]) => {
+      for (const key of keys) await page.keyboard.press(key);
+      return focused(page)();
+    };
+    expect(await press('Tab', 'Tab', 'Tab', 'ArrowRight', 'ArrowRight')).toMatch(/^Vouchers/);
+    expect(await press('Tab', 'Tab')).toBe(await page.locator('.card').first().textContent());
+  });
+
+  it('shows new results beside an open shop on a tablet', async () => {
+    const { page } = await browse('shop=1', { viewport: { width: 800, height: 900 } });
+    await button(page, /^Tokyo \d/).click();
+    const [first] = await idsOf('filter: { city: "Tokyo" }, orderBy: SCORE_DESC');
+    await page.locator(`#card-${first}`).click();
+    expect(page.url()).toContain(`shop=${first}&`);
   });
 
   it('searches as one types, and shows names and links for what they are', async () => {
@@ -197,7 +236,7 @@ describe('the list', () => {
     expect(await list(page).textContent()).toContain('111 m');
     expect(await field(page, 'Radius').locator(':checked').textContent()).toBe('Within 12.345 km');
 
-    await button(page, 'Nearby').click();
+    await button(page, 'Remove Nearby').click();
     await button(page, 'Near me').click();
     await expect.poll(listed(page)).toEqual(['Far Hut']);
 
@@ -254,6 +293,87 @@ describe('the list', () => {
     await button(page, /^Map$/).click();
     await field(page, 'Map').waitFor();
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(390);
+  });
+});
+
+it.each([
+  ['51.5,-0.12', 51.5, -0.12],
+  ['51,-1', 51, -1],
+  ['12,50', 12, 50],
+  [' (51.5 -0.12) ', 51.5, -0.12],
+  ['51,5; −0,12', 51.5, -0.12],
+  ['51,5,0,12', 51.5, 0.12],
+  ['３１.２，１２１.５', 31.2, 121.5],
+  ['33.5° S, 70.5° W', -33.5, -70.5],
+  ['W0.12 n51.5', 51.5, -0.12],
+  ['51°30\'0"N 0°7\'12"W', 51.5, -0.12],
+  ['51º 30′ N, 0º 7′ 12″ E', 51.5, 0.12],
+])('takes %s for a point', (text, latitude, longitude) => {
+  expect(parsePoint(text)).toEqual({
+    latitude: expect.closeTo(latitude, 9),
+    longitude: expect.closeTo(longitude, 9),
+  });
+});
+
+it.each(['7 11', '24/7', '7-11', '1.5', '91, 0', '5 N 5 S', 'news 1, 2'])(
+  'takes %s for words',
+  (text) => {
+    expect(parsePoint(text)).toBeUndefined();
+  },
+);
+
+describe('the map', () => {
+  const pin = (page: Page, name: string) => field(page, 'Map').getByRole('link', { name });
+  const spot = (page: Page, name: string) => async () => {
+    const { x, y } = await pin(page, name).boundingBox();
+    return [x, y];
+  };
+  const near = (point: number[]) => point.map((at) => expect.closeTo(at, -1));
+
+  it('is dragged by a marker, and keeps its position through a reload and Back', async () => {
+    await createShop({
+      name: 'Handle',
+      city: 'Lyonesse',
+      location: { latitude: 49, longitude: -7 },
+    });
+    await createShop({ name: 'Nowhere', city: 'Lyonesse' });
+    const { page } = await browse('city=Lyonesse');
+    await page.getByText('1 shop has no place on the map.').waitFor();
+    await expect.poll(() => page.evaluate('history.state.zoom')).toBe(17);
+    const [x, y] = await spot(page, 'Handle')();
+
+    await page.mouse.move(x + 9, y + 9);
+    await page.mouse.down();
+    await page.mouse.move(x + 109, y + 59, { steps: 3 });
+    // Leaflet moves on the next frame, and goes on sliding if it is let go at speed.
+    await expect.poll(spot(page, 'Handle')).toEqual(near([x + 100, y + 50]));
+    await page.waitForTimeout(100);
+    await page.mouse.up();
+    expect(page.url()).toMatch(/#city=Lyonesse$/);
+    await expect.poll(() => page.evaluate('history.state.lng')).toBeLessThan(-7.0005);
+
+    await page.reload();
+    await expect.poll(spot(page, 'Handle')).toEqual(near([x + 100, y + 50]));
+    await button(page, /^Tokyo \d/).click();
+    await expect.poll(() => page.evaluate('history.state.lng')).toBeGreaterThan(100);
+    await page.goBack();
+    await expect.poll(listed(page)).toEqual(['Handle', 'Nowhere']);
+    await expect.poll(spot(page, 'Handle')).toEqual(near([x + 100, y + 50]));
+    await pin(page, 'Handle').click();
+    await shopPage(page).getByRole('heading', { name: 'Handle' }).waitFor();
+  });
+
+  it("leaves a closed shop's street for a category that has no shop there", async () => {
+    const at = (latitude: number) => ({ city: 'Mu', location: { latitude, longitude: -150 } });
+    await createShop({ name: 'Diner', typeId: 1, ...at(0) });
+    await createShop({ name: 'Oven', typeId: 3, ...at(1) });
+    const { page } = await browse('city=Mu');
+    await pin(page, 'Diner').click();
+    await pin(page, 'Oven').waitFor({ state: 'detached' });
+    await button(page, 'Back to the list').click();
+
+    await button(page, 'Bakery 1').click();
+    await pin(page, 'Oven').waitFor();
   });
 });
 
@@ -316,6 +436,7 @@ describe('the form', () => {
 
     await field(page, 'Average price').fill('1250');
     await field(page, 'Token').fill('wrong');
+    expect(await problems(page)()).toEqual([]);
     await save();
     await expect.poll(problems(page)).toEqual([expect.stringMatching(/not valid.*npm start/)]);
 
@@ -329,6 +450,15 @@ describe('the form', () => {
         expect.stringMatching(/^Opening hours .*512/),
         expect.stringMatching(/^Score .*5/),
       ]);
+
+    await field(page, 'Score').fill('-1');
+    await save();
+    await expect.poll(problems(page)).toEqual(['Write a score from 0 to 5, such as 4.5.']);
+
+    await field(page, 'Score').fill('1');
+    await field(page, 'Opening hours').fill('whenever we like');
+    await save();
+    await shopPage(page).getByText('These hours are not understood').waitFor();
   });
 
   it("overwrites someone else's edit only when told to", async () => {
@@ -350,6 +480,78 @@ describe('the form', () => {
     await button(page, 'Edit').waitFor();
     expect(await stored(id, 'name area')).toEqual({ name: 'Mine', area: 'Camden' });
     expect(sent.at(-1)).toEqual({ name: 'Mine' });
+  });
+
+  it('follows the live shop in untouched fields and in its notice, and saves an old value', async () => {
+    const id = await createShop({ name: 'Cumulative', address: '1 High St\nLondon' });
+    const { page, save } = await startEditing(id);
+    await field(page, 'Address').press('Control+End');
+    await page.keyboard.type(' N1');
+    await update(id, 'name: "Renamed", address: "First"');
+    await expect.poll(() => field(page, 'Name').inputValue()).toBe('Renamed');
+    await update(id, 'address: "Second"');
+    await page.getByText('Address is now “Second”').waitFor();
+
+    await field(page, 'Name').fill('Cumulative');
+    await update(id, 'address: "1 High St\\nLondon"');
+    await page.getByRole('alert').waitFor({ state: 'detached' });
+    await save();
+    await button(page, 'Edit').waitFor();
+    expect(await stored(id, 'name address')).toEqual({
+      name: 'Cumulative',
+      address: '1 High St\nLondon N1',
+    });
+  });
+
+  it('shows a conflict for an old value, though it has not heard of the new one', async () => {
+    const id = await createShop({ name: 'Cumulative' });
+    const { page, save } = await startEditing(id);
+    await page.route('**/graphql', (route) => route.continue({ url: `${server.url}/graphql` }));
+    onTestFinished(() => network.restore());
+    network.silence();
+    await update(id, 'name: "Renamed"');
+
+    await field(page, 'Name').fill('');
+    await field(page, 'Name').fill('Cumulative');
+    await save();
+    await page.getByText('Name is now “Renamed”').waitFor();
+    await button(page, 'Keep theirs').click();
+    expect(await field(page, 'Name').inputValue()).toBe('Renamed');
+  });
+
+  it('reports a save that fails after its page was left, and keeps the text of a deleted shop', async () => {
+    const id = await createShop({ name: 'Stall' });
+    const { page, save } = await startEditing(id);
+    const held = new Promise<Route>((resolve) => void page.route('**/graphql', resolve));
+    await field(page, 'Name').fill('Market Stall');
+    await save();
+    await button(page, 'Back to the list').click();
+    const headers = { 'access-control-allow-origin': '*', 'content-type': 'text/html' };
+    await (await held).fulfill({ status: 502, headers, body: '<h1>Bad Gateway</h1>' });
+
+    await page.getByRole('alert').getByText('Saving “Stall” did not succeed').waitFor();
+    await page.getByRole('link', { name: 'Back to your changes' }).click();
+    await shopPage(page).getByText('answered with status 502').waitFor();
+
+    await ask(`mutation { deleteShop(id: ${id}) { deletedId } }`);
+    await shopPage(page).getByText('This shop has been deleted').waitFor();
+    expect(await field(page, 'Name').inputValue()).toBe('Market Stall');
+  });
+
+  it('gives up on a hung server or at a reload, and does not pretend to cancel', async () => {
+    const { page, save } = await startEditing('3');
+    await page.clock.install();
+    await page.route('**/graphql', () => {});
+    await field(page, 'Name').fill('Unanswered');
+    await save();
+    expect(await button(page, 'Cancel').isDisabled()).toBe(true);
+    await page.clock.fastForward(15_000);
+    await page.getByText(/did not answer in time.* may still be saved/).waitFor();
+
+    await save();
+    await button(page, 'Saving…').waitFor();
+    await page.reload();
+    await page.getByRole('alert').getByText('may still be saved').waitFor();
   });
 
   it('keeps what is typed through another shop, a slow save and a race', async () => {
@@ -398,6 +600,25 @@ describe('in an outage', () => {
     expect(await status(page)()).toBe('Live');
   });
 
+  it("says what Offline means, and does not show the last search's results for a new one", async () => {
+    const { page } = await browse();
+    await page.locator('.card').first().waitFor();
+    await page.locator('.cluster').first().waitFor();
+    onTestFinished(() => network.restore());
+    network.refuse();
+    await page.getByText('The connection was lost, so this may be out of date.').waitFor();
+    expect(await listed(page)()).toHaveLength(24);
+    await page.getByRole('button', { name: 'Zoom out' }).click();
+    await expect.poll(() => page.evaluate('history.state.zoom')).toBe(1);
+    expect(await page.locator('.cluster').count()).toBeGreaterThan(0);
+
+    await field(page, 'Search').fill('tea');
+    await expect.poll(listed(page)).toEqual([]);
+    await list(page).getByText('No answer from').waitFor();
+    expect(await list(page).locator('h2').textContent()).toBe('Shops');
+    await expect.poll(() => page.locator('.cluster').count()).toBe(0);
+  });
+
   it('starts a refused subscription again on "Try again"', async () => {
     const { page } = await openPage();
     let refusing = true;
@@ -428,6 +649,7 @@ describe('in an outage', () => {
     onTestFinished(() => mysql.restore());
     mysql.refuse();
     await expect.poll(status(page)).toBe('Stale');
+    await page.getByText('The server cannot reach its database, so some').waitFor();
     await page.evaluate(`location.hash = 'shop=${unread}'`);
     await shopPage(page).getByRole('button', { name: 'Try again' }).waitFor();
     await page.keyboard.press('Escape');

@@ -1,13 +1,14 @@
 import { useReactiveVar } from '@apollo/client/react';
 import { type ReactElement, useEffect, useState } from 'react';
-import { Chips } from './chips.tsx';
+import { FailedSaves } from './edit/failed-saves.tsx';
+import { Chips } from './filters/chips.tsx';
 import { Icon } from './icon.tsx';
 import { useLive } from './live.ts';
 import { ShopMap } from './map/shop-map.tsx';
 import { searchOf } from './search.ts';
 import { ShopList } from './shop-list.tsx';
 import { SHOP, ShopPage } from './shop-page.tsx';
-import { Status } from './status.tsx';
+import { Status, StatusWarning } from './status.tsx';
 import { ThemeSwitch } from './theme-switch.tsx';
 import { SearchBox } from './toolbar.tsx';
 import { useShops } from './use-shops.ts';
@@ -40,6 +41,8 @@ export function App(): ReactElement {
         <ThemeSwitch />
       </header>
       <Chips search={search} />
+      <StatusWarning />
+      <FailedSaves openId={view.shop} />
       <main data-phone-shows={view.map ? 'map' : 'list'}>
         <ShopList search={search} firstPage={firstPage} openId={view.shop} />
         {view.shop && <ShopPage key={view.shop} id={view.shop} {...opened} />}

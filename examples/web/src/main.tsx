@@ -4,6 +4,7 @@ import { createRoot } from 'react-dom/client';
 import { App } from './app.tsx';
 import { client } from './client.ts';
 import './styles/base.css';
+import './styles/filters.css';
 import './styles/layout.css';
 import './styles/map.css';
 import './styles/shop.css';

@@ -1,4 +1,5 @@
 /** Turns a view into the arguments of a search. Anyone can type an address, so each is checked. */
+import { parsePoint } from './coordinates.ts';
 import type { PointInput, ShopFilter, ShopOrder } from './generated/graphql.ts';
 import { toBounds, toLatLng } from './map/geometry.ts';
 import type { View } from './view.ts';
@@ -21,14 +22,6 @@ export interface Search {
   orderBy: ShopOrder | undefined;
   center: PointInput | undefined;
   radiusMeters: number;
-}
-
-/** Reads a latitude and a longitude, as maps copy them. */
-export function parsePoint(text = ''): PointInput | undefined {
-  const match = text.match(/^\s*(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)\s*$/);
-  const [latitude, longitude] = [Number(match?.[1]), Number(match?.[2])];
-  const onEarth = Math.abs(latitude) <= 90 && Math.abs(longitude) <= 180;
-  return onEarth ? { latitude, longitude } : undefined;
 }
 
 /** The changes to a view that list the shops around a point, nearest first. */

@@ -20,6 +20,7 @@ export const SHOP = graphql(`
       ...EditableShop
       updatedAt
       tags
+      hours { day }
       vouchers { id title subtitle rules price value }
     }
   }
@@ -27,10 +28,18 @@ export const SHOP = graphql(`
 
 type Shop = NonNullable<ShopSubscription['shop']>;
 
+const HOURS_NOT_UNDERSTOOD =
+  'These hours are not understood, so “Open now” leaves the shop out. Try “Mo-Fr 09:00-17:00”.';
+
 function Facts({ shop }: { shop: Shop }): ReactElement {
   const facts = {
     Address: joinParts(shop.address, shop.city),
-    Hours: shop.openHours,
+    Hours: shop.openHours && (
+      <>
+        {shop.openHours}
+        {!shop.hours && <small>{HOURS_NOT_UNDERSTOOD}</small>}
+      </>
+    ),
     Phone: shop.phone && <PhoneLinks phone={shop.phone} />,
     Website: shop.website && <WebsiteLink website={shop.website} />,
     Tags: joinParts(...shop.tags),
@@ -74,37 +83,35 @@ function Vouchers({ vouchers }: Pick<Shop, 'vouchers'>): ReactElement {
   );
 }
 
+function Heading({ shop }: { shop: Shop }): ReactElement {
+  return (
+    <header>
+      <Monogram shop={shop} />
+      <div>
+        <h2>{shop.name}</h2>
+        <p>{joinParts(shop.type?.name, shop.area)}</p>
+        <Figures shop={shop} />
+      </div>
+    </header>
+  );
+}
+
 function Details({ shop }: { shop: Shop }): ReactElement {
-  const draft = useReactiveVar(draftsVar)[shop.id];
   const { location } = shop;
   return (
     <>
-      <header>
-        <Monogram shop={shop} />
-        <div>
-          <h2>{shop.name}</h2>
-          <p>{joinParts(shop.type?.name, shop.area)}</p>
-          <Figures shop={shop} />
-        </div>
-      </header>
-      {draft ? (
-        <EditForm shop={shop} draft={draft} />
-      ) : (
-        <>
-          <p className="actions">
-            {location && (
-              <button type="button" onClick={() => goTo({ ...around(location), name: '' })}>
-                <Icon name="near" /> Shops near here
-              </button>
-            )}
-            <button type="button" onClick={() => setDraft(shop.id, { base: shop, typed: {} })}>
-              Edit
-            </button>
-          </p>
-          <Facts shop={shop} />
-          <Vouchers vouchers={shop.vouchers} />
-        </>
-      )}
+      <p className="actions">
+        {location && (
+          <button type="button" onClick={() => goTo({ ...around(location), name: '' })}>
+            <Icon name="near" /> Shops near here
+          </button>
+        )}
+        <button type="button" onClick={() => setDraft(shop.id, { shop, edits: {} })}>
+          Edit
+        </button>
+      </p>
+      <Facts shop={shop} />
+      <Vouchers vouchers={shop.vouchers} />
     </>
   );
 }
@@ -116,6 +123,9 @@ export function ShopPage({
   loading,
 }: { id: string } & Live<ShopSubscription>): ReactElement {
   const page = useRef<HTMLElement>(null);
+  const draft = useReactiveVar(draftsVar)[(!loading && data?.shop?.id) || id];
+  // Null means that there is no such shop, unless an error explains it.
+  const shop = loading || (error && !data?.shop) ? undefined : data?.shop;
 
   // The focus moves here, and back to the shop's card afterwards.
   useEffect(() => {
@@ -139,8 +149,9 @@ export function ShopPage({
       </button>
       {loading && <Loading />}
       {error && <Failure message={explain(error)} />}
-      {!loading && data?.shop && <Details shop={data.shop} />}
-      {!loading && !error && data?.shop === null && <p className="note">There is no such shop.</p>}
+      {shop && <Heading shop={shop} />}
+      {draft ? <EditForm stored={draft} live={shop} /> : shop && <Details shop={shop} />}
+      {!draft && shop === null && <p className="note">There is no such shop.</p>}
     </article>
   );
 }

@@ -1,6 +1,7 @@
 import { type FormEvent, type ReactElement, useRef, useState } from 'react';
+import { parsePoint } from './coordinates.ts';
 import { Icon } from './icon.tsx';
-import { around, ORDERS, parsePoint, type Search } from './search.ts';
+import { around, ORDERS, type Search } from './search.ts';
 import { goTo } from './view.ts';
 
 const RADII_METERS = [1000, 5000, 25_000, 100_000];
@@ -45,7 +46,8 @@ export function NearMe({ on }: { on: boolean }): ReactElement {
     setRefusal(undefined);
     navigator.geolocation.getCurrentPosition(
       ({ coords }) => goTo(around(coords)),
-      (error) => setRefusal(error.message),
+      ({ code, PERMISSION_DENIED }) =>
+        setRefusal(code === PERMISSION_DENIED ? 'Location not allowed' : 'No location found'),
     );
   }
 
@@ -54,10 +56,9 @@ export function NearMe({ on }: { on: boolean }): ReactElement {
       type="button"
       aria-pressed={on}
       onClick={on ? () => goTo({ near: '', radius: '' }) : locate}
-      title={refusal}
     >
       <Icon name="near" />
-      {on ? 'Nearby' : refusal === undefined ? 'Near me' : 'No location'}
+      {on ? 'Nearby' : (refusal ?? 'Near me')}
     </button>
   );
 }

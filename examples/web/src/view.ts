@@ -15,8 +15,22 @@ export const viewVar = makeVar(readAddress());
 /** False if `goTo` led to this view, and true if the browser did. */
 export let cameByHistory = true;
 
+interface MapPosition {
+  lat: number;
+  lng: number;
+  zoom: number;
+}
+
+/** Where the map was when this entry of the history was left, if it has been visited before. */
+export let leftMapAt: MapPosition | null = history.state;
+
+export function rememberMap(position: MapPosition): void {
+  history.replaceState(position, '');
+}
+
 addEventListener('popstate', () => {
   cameByHistory = true;
+  leftMapAt = history.state;
   viewVar(readAddress());
 });
 
@@ -29,5 +43,6 @@ export function linkTo(changes: View): string {
 export function goTo(changes: View, how: 'pushState' | 'replaceState' = 'pushState'): void {
   history[how](null, '', linkTo(changes));
   cameByHistory = false;
+  leftMapAt = null;
   viewVar(readAddress());
 }

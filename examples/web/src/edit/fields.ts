@@ -24,8 +24,19 @@ export const LABELS: Record<Field, string> = {
 
 export const FIELDS = Object.keys(LABELS) as Field[];
 
+/** The fields that take a number, and what to say of anything else. */
+export const NUMBER_HINTS: Partial<Record<Field, string>> = {
+  avgPrice: 'Write a price of 0 or more, such as 12.50 or 12,50, with no mark between thousands.',
+  score: 'Write a score from 0 to 5, such as 4.5.',
+};
+
 export function isNumeric(field: Field): boolean {
-  return field === 'avgPrice' || field === 'score';
+  return field in NUMBER_HINTS;
+}
+
+/** An `input` would join the lines of its value. */
+export function isMultiline(field: Field, shop: Editable): boolean {
+  return field === 'address' || field === 'openHours' || /[\r\n]/.test(String(shop[field]));
 }
 
 /** The value as the API gives it. Null empties the field, and undefined is not a number. */

@@ -4,8 +4,19 @@ import type { UserError } from '../generated/graphql.ts';
 import { graphql } from '../generated/index.ts';
 import { codeOf } from '../live.ts';
 import { explain } from '../status.tsx';
-import { type Draft, draftsVar, type Problems, setDraft, updateDraft } from './drafts.ts';
-import { type Editable, FIELDS, LABELS, parse } from './fields.ts';
+import {
+  changedFields,
+  conflicts,
+  type Draft,
+  draftsVar,
+  fail,
+  MAY_BE_SAVED,
+  type Problems,
+  rebase,
+  setDraft,
+  updateDraft,
+} from './drafts.ts';
+import { type Editable, FIELDS, LABELS, NUMBER_HINTS, parse } from './fields.ts';
 
 const UPDATE_SHOP = graphql(`
   mutation UpdateShop($id: ID!, $input: UpdateShopInput!, $expectedVersion: Int!) {
@@ -16,61 +27,59 @@ const UPDATE_SHOP = graphql(`
   }
 `);
 
-const NOT_A_NUMBER = 'Write a number such as 4.5 or 12,50, with no mark between thousands.';
+const TIMEOUT_MS = 15_000;
 const WHICH_TOKEN = 'Use the one that “npm start” printed, or the server’s ADMIN_TOKEN.';
 
 /** Kept in memory only, and sent with nothing but the mutation. */
 export const tokenVar = makeVar('');
 
-/**
- * Sends the fields that differ from the draft's base. `current` is the latest version known: what
- * others changed in other fields stays, and a field that both changed is a conflict.
- */
-export async function save(draft: Draft, current: Editable): Promise<void> {
-  const { id } = current;
-  const changes = FIELDS.flatMap((field) => {
-    const text = draft.typed[field];
-    if (text === undefined || text === draft.base[field]) return [];
-    const value = parse(field, text);
-    return value === draft.base[field] || value === current[field] ? [] : [[field, value] as const];
-  });
-  if (changes.length === 0) return finish(draft, current);
+/** Sends the fields that were changed. What others changed in other fields stays. */
+export async function save(draft: Draft): Promise<void> {
+  const { id, version } = draft.shop;
+  const changes = changedFields(draft).map(
+    (field) => [field, parse(field, draft.edits[field]?.text ?? '')] as const,
+  );
+  // Text that equals the shop's is no change, but only the server knows that the shop is current.
+  if (Object.keys(draft.edits).length === 0) return finish(draft, draft.shop);
 
   const token = tokenVar().trim();
   const problems: Problems = {};
-  for (const [field, value] of changes) if (value === undefined) problems[field] = NOT_A_NUMBER;
+  for (const [field, value] of changes)
+    if (value === undefined) problems[field] = NUMBER_HINTS[field];
   // `fetch` throws on a header with other characters, as if the server were down.
   if (!/^[ -~]+$/.test(token)) {
     problems.token = `${token ? 'No token has such characters' : 'Saving needs a token'}. ${WHICH_TOKEN}`;
   }
-  if (Object.keys(problems).length > 0) return updateDraft(id, { problems, saving: false });
+  if (Object.keys(problems).length > 0 || conflicts(draft).length > 0) return fail(id, problems);
 
-  const fields = changes.map(([field]) => field).filter((f) => current[f] !== draft.base[f]);
-  const conflict = fields.length > 0 ? { fields, theirs: current } : undefined;
-  updateDraft(id, { problems: undefined, conflict, saving: !conflict });
-  if (conflict) return;
-
+  updateDraft(id, { saving: true, problems: undefined, failedAt: undefined });
   try {
     const { data } = await client.mutate({
       mutation: UPDATE_SHOP,
-      variables: { id, input: Object.fromEntries(changes), expectedVersion: current.version },
-      context: { headers: { authorization: `Bearer ${token}` } },
+      variables: { id, input: Object.fromEntries(changes), expectedVersion: version },
+      context: {
+        headers: { authorization: `Bearer ${token}` },
+        fetchOptions: { signal: AbortSignal.timeout(TIMEOUT_MS) },
+      },
     });
     const { shop, userErrors = [] } = data?.updateShop ?? {};
-    if (!shop) updateDraft(id, { problems: problemsOf(userErrors), saving: false });
-    else if (userErrors[0]?.code === 'VERSION_CONFLICT') await save(draft, shop);
-    else finish(draft, shop);
+    if (!shop) return fail(id, problemsOf(userErrors));
+    if (userErrors[0]?.code !== 'VERSION_CONFLICT') return finish(draft, shop);
+    // The shop has changed, but perhaps in other fields.
+    updateDraft(id, { shop });
+    await save({ ...draft, shop });
   } catch (error) {
-    updateDraft(id, { problems: problemOf(error as ErrorLike), saving: false });
+    fail(id, problemOf(error as ErrorLike));
   }
 }
 
 /** Closes the form, unless more was typed while `sent` was being saved. */
-function finish(sent: Draft, saved: Editable): void {
-  const typed = draftsVar()[saved.id]?.typed ?? {};
-  const later = FIELDS.filter((field) => field in typed && typed[field] !== sent.typed[field]);
-  const rest = Object.fromEntries(later.map((field) => [field, typed[field]]));
-  setDraft(saved.id, later.length > 0 ? { base: saved, typed: rest } : undefined);
+function finish(sent: Draft, shop: Editable): void {
+  const edits = { ...draftsVar()[shop.id]?.edits };
+  for (const field of FIELDS)
+    if (edits[field]?.text === sent.edits[field]?.text) delete edits[field];
+  const rest = rebase({ shop, edits }, changedFields(sent));
+  setDraft(shop.id, Object.keys(edits).length > 0 ? rest : undefined);
 }
 
 /** Puts each message beside its field, and the field's label in place of its name in the API. */
@@ -85,6 +94,9 @@ function problemsOf(userErrors: UserError[]): Problems {
 
 function problemOf(error: ErrorLike): Problems {
   const code = codeOf(error);
-  const refused = code === 'UNAUTHENTICATED' || code === 'FORBIDDEN';
-  return refused ? { token: `${explain(error)} ${WHICH_TOKEN}` } : { form: explain(error) };
+  if (code === 'UNAUTHENTICATED' || code === 'FORBIDDEN') {
+    return { token: `${explain(error)} ${WHICH_TOKEN}` };
+  }
+  // Without a code, the answer was lost, and the request may not have been.
+  return { form: code ? explain(error) : `${explain(error)} ${MAY_BE_SAVED}` };
 }

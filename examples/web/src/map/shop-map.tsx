@@ -1,18 +1,19 @@
 /** The server groups the shops in view into clusters, so the map is as quick with a million. */
-import { circle, type Map as LeafletMap, latLngBounds } from 'leaflet';
+import { circle, type Map as LeafletMap } from 'leaflet';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { formatCount } from '../format.ts';
-import type { PointInput, ShopCardFragment } from '../generated/graphql.ts';
+import type { PointInput } from '../generated/graphql.ts';
 import { graphql } from '../generated/index.ts';
 import { useLive } from '../live.ts';
-import { around, MAX_RADIUS_METERS, type Search } from '../search.ts';
+import { around, MAX_RADIUS_METERS } from '../search.ts';
 import { hueOf } from '../shop-card.tsx';
 import { explain, Failure } from '../status.tsx';
-import type { Page } from '../use-shops.ts';
+import { useShops } from '../use-shops.ts';
 import { goTo, linkTo } from '../view.ts';
 import { createMap } from './create.ts';
 import { toBounds, toLatLng, toPoint } from './geometry.ts';
 import { Marker } from './marker.tsx';
+import { type Subjects, useFraming } from './use-framing.ts';
 
 const CLUSTERS = graphql(`
   subscription Clusters($within: BoundsInput!, $text: String, $filter: ShopFilter) {
@@ -24,52 +25,42 @@ const CLUSTERS = graphql(`
   }
 `);
 
-const STREET_ZOOM = 15;
 const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 
-interface ShopMapProps {
-  search: Search;
-  firstPage: Page;
-  openShop: ShopCardFragment | undefined;
+const WORLD = {
+  southWest: { latitude: -90, longitude: -180 },
+  northEast: { latitude: 90, longitude: 180 },
+};
+
+/** How many of the listed shops have no location. Those around a point all have one. */
+function useUnplaced({ search, firstPage }: Subjects): number {
+  const filter = { ...search.filter, within: WORLD };
+  const placed = useShops(search.center ? undefined : { ...search, filter, orderBy: undefined });
+  const [all, onMap] = [firstPage, placed].map(({ loading, data }) =>
+    loading ? undefined : data?.shops,
+  );
+  return all && onMap ? all.totalCount - onMap.totalCount : 0;
 }
 
-/** Moves the map to a new search's area or first shops, and to a shop that is opened. */
-function useFraming(map: LeafletMap, { search, firstPage, openShop }: ShopMapProps): void {
-  const { text, center, radiusMeters, filter } = search;
-  const shops = firstPage.loading ? undefined : firstPage.data?.shops?.nodes;
-  // Other filters, and live changes, leave the map where the visitor put it.
-  const place = JSON.stringify([text, center, radiusMeters, filter.city]);
-  const framed = useRef<string>();
-  const { latitude, longitude } = openShop?.location ?? {};
-
-  useEffect(() => {
-    if (!shops || framed.current === place) return;
-    framed.current = place;
-    const points = shops.flatMap(({ location }) => (location ? [toLatLng(location)] : []));
-    const box = center ? toLatLng(center).toBounds(2 * radiusMeters) : latLngBounds(points);
-    if (!box.isValid() || latitude !== undefined) return;
-    map.fitBounds(box, { maxZoom: 17, padding: center ? [0, 0] : [30, 30], animate: false });
-  });
-
-  useEffect(() => {
-    if (latitude === undefined || longitude === undefined) return;
-    if (map.getZoom() < STREET_ZOOM - 2) map.setView([latitude, longitude], STREET_ZOOM);
-    else map.panInside([latitude, longitude], { padding: [120, 120] });
-  }, [map, latitude, longitude]);
-}
-
-function Overlays({ map, ...props }: ShopMapProps & { map: LeafletMap }): ReactElement {
+function Overlays({ map, ...props }: Subjects & { map: LeafletMap }): ReactElement {
   const { text, filter, center, radiusMeters } = props.search;
   const { openShop } = props;
   const [box, setBox] = useState(() => map.getBounds());
-  const { data, error } = useLive(CLUSTERS, { within: toBounds(box), text, filter });
+  // Offline, the markers of the last viewport are better than none.
+  const subject = JSON.stringify([text, filter]);
+  const { data, error, loading } = useLive(
+    CLUSTERS,
+    { within: toBounds(box), text, filter },
+    subject,
+  );
 
   useEffect(() => {
     const moved = (): void => setBox(map.getBounds());
     map.on('moveend', moved);
     return () => void map.off('moveend', moved);
   }, [map]);
-  useFraming(map, props);
+  useFraming(map, props, loading ? undefined : data?.shopClusters?.length);
+  const unplaced = useUnplaced(props);
 
   const { latitude, longitude } = center ?? {};
   useEffect(() => {
@@ -127,11 +118,16 @@ function Overlays({ map, ...props }: ShopMapProps & { map: LeafletMap }): ReactE
           </button>
         )}
       </div>
+      {unplaced > 0 && (
+        <p className="unplaced">
+          {formatCount(unplaced, 'shop')} {unplaced === 1 ? 'has' : 'have'} no place on the map.
+        </p>
+      )}
     </>
   );
 }
 
-export function ShopMap(props: ShopMapProps): ReactElement {
+export function ShopMap(props: Subjects): ReactElement {
   const element = useRef<HTMLDivElement>(null);
   const [map, setMap] = useState<LeafletMap>();
   useEffect(() => {
