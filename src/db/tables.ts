@@ -32,18 +32,27 @@ export interface Attribute {
   readonly value: string;
 }
 
+const asNamed = (column: string): string => column;
+
+/** Of sales and comments, only the number of digits in base 4 counts, so that few sales change it. */
+function popularityLevel(sqlOf: typeof asNamed): string {
+  return `length(conv(greatest(${sqlOf('sold')} + ${sqlOf('comment_count')}, 0), 10, 4))`;
+}
+export const POPULARITY_LEVEL: string = popularityLevel(asNamed);
+
 /**
- * A hash of all that other columns and tables are derived from: see `catalog/derived`. Of sales and
- * comments it takes only the number of digits in base 4, so that few sales change it.
+ * A hash of all that other columns and tables are derived from: see `catalog/derived`.
  *
  * @param sqlOf The SQL that stands for a column, if not its name.
  */
-export function fingerprint(sqlOf = (column: string): string => column): string {
+export function fingerprint(sqlOf = asNamed): string {
   const columns = 'name type_id area city tags open_hours time_zone latitude longitude'.split(' ');
-  const level = `length(conv(greatest(${sqlOf('sold')} + ${sqlOf('comment_count')}, 0), 10, 4))`;
-  const values = [...columns.map(sqlOf), level].join(', ');
+  const values = [...columns.map(sqlOf), popularityLevel(sqlOf)].join(', ');
   return `unhex(left(sha2(json_array(${values}), 256), 16))`;
 }
+
+/** The same for what a shop's terms and tags are derived from. */
+export const ROWS_FINGERPRINT = `crc32(json_array(name, type_id, area, city, tags, ${POPULARITY_LEVEL}))`;
 
 export const DERIVE_STATE = { current: 0, stale: 1 } as const;
 
@@ -144,13 +153,20 @@ export const shops = mysqlTable(
   ],
 );
 
+// The derived tables have no foreign keys. A cascade locks the gaps beside the rows that it deletes,
+// so one uncommitted DELETE of the newest shop would hold up the terms of every new one.
+
+/** The shops that have rows in the derived tables, each with the `ROWS_FINGERPRINT` that it had. */
+export const derivedShops = mysqlTable('derived_shops', {
+  shopId: bigint('shop_id', UNSIGNED).primaryKey(),
+  fingerprint: int('fingerprint', { unsigned: true }),
+});
+
 /** Derived from `shops.tags`, since only one of the two servers can index the items of an array. */
 export const shopTags = mysqlTable(
   'shop_tags',
   {
-    shopId: bigint('shop_id', UNSIGNED)
-      .notNull()
-      .references(() => shops.id, { onDelete: 'cascade' }),
+    shopId: bigint('shop_id', UNSIGNED).notNull(),
     tag: exactText('tag', { length: 100 }).notNull(),
   },
   (table) => [primaryKey({ columns: [table.shopId, table.tag] }), index('by_tag').on(table.tag)],
@@ -160,9 +176,7 @@ export const shopTags = mysqlTable(
 export const searchTerms = mysqlTable(
   'search_terms',
   {
-    shopId: bigint('shop_id', UNSIGNED)
-      .notNull()
-      .references(() => shops.id, { onDelete: 'cascade' }),
+    shopId: bigint('shop_id', UNSIGNED).notNull(),
     term: exactText('term', { length: 40 }).notNull(),
     tier: tinyint('tier', { unsigned: true }).notNull(),
   },
@@ -172,7 +186,7 @@ export const searchTerms = mysqlTable(
   ],
 );
 
-/** The words against which typos are corrected: see `catalog/search/typos.ts`. */
+/** The words against which typos are corrected: see `catalog/search/vocabulary.ts`. */
 export const searchWords = mysqlTable(
   'search_words',
   {
@@ -190,6 +204,7 @@ export const searchWords = mysqlTable(
     index('by_head').on(table.head, table.length, table.letters),
     index('by_middle').on(table.middle, table.length, table.letters),
     index('by_tail').on(table.tail, table.length, table.letters),
+    index('by_length').on(table.length, table.letters),
   ],
 );
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Kind, parse, visit } from 'graphql';
 import { expect, it, onTestFinished } from 'vitest';
 import { typeDefs } from '../../src/catalog/index.ts';
-import { MAX_RANKED } from '../../src/catalog/search/find.ts';
+import { MAX_RANKED } from '../../src/catalog/search/candidates.ts';
 import { packagePath } from '../../src/package-root.ts';
 import { createFleet } from '../support/catalog.ts';
 
@@ -20,8 +20,8 @@ it.each(['api', 'search'])('answers each example of docs/%s.md as the page shows
   }
 });
 
-it('says in the schema how far a search pages', () => {
-  expect(new Set(typeDefs.match(/(?<=pages end after )\d+/g))).toEqual(new Set([`${MAX_RANKED}`]));
+it('says in the schema how many matches a search ranks', () => {
+  expect(new Set(typeDefs.match(/(?<=past the best )\d+/g))).toEqual(new Set([`${MAX_RANKED}`]));
 });
 
 it('describes every type, field, argument and enum value of the schema', () => {

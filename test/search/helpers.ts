@@ -6,7 +6,7 @@ export const SEARCH = `query (
 ) {
   searchShops(
     text: $text, near: $near, filter: $filter, orderBy: $orderBy, first: $first, after: $after
-  ) { nodes { id name } totalCount pageInfo { hasNextPage endCursor } }
+  ) { nodes { id name } totalCount isPartialMatch pageInfo { hasNextPage endCursor } }
 }`;
 
 export async function search(instance: Instance, text: string, more: object = {}): Promise<Data> {

@@ -1,6 +1,5 @@
 /** Searches with more matches than are ranked: the best must be among those that are. */
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { MAX_RANKED } from '../../src/catalog/search/find.ts';
 import { createFleet, type Fleet, type Instance, idsOf, range } from '../support/catalog.ts';
 import { find, search } from './helpers.ts';
 
@@ -67,18 +66,21 @@ it('finds the rare word when no shop has it with the common one', async () => {
 });
 
 it.each([
-  [undefined, MAX_RANKED],
-  ['SOLD_DESC', CHAIN / 2],
-])('counts every match, and in the order %s pages through %i', async (orderBy, length) => {
+  [{}, 50],
+  [{ filter: { area: 'Even' } }, 50],
+  [{ near: at(CHAIN + 1) }, 50],
+  [{ orderBy: 'SOLD_DESC' }, CHAIN / 2],
+])('counts every match, and with %j pages through them all', async (more, inOrder) => {
   const seen: number[] = [];
-  for (let after: string | undefined, more = true; more; ) {
-    const page = await search(instance, 'even pi', { orderBy, first: 100, after });
+  for (let after: string | undefined, hasMore = true; hasMore; ) {
+    const page = await search(instance, 'even pi', { ...more, first: 100, after });
     expect(page.totalCount).toBe(CHAIN / 2);
     seen.push(...idsOf(page.nodes));
-    ({ hasNextPage: more, endCursor: after } = page.pageInfo);
+    ({ hasNextPage: hasMore, endCursor: after } = page.pageInfo);
   }
-  expect(seen).toEqual([...new Set(seen)].sort((a, b) => b - a));
-  expect(seen).toHaveLength(length);
+  const all = range(1, CHAIN / 2).map((n) => CHAIN + 2 - 2 * n);
+  expect(seen.toSorted((a, b) => b - a)).toEqual(all);
+  expect(seen.slice(0, inOrder)).toEqual(all.slice(0, inOrder));
 });
 
 it('counts a shop once, however many of its words have the prefix', async () => {

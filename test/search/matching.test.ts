@@ -1,7 +1,8 @@
 /** What a search finds in a small catalog, and in what order. */
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { countTypos, selectSimilarWords } from '../../src/catalog/search/typos.ts';
+import { countTypos } from '../../src/catalog/search/typos.ts';
+import { selectSimilarWords } from '../../src/catalog/search/vocabulary.ts';
 import { codesOf, createFleet, createShop, type Fleet, type Instance } from '../support/catalog.ts';
 import { find, SEARCH, search } from './helpers.ts';
 
@@ -88,6 +89,7 @@ it('ranks the whole name, then words of the name by popularity, then other field
     'Maxi Dia',
     'Dia Market',
     'Diamond Grill',
+    '鼎泰豐_SOGO復興店', // The last character is "dian".
     'Corner Store',
   ]);
   expect(await find(instance, 'day coffee')).toEqual(['Day Coffee', 'Coffee Day']);
@@ -129,9 +131,53 @@ it('applies filters and orders to the matches', async () => {
   ]);
 });
 
+it('says when it has dropped words', async () => {
+  for (const [text, isPartialMatch] of [
+    ['pizza hut', false],
+    ['the pizza hat', false],
+    ['pizza hut grill', true],
+    ['pizza hut zzzzz', true],
+    ['zzzzz qqqqq', false],
+  ] as const) {
+    expect(await search(instance, text), text).toMatchObject({ isPartialMatch });
+  }
+});
+
+it('lets a filter or a viewport only narrow what the text matches', async () => {
+  // "Lidl North" is in the viewport and has one of the words, but "Lidl South" has both.
+  const within = { southWest: at(5), northEast: at(15) };
+  for (const orderBy of [undefined, 'ID']) {
+    const found = await search(instance, 'lidl south', { filter: { within }, orderBy });
+    expect(found).toMatchObject({ nodes: [], totalCount: 0, isPartialMatch: false });
+  }
+  const clusters = await instance.data(
+    'query ($within: BoundsInput!) { shopClusters(within: $within, text: "lidl south") { count } }',
+    { within },
+  );
+  expect(clusters).toEqual({ shopClusters: [] });
+});
+
+it('finds nearby shops by a text, the nearest first', async () => {
+  await createShop(instance, { name: 'Aldi Far', location: at(10.02), sold: 100 });
+  await createShop(instance, { name: 'Aldi Close', location: at(10.01) });
+  const nearby = async (text: string) => {
+    const { nearbyShops } = await instance.data(
+      `query ($center: PointInput!, $text: String) {
+        nearbyShops(center: $center, text: $text) { nodes { name } totalCount isPartialMatch }
+      }`,
+      { center: at(10), text },
+    );
+    const { nodes, totalCount, isPartialMatch } = nearbyShops;
+    return [nodes.map(({ name }: { name: string }) => name).join(), totalCount, isPartialMatch];
+  };
+  expect(await nearby('aldi')).toEqual(['Aldi Close,Aldi Far', 2, false]);
+  expect(await nearby('aldi zzzzz')).toEqual(['Aldi Close,Aldi Far', 2, true]);
+  expect(await nearby(' ')).toEqual(['Lidl North,Aldi Close,Aldi Far', 3, false]);
+});
+
 it('sends no SQL for a search that was made before, however it is spelt', async () => {
   await search(instance, 'Frozen Custard');
-  const { scope } = await instance.ask(SEARCH, { text: ' frözen  CUSTARD' });
+  const { scope } = await instance.ask(SEARCH, { text: ' frózen  CUSTARD' });
   expect(scope.tier).toBe('lru');
 });
 

@@ -1,7 +1,11 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { termsOfShop } from '../../src/catalog/search/terms.ts';
+import { readWords } from '../../src/catalog/search/text/words.ts';
+
+const wordsOf = (text: string) => readWords(text).words.map((word) => word.text);
+
 import { countTypos } from '../../src/catalog/search/typos.ts';
-import { readWords } from '../../src/catalog/search/words.ts';
 
 it.each([
   ['Café Río', 'CAFE rio'],
@@ -22,9 +26,11 @@ it.each([
   ['Sub\u00adway™\u200b', 'subway®'],
   ['鼎泰豐 臺北 牛肉麵', '鼎泰丰 台北 牛肉面'],
   ['مَطْعَم أحمد', 'مطعم احمد'],
+  ['٢٤ ۳۵ ४६ ๗๘', '24 35 46 78'],
+  ['Ɛsɛ Ŋkɔ Қазақ', 'ese nko казак'],
   ['+pizza* -"hut" %_\\ (OR)', 'pizza hut or'],
 ])('reads %j as it reads %j', (one, other) => {
-  expect(readWords(one).words).toEqual(readWords(other).words);
+  expect(wordsOf(one)).toEqual(wordsOf(other));
   expect(readWords(one).whole).toBe(readWords(other).whole);
 });
 
@@ -36,15 +42,18 @@ it.each([
   ['I ❤️ 🍕', ['i', '❤', '🍕']],
   ['?! …', []],
 ])('cuts %j into %j', (text, words) => {
-  expect(readWords(text).words).toEqual(words);
+  expect(wordsOf(text)).toEqual(words);
 });
 
-it('gives only words that fit their column, and that mean nothing to LIKE', () => {
+it('gives only terms that fit their column, and that mean nothing to LIKE', () => {
   const texts = fc.string({ unit: 'binary', maxLength: 255, size: 'max' });
   fc.assert(
     fc.property(texts, (text) => {
-      const { words, aliases } = readWords(`${text} ${'ß'.repeat(50)}`);
-      for (const word of [...words, ...aliases]) expect(word).toMatch(/^[^%_\\=#\s]{1,39}$/u);
+      const name = `${text} ${'ß'.repeat(50)}`;
+      const shop = { name, typeId: 1, area: '绿'.repeat(50), city: null, tags: [] };
+      for (const term of termsOfShop({ ...shop, sold: 0, commentCount: 0 }).keys()) {
+        expect(term).toMatch(/^[=#^]?[^%_\\=#^?,\s]{1,39}$/u);
+      }
     }),
     { seed: 1, numRuns: 200 },
   );

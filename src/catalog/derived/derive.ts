@@ -1,69 +1,77 @@
 /**
  * Writes what is derived from shops, such as their search terms, so that SQL can filter by it.
  *
- * Deriving takes TypeScript, which writers in SQL and earlier releases do not run. So each shop has
- * a fingerprint of the values that it was derived from, and MySQL marks it as stale when its values
- * no longer fit (see `db/tables.ts`). What is derived is written with the fingerprint, from one read
- * under the shop's lock. The shop's `version` stays as it is.
+ * Deriving takes TypeScript, which writers in SQL do not run. So each shop has a fingerprint of the
+ * values that it was derived from, and MySQL marks it as stale when its values no longer fit (see
+ * `db/tables.ts`). That one is copied and restored with the row, so the derived tables keep another,
+ * in `derived_shops`. Both are written from one read under the shop's lock. The shop's `version`
+ * stays as it is.
  */
-import { getTableName } from 'drizzle-orm';
+import { isDeepStrictEqual } from 'node:util';
 import { type Connection, escape as quote, type RowDataPacket } from 'mysql2/promise';
+import type { RowChange } from '../../cache/index.ts';
 import {
   DERIVE_STATE,
   fingerprint,
   insertStatement,
-  searchTerms,
+  ROWS_FINGERPRINT,
   searchWords,
   shops,
 } from '../../db/index.ts';
-import type { TermRow } from '../search/terms.ts';
+import { describeTermsChange } from '../search/changes.ts';
 import { newWordRows } from '../search/vocabulary.ts';
-import { columnsOf, type Shop } from '../shops/model.ts';
+import { columnsOf } from '../shops/model.ts';
 import {
+  COLUMN_SOURCES,
   DERIVED_COLUMNS,
+  type DerivedRows,
+  derivedRows,
   derivedValues,
-  SOURCE_FIELDS,
+  ROW_SOURCES,
   type Source,
-  TABLE_DERIVERS,
 } from './derivers.ts';
-
-const SOURCE_COLUMNS = (
-  ['id', 'sold', 'commentCount', ...SOURCE_FIELDS.flatMap(columnsOf)] as const
-)
-  .map((key) => `${shops[key].name} AS ${key}`)
-  .join();
-
-/** Keeps a transaction short, and a statement within `max_allowed_packet` for the wordiest shops. */
-const BATCH_SIZE = 250;
+import { BATCH_SIZE, batchesOf, staleIds } from './outdated.ts';
 
 export type WhenLocked = 'wait' | 'skip';
 
+type SourceRow = Source & RowDataPacket & { readonly fingerprint: number };
+
+/** What the derived tables hold for a shop, or should. */
+interface ShopRows extends DerivedRows {
+  readonly id: number;
+  /** Undefined if `derived_shops` has no row for it. */
+  fingerprint: number | null | undefined;
+}
+
+const SOURCE_COLUMNS = (
+  ['id', 'sold', 'commentCount', ...[...ROW_SOURCES, ...COLUMN_SOURCES].flatMap(columnsOf)] as const
+)
+  .map((key) => `${shops[key].name} AS ${key}`)
+  .concat(`${ROWS_FINGERPRINT} AS fingerprint`)
+  .join();
+const COLUMN_NAMES = DERIVED_COLUMNS.map(({ name }) => name);
+
 /**
- * Derives those of the shops that need it, in the connection's transaction, and says how many those
- * were. If there were any, the caller must log `DERIVED_TAG`.
+ * Brings what is derived from these shops up to date, in the connection's transaction, and removes
+ * it for those that are gone. Resolves to the changes that the caller must report.
  */
-export function deriveShops(
+export async function deriveShops(
   connection: Connection,
   ids: readonly number[],
   whenLocked: WhenLocked,
-): Promise<number> {
-  const batches = Array.from({ length: Math.ceil(ids.length / BATCH_SIZE) }, (_, index) =>
-    ids.slice(index * BATCH_SIZE, (index + 1) * BATCH_SIZE),
-  );
-  return writeBatches(connection, lockStale(connection, batches, whenLocked), deriveAnew);
-}
-
-/** For a shop that the transaction has just inserted. The caller must log `DERIVED_TAG`. */
-export async function deriveNew(connection: Connection, shop: Shop): Promise<void> {
-  const { latitude = null, longitude = null } = shop.location ?? {};
-  const batch = deriveAnew([{ ...shop, latitude, longitude }]);
-  await connection.query(await withNewWords(connection, batch));
+): Promise<RowChange[]> {
+  const changes: RowChange[] = [];
+  for (const batch of batchesOf(ids)) {
+    changes.push(...(await deriveBatch(connection, batch, whenLocked)));
+  }
+  return changes;
 }
 
 /** The last step of a bulk write: derives the shops that it has left stale. */
 export async function deriveWritten(connection: Connection): Promise<void> {
-  const batches = staleIds((statement) => connection.query(statement));
-  await writeBatches(connection, lockStale(connection, batches, 'skip'), deriveAnew);
+  for await (const ids of staleIds((statement) => connection.query(statement))) {
+    await deriveBatch(connection, ids, 'skip');
+  }
 }
 
 /**
@@ -72,115 +80,149 @@ export async function deriveWritten(connection: Connection): Promise<void> {
  * Setting those afterwards would cost as much as the insert, and split every page of the table.
  */
 export async function deriveAdded(connection: Connection, lastIdBefore: number): Promise<void> {
-  // Every row refers to a shop that no one else can see, so MySQL need not look for it.
-  await connection.query('SET foreign_key_checks = 0');
-  try {
-    await writeBatches(connection, readAdded(connection, lastIdBefore), insertRows);
-  } finally {
-    await connection.query('SET foreign_key_checks = 1');
-  }
-}
-
-/** Others may add shops meanwhile. Theirs have no fingerprint, or else they have terms. */
-async function* readAdded(connection: Connection, lastIdBefore: number): AsyncGenerator<Source[]> {
-  for (let after = lastIdBefore; ; ) {
-    const [sources] = await connection.query<(Source & RowDataPacket)[]>(
+  // Each batch is worked out while MySQL writes the one before.
+  let unwritten = '';
+  for (let after: number | undefined = lastIdBefore; after !== undefined; ) {
+    // Others may add shops meanwhile. Theirs have no fingerprint, or else they are derived.
+    const [sources]: [SourceRow[], unknown] = await connection.query<SourceRow[]>(
       `SELECT ${SOURCE_COLUMNS} FROM shops FORCE INDEX (PRIMARY)
       WHERE id > ${after} AND derived_from IS NOT NULL
-        AND (SELECT 1 FROM search_terms FORCE INDEX (PRIMARY) WHERE shop_id = id LIMIT 1) IS NULL
+        AND (SELECT 1 FROM derived_shops WHERE shop_id = id) IS NULL
       ORDER BY id LIMIT ${BATCH_SIZE}`,
     );
-    yield sources;
-    if (sources.length < BATCH_SIZE) return;
-    after = (sources.at(-1) as Source).id;
+    const [, statements] = await Promise.all([
+      unwritten && connection.query(unwritten),
+      Promise.resolve().then(() => inserts(connection, sources.map(wantedRows))),
+    ]);
+    unwritten = statements;
+    after = sources[BATCH_SIZE - 1]?.id;
   }
+  if (unwritten) await connection.query(unwritten);
 }
 
-async function* lockStale(
+async function deriveBatch(
   connection: Connection,
-  batches: AsyncIterable<readonly number[]> | Iterable<readonly number[]>,
+  ids: readonly number[],
   whenLocked: WhenLocked,
-): AsyncGenerator<Source[]> {
-  for await (const ids of batches) {
-    // MySQL refuses to lock a JSON_TABLE, and MariaDB has no `OF`.
-    const [sources] = await connection.query<(Source & RowDataPacket)[]>(
-      `SELECT ${SOURCE_COLUMNS} FROM ${rowsOf('shops', 'id', ids)}
-      WHERE derive_state <> ${DERIVE_STATE.current}
-      FOR UPDATE /*!80001 OF shops */ ${whenLocked === 'skip' ? 'SKIP LOCKED' : ''}`,
-    );
-    yield sources;
+): Promise<RowChange[]> {
+  const { sources, goneIds, storedOf } = await lockAndRead(connection, ids, whenLocked);
+  const changes: RowChange[] = [];
+  const differing: ShopRows[] = [];
+  for (const wanted of [...sources.map(wantedRows), ...goneIds.map(noRows)]) {
+    const stored = storedOf(wanted.id);
+    const ofShop = rowChanges(stored, wanted);
+    if (ofShop.length > 0 || stored.fingerprint !== wanted.fingerprint) differing.push(wanted);
+    changes.push(...ofShop);
   }
-}
-
-/** The ids of the stale shops, a batch at a time. It takes no locks. */
-export async function* staleIds(
-  query: (statement: string) => Promise<unknown>,
-): AsyncGenerator<number[]> {
-  for (let after = 0; ; ) {
-    const [rows] = (await query(
-      `SELECT id FROM shops FORCE INDEX (by_derive_state)
-      WHERE derive_state = ${DERIVE_STATE.stale} AND id > ${after} ORDER BY id LIMIT ${BATCH_SIZE}`,
-    )) as [{ id: number }[]];
-    const ids = rows.map(({ id }) => id);
-    if (ids.length > 0) yield ids;
-    if (ids.length < BATCH_SIZE) return;
-    after = ids.at(-1) as number;
+  const stale: SourceRow[] = [];
+  for (const source of sources) {
+    const ofColumns = columnChanges(source);
+    if (ofColumns.length > 0 || source.derive_state !== DERIVE_STATE.current) stale.push(source);
+    changes.push(...ofColumns);
   }
+
+  const statements = deletes(differing) + (await inserts(connection, differing)) + update(stale);
+  if (statements) await connection.query(statements);
+  return changes;
 }
 
-interface Batch {
-  readonly statements: string;
-  readonly terms: readonly TermRow[];
-}
-
-/** Each batch is worked out while MySQL writes the one before. Resolves to the number of shops. */
-async function writeBatches(
+/** A shop that is gone has no row to lock, so its row of `derived_shops` is locked as well. */
+async function lockAndRead(
   connection: Connection,
-  batches: AsyncIterable<readonly Source[]>,
-  workOut: (sources: readonly Source[]) => Batch,
-): Promise<number> {
-  let derived = 0;
-  let unwritten: Batch | undefined;
-  for await (const sources of batches) {
-    if (sources.length === 0) continue;
-    const writing = unwritten && connection.query(await withNewWords(connection, unwritten));
-    [unwritten] = await Promise.all([Promise.resolve(sources).then(workOut), writing]);
-    derived += sources.length;
+  ids: readonly number[],
+  whenLocked: WhenLocked,
+): Promise<{ sources: SourceRow[]; goneIds: number[]; storedOf(id: number): ShopRows }> {
+  // MySQL refuses to lock a JSON_TABLE, and MariaDB has no `OF`.
+  const locking = (table: string, column: string): string => `FROM ${rowsOf(table, column, ids)}
+    FOR UPDATE /*!80001 OF ${table} */ ${whenLocked === 'skip' ? 'SKIP LOCKED' : ''}`;
+  const [[sources = [], derived = [], existing = [], terms = [], tags = []]] =
+    await connection.query<RowDataPacket[][]>(
+      `SELECT ${SOURCE_COLUMNS}, derive_state, ${COLUMN_NAMES} ${locking('shops', 'id')};
+    SELECT shop_id, fingerprint ${locking('derived_shops', 'shop_id')};
+    SELECT id FROM shops WHERE id IN (${ids});
+    SELECT shop_id, term, tier FROM search_terms WHERE shop_id IN (${ids});
+    SELECT shop_id, tag FROM shop_tags WHERE shop_id IN (${ids})`,
+    );
+  const stored = new Map(ids.map((id) => [id, noRows(id)]));
+  const storedOf = (id: number): ShopRows => stored.get(id) as ShopRows;
+  for (const { shop_id, fingerprint } of derived) storedOf(shop_id).fingerprint = fingerprint;
+  for (const { shop_id, term, tier } of terms) storedOf(shop_id).terms.set(String(term), tier);
+  for (const { shop_id, tag } of tags) storedOf(shop_id).tags.push(String(tag));
+  const existingIds = new Set(existing.map(({ id }) => id));
+  const goneIds = derived.map(({ shop_id }) => shop_id).filter((id) => !existingIds.has(id));
+  return { sources: sources as SourceRow[], goneIds, storedOf };
+}
+
+function noRows(id: number): ShopRows {
+  return { id, fingerprint: undefined, terms: new Map(), tags: [] };
+}
+
+function wantedRows(source: SourceRow): ShopRows {
+  return { id: source.id, fingerprint: source.fingerprint, ...derivedRows(source) };
+}
+
+/** A change to a shop's terms is reported as one to its row of `derived_shops`. */
+function rowChanges(stored: ShopRows, wanted: ShopRows): RowChange[] {
+  // Without that row locked, another transaction may be removing the rows that were read.
+  const { terms, tags } = stored.fingerprint === undefined ? noRows(stored.id) : stored;
+  const row = { shop_id: wanted.id };
+  const detail = describeTermsChange(terms, wanted.terms);
+  const only = (own: readonly string[], other: readonly string[]): RowChange['before'][] =>
+    own.filter((tag) => !other.includes(tag)).map((tag) => ({ ...row, tag }));
+  const ofTerms = { before: row, after: row, changed: ['fingerprint'], detail };
+  return [
+    ...(detail ? [{ table: 'derived_shops', ...ofTerms }] : []),
+    ...only(stored.tags, wanted.tags).map((before) => ({ table: 'shop_tags', before })),
+    ...only(wanted.tags, tags).map((after) => ({ table: 'shop_tags', after })),
+  ];
+}
+
+function columnChanges(source: SourceRow): RowChange[] {
+  const values = derivedValues(source);
+  const changed = COLUMN_NAMES.filter((name, at) => !isDeepStrictEqual(source[name], values[at]));
+  const { id, typeId, area, city, latitude, longitude } = source;
+  const row = { id, type_id: typeId, area, city, latitude, longitude };
+  return changed.length > 0 ? [{ table: 'shops', before: row, after: row, changed }] : [];
+}
+
+function deletes(rows: readonly ShopRows[]): string {
+  if (rows.length === 0) return '';
+  const ids = rows.map(({ id }) => id);
+  return ['derived_shops', 'search_terms', 'shop_tags']
+    .map((table) => `DELETE ${table} FROM ${rowsOf(table, 'shop_id', ids)};`)
+    .join('');
+}
+
+async function inserts(connection: Connection, rows: readonly ShopRows[]): Promise<string> {
+  const values = { derived_shops: [], search_terms: [], shop_tags: [] } as Record<
+    'derived_shops' | 'search_terms' | 'shop_tags',
+    string[]
+  >;
+  const shopIdByTerm = new Map<string, number>();
+  for (const { id, fingerprint, terms, tags } of rows) {
+    if (fingerprint !== undefined) values.derived_shops.push(`(${id},${fingerprint})`);
+    for (const tag of tags) values.shop_tags.push(`(${id},${quote(tag)})`);
+    for (const [term, tier] of terms) {
+      values.search_terms.push(`(${id},${quote(term)},${tier})`);
+      shopIdByTerm.set(term, id);
+    }
   }
-  if (unwritten) await connection.query(await withNewWords(connection, unwritten));
-  return derived;
+  return Object.entries(values)
+    .map(([table, list]) => (list.length > 0 ? `INSERT INTO ${table} VALUES ${list};` : ''))
+    .concat(insertStatement(searchWords, await newWordRows(connection, shopIdByTerm)))
+    .join('');
 }
 
-async function withNewWords(connection: Connection, { statements, terms }: Batch): Promise<string> {
-  return insertStatement(searchWords, await newWordRows(connection, terms)) + statements;
-}
-
-function insertRows(sources: readonly Source[]): Batch {
-  let statements = '';
-  let terms: readonly TermRow[] = [];
-  for (const { table, rows: rowsOfShop } of TABLE_DERIVERS) {
-    const rows = sources.flatMap(rowsOfShop);
-    statements += insertStatement(table, rows);
-    if (table === searchTerms) terms = rows as TermRow[];
-  }
-  return { statements, terms };
-}
-
-/** Replaces the shops' rows in the derived tables, and sets their columns and fingerprints. */
-function deriveAnew(sources: readonly Source[]): Batch {
-  const ids = sources.map(({ id }) => id);
-  const deletes = TABLE_DERIVERS.map(({ table }) => getTableName(table)).map(
-    (name) => `DELETE ${name} FROM ${rowsOf(name, 'shop_id', ids)};`,
-  );
-  // `place` counts the ids from 1, and so picks each shop's value from a list.
+/** Sets the shops' derived columns and their fingerprints. */
+function update(sources: readonly Source[]): string {
+  if (sources.length === 0) return '';
   const values = sources.map(derivedValues);
-  const assignments = DERIVED_COLUMNS.map(
-    ({ name }, index) => `${name} = ELT(place, ${values.map((row) => quote(row[index]))})`,
+  // `place` counts the ids from 1, and so picks each shop's value from a list.
+  const assignments = COLUMN_NAMES.map(
+    (name, index) => `${name} = ELT(place, ${values.map((row) => quote(row[index]))})`,
   );
-  const update = `UPDATE ${rowsOf('shops', 'id', ids)}
-    SET ${assignments}, derived_from = ${fingerprint()}`;
-  const { statements, terms } = insertRows(sources);
-  return { statements: deletes.join('') + statements + update, terms };
+  const ids = sources.map(({ id }) => id);
+  return `UPDATE ${rowsOf('shops', 'id', ids)} SET ${assignments}, derived_from = ${fingerprint()}`;
 }
 
 /** Touches only these rows. `IN (…)` scans a small table, and waits for any row that is locked. */

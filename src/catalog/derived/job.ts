@@ -4,14 +4,14 @@
  * that is cut off loses only its last batch.
  */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { count, eq } from 'drizzle-orm';
 import { mysqlChangeLog } from '../../cache/index.ts';
-import { type Database, DERIVE_STATE, inTransaction, shops } from '../../db/index.ts';
+import { type Database, inTransaction } from '../../db/index.ts';
 import { DERIVED_TAG } from '../lists/tags.ts';
 import type { JobOptions } from '../store/job.ts';
 import type { Store } from '../store/store.ts';
 import { write } from '../store/write.ts';
-import { deriveShops, staleIds, type WhenLocked } from './derive.ts';
+import { deriveShops, type WhenLocked } from './derive.ts';
+import { batchesOf, outdatedIds } from './outdated.ts';
 
 const POLL_MS = 1_000;
 const STALL_SECONDS = 60;
@@ -23,10 +23,10 @@ export async function deriveStale(
   signal?: AbortSignal,
 ): Promise<void> {
   const query = (statement: string): Promise<unknown> => store.database.inspect(statement);
-  for await (const ids of staleIds(query)) {
+  for (const ids of batchesOf(await outdatedIds(query, whenLocked === 'wait'))) {
     if (signal?.aborted) return;
     await write(store, async ({ derive, commit }) => {
-      if ((await derive(ids, whenLocked)) === 0) return;
+      await derive(ids, whenLocked);
       // Without triggers nothing else names these shops, and a search would show their old values.
       await commit((changes) => changes.keys(store.caches.shops, ids));
     });
@@ -58,11 +58,9 @@ export async function deriveAfterMigration(
   { onProgress, signal }: JobOptions = {},
 ): Promise<number> {
   return database.session(async (session) => {
-    const { db, connection } = session;
-    const [{ total } = { total: 0 }] = await db
-      .select({ total: count() })
-      .from(shops)
-      .where(eq(shops.deriveState, DERIVE_STATE.stale));
+    const { connection } = session;
+    const outdated = await outdatedIds((text) => connection.query(text), true);
+    const total = outdated.length;
     if (total === 0) return 0;
 
     const log = mysqlChangeLog(database.connectionOptions);
@@ -71,13 +69,13 @@ export async function deriveAfterMigration(
     try {
       // The first read of a log starts its clock.
       await log.read(Number.MAX_SAFE_INTEGER, 'reader');
-      for await (const ids of staleIds((text) => connection.query(text))) {
-        done += await inTransaction(session, STALL_SECONDS, async () => {
-          const derived = await deriveShops(connection, ids, 'wait');
-          if (derived > 0) await log.commit?.(connection, [DERIVED_TAG]);
-          return derived;
+      for (const ids of batchesOf(outdated)) {
+        await inTransaction(session, STALL_SECONDS, async () => {
+          await deriveShops(connection, ids, 'wait');
+          await log.commit?.(connection, [DERIVED_TAG]);
         });
-        onProgress?.(Math.min(done, total), total);
+        done += ids.length;
+        onProgress?.(done, total);
       }
     } finally {
       log.close?.();

@@ -191,6 +191,7 @@ export type MutationWarmShopsArgs = {
 export type NearbyShopConnection = {
   readonly edges: ReadonlyArray<NearbyShopEdge>;
   readonly facets: ShopFacets;
+  readonly isPartialMatch: Scalars['Boolean']['output'];
   readonly nodes: ReadonlyArray<Shop>;
   readonly pageInfo: PageInfo;
   readonly totalCount: Scalars['Int']['output'];
@@ -252,6 +253,7 @@ export type QueryNearbyShopsArgs = {
   first?: Scalars['Int']['input'];
   orderBy?: InputMaybe<ShopOrder>;
   radiusMeters?: Scalars['Int']['input'];
+  text?: InputMaybe<Scalars['String']['input']>;
 };
 
 
@@ -358,6 +360,7 @@ export type ShopCluster = {
 export type ShopConnection = {
   readonly edges: ReadonlyArray<ShopEdge>;
   readonly facets: ShopFacets;
+  readonly isPartialMatch: Scalars['Boolean']['output'];
   readonly nodes: ReadonlyArray<Shop>;
   readonly pageInfo: PageInfo;
   readonly totalCount: Scalars['Int']['output'];
@@ -447,6 +450,7 @@ export type SubscriptionNearbyShopsArgs = {
   first?: Scalars['Int']['input'];
   orderBy?: InputMaybe<ShopOrder>;
   radiusMeters?: Scalars['Int']['input'];
+  text?: InputMaybe<Scalars['String']['input']>;
 };
 
 

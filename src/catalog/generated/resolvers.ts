@@ -232,6 +232,7 @@ export type MutationResolvers<ContextType = CatalogContext, ParentType extends R
 export type NearbyShopConnectionResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['NearbyShopConnection'] = ResolversParentTypes['NearbyShopConnection']> = {
   edges?: Resolver<ReadonlyArray<ResolversTypes['NearbyShopEdge']>, ParentType, ContextType>;
   facets?: Resolver<ResolversTypes['ShopFacets'], ParentType, ContextType>;
+  isPartialMatch?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   nodes?: Resolver<ReadonlyArray<ResolversTypes['Shop']>, ParentType, ContextType>;
   pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
   totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
@@ -314,6 +315,7 @@ export type ShopClusterResolvers<ContextType = CatalogContext, ParentType extend
 export type ShopConnectionResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['ShopConnection'] = ResolversParentTypes['ShopConnection']> = {
   edges?: Resolver<ReadonlyArray<ResolversTypes['ShopEdge']>, ParentType, ContextType>;
   facets?: Resolver<ResolversTypes['ShopFacets'], ParentType, ContextType>;
+  isPartialMatch?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   nodes?: Resolver<ReadonlyArray<ResolversTypes['Shop']>, ParentType, ContextType>;
   pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
   totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;

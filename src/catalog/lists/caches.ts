@@ -7,8 +7,6 @@
  */
 import type { Cache, Changes } from '../../cache/index.ts';
 import { type Db, shops } from '../../db/index.ts';
-import { findShops, type TextSearch } from '../search/find.ts';
-import { textSearchKey, textSearchTags } from '../search/keys.ts';
 import { versionOf } from '../store/cache-options.ts';
 import type { CatalogCacheOptions, DefineCache } from '../store/define-cache.ts';
 import { affectsMatches, affectsRanking, type ShopChange } from './changes.ts';
@@ -23,12 +21,7 @@ import { tagsOf } from './tags.ts';
 export interface ListCaches {
   readonly lists: Cache<Search, Ranking>;
   readonly counts: Cache<Criteria, number>;
-  /**
-   * Text searches are here too. An import by the first release invalidates the caches that it knows
-   * by name, and so would miss one of their own.
-   */
-  readonly searches: Cache<Search | TextSearch, Ranking>;
-  /** And for the same reason, facets and clusters are here. */
+  readonly searches: Cache<Search, Ranking>;
   readonly searchCounts: Cache<Counting, Counted>;
 }
 
@@ -72,15 +65,9 @@ export function defineListCaches(define: DefineCache): ListCaches {
       key: listKey,
     }),
     counts: define<Criteria, number>({ ...counts, name: 'shop-count', key: countKey }),
-    searches: define<Search | TextSearch, Ranking>({
+    searches: define<Search, Ranking>({
+      ...rankings,
       ...searching,
-      version: rankings.version,
-      load: loading(selectSearches),
-      key: (search) => ('query' in search ? textSearchKey(search) : JSON.stringify(search)),
-      tags: (search) => ('query' in search ? textSearchTags(search) : rankings.tags(search)),
-      // Any shop's words can change how a text is understood.
-      affectedBy: (search, ranking, change) =>
-        'query' in search || rankings.affectedBy(search, ranking, change),
       name: 'shop-search',
       localOnly: { maxBytes: 8 * 2 ** 20 },
       loadConcurrency: 4,
@@ -117,18 +104,9 @@ async function selectCounted(db: Db, keys: Counting[]): Promise<Counted[]> {
   return counted;
 }
 
-async function selectSearches(db: Db, searches: (Search | TextSearch)[]): Promise<Ranking[]> {
-  const lists = searches.filter((search): search is Search => !('query' in search));
-  const ofLists = lists.length > 0 ? await selectRankings(db, lists) : [];
-  const rankings: Ranking[] = [];
-  for (const search of searches) {
-    rankings.push('query' in search ? await findShops(db, search) : (ofLists.shift() as Ranking));
-  }
-  return rankings;
-}
-
 /** For a change to a shop that may have been in any list. */
 export function invalidateEveryList(changes: Changes, caches: ListCaches): void {
   const { lists, counts, searches, searchCounts } = caches;
   for (const cache of [lists, counts, searches, searchCounts]) changes.all(cache);
+  changes.tags(['shops']);
 }

@@ -1,5 +1,4 @@
 import type { CatalogContext } from '../graphql/context.ts';
-import type { Found } from '../search/find.ts';
 import { readShopType, readShopTypes } from '../shop-types/reads.ts';
 import type { Shop } from '../shops/model.ts';
 import { type Awaitable, andThen } from '../store/reader.ts';
@@ -29,6 +28,15 @@ export interface PageArguments {
   readonly after?: string | null | undefined;
 }
 
+/** What a text search knows of a list whose criteria hold its matches. */
+export interface TextMatches {
+  readonly isPartialMatch: boolean;
+  /** Undefined if they must be counted as any list is. */
+  totalCount(): Awaitable<number | undefined>;
+  /** In the order `RELEVANCE`. */
+  ranking(after: Position | undefined, limit: number): Awaitable<Ranking>;
+}
+
 const EMPTY: Ranking = { ids: [], ranks: [] };
 
 /** One page of one list. It reads only what the request selects: ids, shops, counts. */
@@ -38,8 +46,7 @@ export class Connection {
   readonly #order: Order;
   readonly #first: number;
   readonly #after: Position | undefined;
-  /** For a text search, its best matches. */
-  readonly #found: Found | undefined;
+  readonly #text: TextMatches | undefined;
   /** Read once, so that `nodes`, `edges` and `pageInfo` agree even while a write goes on. */
   #page: Awaitable<Page> | undefined;
 
@@ -48,9 +55,9 @@ export class Connection {
     criteria: Criteria,
     order: Order,
     args: PageArguments,
-    found?: Found,
+    text?: TextMatches,
   ) {
-    this.#found = found;
+    this.#text = text;
     this.#context = context;
     this.#criteria = criteria;
     this.#order = order;
@@ -61,8 +68,9 @@ export class Connection {
   page(): Awaitable<Page> {
     this.#page ??= andThen(this.#typeExists(), (exists) => {
       if (!exists) return this.#slice(EMPTY, 0);
-      if (this.#found && this.#order === 'RELEVANCE') {
-        return this.#slice(this.#found, this.#after ? indexAfter(this.#found, this.#after) : 0);
+      if (this.#text && this.#order === 'RELEVANCE') {
+        const ranking = this.#text.ranking(this.#after, this.#first + 1);
+        return andThen(ranking, (found) => this.#slice(found, 0));
       }
       return isCommon(this.#criteria) ? this.#fromHead() : this.#fromSearch();
     });
@@ -98,7 +106,14 @@ export class Connection {
   }
 
   totalCount(): Awaitable<number> {
-    if (this.#found?.isComplete) return this.#found.ids.length;
+    return andThen(this.#text?.totalCount(), (count) => count ?? this.#count());
+  }
+
+  isPartialMatch(): boolean {
+    return this.#text?.isPartialMatch ?? false;
+  }
+
+  #count(): Awaitable<number> {
     const { store, reader } = this.#context;
     return andThen(this.#typeExists(), (exists) => {
       if (!exists) return 0;

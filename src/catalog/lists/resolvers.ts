@@ -15,12 +15,6 @@ import { readFilter } from './filters.ts';
 export const queries = {
   shops: (_, args, context) =>
     new Connection(context, readFilter(args.filter, context.reader), args.orderBy, args),
-
-  nearbyShops: (_, args, context) => {
-    const { center, radiusMeters } = args;
-    const criteria = readFilter({ ...args.filter, near: { center, radiusMeters } }, context.reader);
-    return new Connection(context, criteria, args.orderBy ?? 'NEAREST', args);
-  },
 } satisfies QueryResolvers;
 
 export const ShopConnection: ShopConnectionResolvers = {
@@ -28,6 +22,7 @@ export const ShopConnection: ShopConnectionResolvers = {
   nodes: (connection) => connection.nodes(),
   pageInfo: (connection) => connection.page(),
   totalCount: (connection) => connection.totalCount(),
+  isPartialMatch: (connection) => connection.isPartialMatch(),
   facets: (connection) => connection,
 };
 

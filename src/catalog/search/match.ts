@@ -1,79 +1,75 @@
-/** Which shops a search matches, as plain JSON and as SQL. */
-import { and, inArray, like, or, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
-import { alias } from 'drizzle-orm/mysql-core';
-import { searchTerms, shops } from '../../db/index.ts';
+/**
+ * Which shops a search matches, as plain JSON and as SQL. The SQL is plain text, since a query
+ * builder would take longer over a long list of terms than MySQL does.
+ */
+import { type SQL, sql } from 'drizzle-orm';
+import { escape as quote } from 'mysql2/promise';
 import { TIERS } from './terms.ts';
 
-/** Some terms, and all that start with `prefix`. */
+/** Some terms, and all that start with one of `prefixes`. */
 export interface TermSet {
   readonly terms: readonly string[];
-  readonly prefix?: string | undefined;
+  readonly prefixes: readonly string[];
 }
 
 /** The shops that have a term from at least `least` of the sets. */
-export interface Match {
+export interface TermMatch {
   /** One for each word, the rarest first. */
   readonly sets: readonly TermSet[];
   readonly least: number;
 }
 
-const own = alias(searchTerms, 'own');
-const ALL_TIERS = sql.raw(`(${TIERS.join()})`);
-
-/** Every match has one of these words, so they are where to start looking. */
-export function leadingWords<T>(words: readonly T[], least: number): T[] {
-  return words.slice(0, words.length - least + 1);
-}
+/** A few matches are listed. */
+export type Match = TermMatch | { readonly ids: readonly number[] };
 
 /** The match as a condition on `shops`. */
-export function isMatch(match: Match): SQL | undefined {
-  if (match.sets.length === 0) return sql`false`;
-  const leading = hasTerm(...leadingWords(match.sets, match.least));
-  return and(
-    sql`${shops.id} in (select ${searchTerms.shopId} from ${searchTerms} where ${leading})`,
-    match.least > 1 ? hasWords(shops.id, match) : undefined,
+export function isMatch(match: Match): SQL {
+  if ('ids' in match) return sql.raw(match.ids.length > 0 ? `shops.id in (${match.ids})` : 'false');
+  const { sets, least } = match;
+  // Every match has one of these words, so they are where to start looking.
+  const leading = hasTerm(...sets.slice(0, sets.length - least + 1));
+  const hasOthers = least > 1 ? hasWords('shops.id', match) : 'true';
+  return sql.raw(
+    `shops.id in (select shop_id from search_terms where ${leading}) and ${hasOthers}`,
   );
 }
 
 /** Rows of `search_terms`. Listing the tiers lets the index skip to the terms in each of them. */
-export function hasTerm(...sets: readonly TermSet[]): SQL {
-  const inSets = or(...sets.map((set) => isIn(searchTerms.term, set)));
-  return sql`${searchTerms.tier} in ${ALL_TIERS} and ${inSets}`;
+export function hasTerm(...sets: readonly TermSet[]): string {
+  return `tier in (${TIERS}) and ${isIn(...sets)}`;
 }
 
 /** The match as a test of one shop at a time, by that shop's own terms. */
-export function hasWords(shopId: SQLWrapper, { sets, least }: Match): SQL | undefined {
-  if (least === 0) return undefined;
-  if (least < sets.length) return sql`${countWords(shopId, sets)} >= ${least}`;
+export function hasWords(shopId: string, { sets, least }: TermMatch): string {
+  if (least === 0) return 'true';
+  if (least < sets.length) return `${countWords(shopId, sets)} >= ${least}`;
   // Most shops fail the first of these, and are spared the others.
-  return and(
-    ...sets.map(
-      (set) => sql`(select 1 from ${searchTerms} own force index (primary)
-        where ${own.shopId} = ${shopId} and ${isIn(own.term, set)} limit 1)`,
-    ),
-  );
+  return sets.map((set) => `(select 1 ${termsOf(shopId)} and ${isIn(set)} limit 1)`).join(' and ');
 }
 
 /**
  * Tests a shop against a list of all that have the word, which MySQL makes once. A row of that list
  * costs a tenth of what `hasWords` does for a shop. Adding 0 keeps it from becoming a join.
  */
-export function isAmongThoseWith(shopId: SQLWrapper, set: TermSet): SQL {
-  return sql`(${shopId} in (select ${own.shopId} from ${searchTerms} own
-    where ${own.tier} in ${ALL_TIERS} and ${isIn(own.term, set)})) + 0`;
+export function isAmongThoseWith(shopId: string, set: TermSet): string {
+  return `(${shopId} in (select own.shop_id from search_terms own where ${hasTerm(set)})) + 0`;
 }
 
 /** How many of the sets a shop has a term from. Its terms lie together, so this is one lookup. */
-export function countWords(shopId: SQLWrapper, sets: readonly TermSet[]): SQL {
-  const found = sets.map((set) => sql`max(${isIn(own.term, set)})`);
-  return sql`(select ${sql.join(found, sql` + `)} from ${searchTerms} own force index (primary)
-    where ${own.shopId} = ${shopId})`;
+export function countWords(shopId: string, sets: readonly TermSet[]): string {
+  return `(select ${sets.map((set) => `max(${isIn(set)})`).join(' + ')} ${termsOf(shopId)})`;
 }
 
-/** No word holds a character that means something to LIKE. */
-function isIn(term: typeof searchTerms.term | typeof own.term, set: TermSet): SQL | undefined {
-  return or(
-    set.terms.length > 0 ? inArray(term, [...set.terms]) : undefined,
-    set.prefix === undefined ? undefined : like(term, `${set.prefix}%`),
-  );
+function termsOf(shopId: string): string {
+  return `from search_terms own force index (primary) where own.shop_id = ${shopId}`;
+}
+
+/** No term holds a character that means something to LIKE, or the `?` of a placeholder. */
+function isIn(...sets: readonly TermSet[]): string {
+  const terms = sets.flatMap((set) => set.terms);
+  const tests = sets
+    .flatMap((set) => set.prefixes)
+    .map((start) => `term like ${quote(`${start}%`)}`);
+  if (terms.length > 0) tests.push(`term in (${quote(terms)})`);
+  return `(${tests.join(' or ')})`;
 }

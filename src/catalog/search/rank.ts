@@ -1,116 +1,100 @@
-/** Puts the shops that a search found in order, by giving each a rank: the lower, the better. */
+/**
+ * Puts the shops that a search found in order, by giving each a rank: the lower, the better. A rank
+ * is first the shop's relevance, which only its terms decide, and then its standing, which changes
+ * with every sale.
+ */
+import type { Position } from '../lists/search.ts';
+import type { Shop } from '../shops/model.ts';
 import { distanceMeters, type Point } from '../values/geography.ts';
-import { MAX_WORDS, type Query, startsWith, type Word } from './query.ts';
-import { otherTexts, type Searchable, typeTerm } from './terms.ts';
-import { readWords } from './words.ts';
+import { hasPrefix, INEXACT, MAX_WORDS, type Query, type QueryWord } from './query.ts';
+import { isOfName, isWholeName, type Terms, wholeNameTerm } from './terms.ts';
+import { ARTICLE } from './text/spellings.ts';
 
-export interface Candidate extends Searchable {
-  readonly id: number;
-  readonly latitude: number | null;
-  readonly longitude: number | null;
-  /** Sales plus comments. */
-  readonly popularity: number;
-  /** From -50 for the best score, to 1 for none. */
-  readonly scoreRank: number;
-}
+/** What decides between shops that match equally well. */
+export type Standing = Pick<Shop, 'id' | 'sold' | 'commentCount' | 'score' | 'location'>;
+
+/** Above any other rank, and the highest that a cursor holds. */
+export const UNRANKED: number = 10 ** 15 - 1;
 
 /** One criterion of a rank, and the highest value that it tells apart. */
 type Digit = readonly [value: number, max: number];
 
 /** How a word was found. */
 interface Hit {
+  readonly term: string;
   readonly typos: number;
-  readonly outsideName: boolean;
-  readonly unfinished: boolean;
+  readonly isOutsideName: boolean;
+  readonly isInexact: boolean;
 }
 
 /** Further than any two points are apart. */
 const NOWHERE_METERS = 21_000_000;
 const MAX_POPULARITY = 2 ** 30;
 
-/**
- * @param words The query's words, the rarest first.
- * @returns A whole number of at most 15 digits, as a cursor holds it.
- */
-export function ranker(
-  query: Query,
-  words: readonly Word[],
-  near: Point | undefined,
-): (shop: Candidate) => number {
-  // Most shops share their area, city and tags with others.
-  const termsByText = new Map<string, string[]>();
-  const termsOfText = (text: string): string[] => {
-    let terms = termsByText.get(text);
-    if (!terms) {
-      const { words, aliases } = readWords(text);
-      terms = [...words, ...aliases];
-      termsByText.set(text, terms);
+/** @param words The query's words, the rarest first. */
+export function relevanceOf(terms: Terms, query: Query, words: readonly QueryWord[]): number {
+  if (terms.has(wholeNameTerm(query.whole))) return 0;
+  const hits = words.map((word) => hitsOf(word, terms));
+  const best = hits.flatMap((ofWord) => ofWord.slice(0, 1));
+  const rarest = hits.findIndex((ofWord) => ofWord.length > 0);
+  const isWholeNameTyped = isCovered(terms, hits.flat());
+  const lacksArticle = query.hasArticle && !terms.has(ARTICLE) && !isWholeNameTyped;
+  return combine([
+    [words.length - best.length, MAX_WORDS],
+    [best.reduce((sum, hit) => sum + hit.typos, 0), 3],
+    [best.filter((hit) => hit.isOutsideName).length, 7],
+    // Among shops that lack words, those that have the rarest.
+    [Math.max(rarest, Number(lacksArticle)), 3],
+    [Number(best.some((hit) => hit.isInexact)), 1],
+    // 0 is left for the whole name as it is.
+    [isWholeNameTyped ? 1 : 2, 2],
+  ]);
+}
+
+/** The best first. */
+function hitsOf(word: QueryWord, terms: Terms): Hit[] {
+  const hits: Hit[] = [];
+  for (const [term, tier] of terms) {
+    const distance =
+      word.distances[word.terms.indexOf(term)] ?? (hasPrefix(term, word) ? INEXACT : undefined);
+    if (distance === undefined) continue;
+    const typos = Math.floor(distance);
+    hits.push({ term, typos, isOutsideName: !isOfName(tier), isInexact: distance === INEXACT });
+  }
+  const cost = (hit: Hit): number =>
+    4 * hit.typos + 2 * Number(hit.isOutsideName) + Number(hit.isInexact);
+  return hits.sort((a, b) => cost(a) - cost(b));
+}
+
+/** Whether the name has no word besides those that were found, and its article. */
+function isCovered(terms: Terms, hits: readonly Hit[]): boolean {
+  const whole = [...terms.keys()].find(isWholeName) ?? '';
+  const isLeft = Array.from(whole.split(''), (_, index) => index > 0);
+  for (const term of [...hits.map((hit) => hit.term), ...(terms.has(ARTICLE) ? [ARTICLE] : [])]) {
+    if (isWholeName(term)) continue;
+    for (let at = whole.indexOf(term); at !== -1; at = whole.indexOf(term, at + 1)) {
+      isLeft.fill(false, at, at + term.length);
     }
-    return terms;
-  };
-
-  function relevance(shop: Candidate): Digit[] {
-    const name = readWords(shop.name);
-    if (name.whole === query.whole) return [];
-    const inName = [...name.words, ...name.aliases];
-    let elsewhere: string[] | undefined;
-
-    const hits = words.map((word) => {
-      const hit = findWord(word, inName, false);
-      if (hit?.typos === 0) return hit;
-      elsewhere ??= otherTexts(shop)
-        .flatMap(termsOfText)
-        .concat(shop.typeId === null ? [] : typeTerm(shop.typeId));
-      const other = findWord(word, elsewhere, true);
-      return other && (!hit || other.typos < hit.typos) ? other : hit;
-    });
-    const found = hits.filter((hit) => hit !== undefined);
-    const isCovered = name.words.every((term) =>
-      words.some((word) => findWord(word, [term], false)),
-    );
-    return [
-      [words.length - found.length, MAX_WORDS],
-      [found.reduce((sum, hit) => sum + hit.typos, 0), 3],
-      [found.filter((hit) => hit.outsideName).length, 7],
-      // Among shops that lack words, those that have the rarest.
-      [Math.max(0, hits.findIndex(Boolean)), 3],
-      [Number(found.some((hit) => hit.unfinished)), 1],
-      // The name has no word besides those of the query. 0 is left for the whole name as it is.
-      [isCovered ? 1 : 2, 2],
-    ];
   }
-
-  return (shop) => combine([...relevance(shop), ...standing(shop, near)]);
+  return !isLeft.includes(true);
 }
 
-function findWord(word: Word, terms: readonly string[], outsideName: boolean): Hit | undefined {
-  let typos = Number.POSITIVE_INFINITY;
-  for (const term of terms) typos = Math.min(typos, word.terms.get(term) ?? typos);
-  if (typos > 0 && terms.some((term) => startsWith(term, word))) {
-    return { typos: 0, outsideName, unfinished: true };
-  }
-  return Number.isFinite(typos) ? { typos, outsideName, unfinished: false } : undefined;
-}
-
-/** What decides between shops that match equally well. */
-function standing(shop: Candidate, near: Point | undefined): Digit[] {
-  const { latitude, longitude, scoreRank } = shop;
-  const popularity = Math.max(0, Math.min(MAX_POPULARITY, shop.popularity));
-  if (!near) {
-    return [
-      [MAX_POPULARITY - popularity, MAX_POPULARITY],
-      [Math.max(0, 50 + scoreRank), 51],
-    ];
-  }
-  const isLocated = latitude !== null && longitude !== null;
-  const meters = isLocated ? distanceMeters(near, { latitude, longitude }) : NOWHERE_METERS;
-  return [
-    [Math.round(meters), NOWHERE_METERS],
-    [Math.round(100 * Math.log2((MAX_POPULARITY + 1) / (popularity + 1))), 3_000],
-  ];
+export function positionOf(shop: Standing, relevance: number, near: Point | undefined): Position {
+  const { id, score, location } = shop;
+  const popularity = Math.max(0, Math.min(MAX_POPULARITY, shop.sold + shop.commentCount));
+  const standing: Digit[] = near
+    ? [
+        [location ? Math.round(distanceMeters(near, location)) : NOWHERE_METERS, NOWHERE_METERS],
+        [Math.round(100 * Math.log2((MAX_POPULARITY + 1) / (popularity + 1))), 3_000],
+      ]
+    : [
+        [MAX_POPULARITY - popularity, MAX_POPULARITY],
+        [score === null ? 51 : Math.max(0, 50 - Math.round(10 * score)), 51],
+      ];
+  return { id, rank: combine(standing, relevance) };
 }
 
 /** One number that sorts as the digits do, the first being the most significant. */
-function combine(digits: readonly Digit[]): number {
-  return digits.reduce((rank, [value, max]) => rank * (max + 1) + Math.min(value, max), 0);
+function combine(digits: readonly Digit[], leading = 0): number {
+  return digits.reduce((rank, [value, max]) => rank * (max + 1) + Math.min(value, max), leading);
 }

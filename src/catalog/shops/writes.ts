@@ -37,14 +37,14 @@ export async function createShop(store: Store, input: CreateShopInput): Promise<
   const userErrors = checkShopInput(input, 'create');
   if (userErrors.length > 0) return { userErrors };
 
-  const result = await write(store, async ({ db, deriveNew, commit }): Promise<ShopResult> => {
+  const result = await write(store, async ({ db, derive, commit }): Promise<ShopResult> => {
     let shop: Shop;
     try {
       shop = await insertRow(db, toShopValues(input));
     } catch (error) {
       return { userErrors: [brokenConstraint(error)] };
     }
-    await deriveNew(shop);
+    await derive([shop.id], 'wait', describeChange(undefined, shop));
     await commit((changes) => invalidateShop(changes, store.caches, undefined, shop));
     return { shop, userErrors: [] };
   });
@@ -109,14 +109,14 @@ function changeShop(
       return { shop: before, userErrors: [] };
     }
 
-    const hours = isDerived ? hoursAssignments(before, values, given) : undefined;
+    const hours = isDerived ? hoursAssignments(before, values) : undefined;
     let after: Shop;
     try {
       after = await updateRow(db, id, values, hours);
     } catch (error) {
       return { userErrors: [brokenConstraint(error)] };
     }
-    if (!hours && changesSource(before, after, given)) {
+    if (!hours && changesSource(before, after)) {
       await derive([id], 'wait', describeChange(before, after, given));
     }
     await commit((changes) => {
@@ -135,7 +135,7 @@ export async function deleteShop(
 ): Promise<DeletePayload> {
   if (id === undefined) return { userErrors: [NO_SUCH_SHOP] };
 
-  return writeRow(store, shops, id, async ({ db, commit }) => {
+  return writeRow(store, shops, id, async ({ db, derive, commit }) => {
     const before = await lockShop(db, id);
     if (!before) {
       await commit((changes) => invalidateUnknownShops(changes, store.caches, [id]));
@@ -152,6 +152,7 @@ export async function deleteShop(
       .from(vouchers)
       .where(eq(vouchers.shopId, id));
     await db.delete(shops).where(eq(shops.id, id));
+    await derive([id], 'wait', describeChange(before, undefined));
     await commit((changes) => {
       invalidateShop(changes, store.caches, before, undefined);
       for (const voucher of itsVouchers) invalidateVoucher(changes, store.caches, voucher);

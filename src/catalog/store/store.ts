@@ -2,6 +2,7 @@
 import type { Cache, CacheClient } from '../../cache/index.ts';
 import type { Database } from '../../db/index.ts';
 import { defineListCaches, type ListCaches } from '../lists/caches.ts';
+import { defineSearchCaches, type SearchCaches } from '../search/caches.ts';
 import { defineShopTypeCaches, type ShopTypeCaches } from '../shop-types/caches.ts';
 import { defineShopCaches, type ShopCaches } from '../shops/caches.ts';
 import { defineVoucherCaches, type VoucherCaches } from '../vouchers/caches.ts';
@@ -15,7 +16,12 @@ export interface CatalogOptions {
   readonly settings?: CatalogSettings | undefined;
 }
 
-export interface Caches extends ShopCaches, ShopTypeCaches, VoucherCaches, ListCaches {}
+export interface Caches
+  extends ShopCaches,
+    ShopTypeCaches,
+    VoucherCaches,
+    ListCaches,
+    SearchCaches {}
 
 export interface Store {
   readonly database: Database;
@@ -31,6 +37,7 @@ export function createStore({ database, cache, settings = {} }: CatalogOptions):
     ...defineShopTypeCaches(define, defaults.strategy),
     ...defineVoucherCaches(define),
     ...defineListCaches(define),
+    ...defineSearchCaches(define),
   };
   return { database, cache, caches };
 }

@@ -10,10 +10,9 @@ import {
   type Session,
   type Statement,
 } from '../../db/index.ts';
-import { deriveNew, deriveShops, deriveWritten, type WhenLocked } from '../derived/derive.ts';
-import { describeChange, type ShopChange } from '../lists/changes.ts';
+import { deriveShops, deriveWritten, type WhenLocked } from '../derived/derive.ts';
+import type { ShopChange } from '../lists/changes.ts';
 import { DERIVED_TAG } from '../lists/tags.ts';
-import type { Shop } from '../shops/model.ts';
 import { everyCache, type Store } from './store.ts';
 
 /** How long a bulk job may pause between two statements before MySQL drops it and its locks. */
@@ -30,8 +29,6 @@ export interface Write {
    * single shop, its `change` spares the lists that it does not affect.
    */
   derive(ids: readonly number[], whenLocked?: WhenLocked, change?: ShopChange): Promise<number>;
-  /** The same for a shop that this transaction has added, which need not be read again. */
-  deriveNew(shop: Shop): Promise<void>;
   /** The last step: logs the keys and tags that `invalidate` gives, and commits. */
   commit(invalidate: (changes: Changes) => void): Promise<void>;
 }
@@ -53,13 +50,9 @@ export function write<T>(store: Store, work: (write: Write) => Promise<T>, row?:
           locked,
           runAll: (statements) => runAll(connection, statements),
           async derive(ids, whenLocked = 'wait', change) {
-            const derived = await deriveShops(connection, ids, whenLocked);
+            const derived = (await deriveShops(connection, ids, whenLocked)).length;
             if (derived > 0) changes.tags([DERIVED_TAG], change);
             return derived;
-          },
-          async deriveNew(shop) {
-            await deriveNew(connection, shop);
-            changes.tags([DERIVED_TAG], describeChange(undefined, shop));
           },
           commit(invalidate) {
             invalidate(changes);

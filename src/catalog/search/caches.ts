@@ -1,0 +1,70 @@
+/**
+ * The caches of a text search, one for each step, so that a write repeats only the step that it
+ * changes. There is no limit to the number of distinct searches, so each has a small LRU of its own.
+ */
+import type { Cache } from '../../cache/index.ts';
+import type { Db } from '../../db/index.ts';
+import type { Criteria } from '../lists/filters.ts';
+import { DERIVED_TAG, tagsOf } from '../lists/tags.ts';
+import type { CatalogCacheOptions, DefineCache } from '../store/define-cache.ts';
+import { type CandidateSearch, type Candidates, pickCandidates } from './candidates.ts';
+import { type Found, findMatches, type TextSearch } from './find.ts';
+import type { Standing } from './rank.ts';
+import { selectStandings } from './statements.ts';
+
+export interface SearchCaches {
+  /** Which shops a text matches, and how well. */
+  readonly textMatches: Cache<TextSearch, Found>;
+  /** Which of many matches to rank, given a filter or a point. */
+  readonly textCandidates: Cache<CandidateSearch, Candidates>;
+  /** The sales, scores and places of the candidates that pass the filter. */
+  readonly standings: Cache<StandingsOf, readonly Standing[]>;
+}
+
+export interface StandingsOf {
+  readonly ids: readonly number[];
+  readonly criteria: Criteria;
+  readonly isByDistance: boolean;
+}
+
+export function defineSearchCaches(define: DefineCache): SearchCaches {
+  const searching = {
+    strategy: 'pass-through',
+    scans: true,
+    key: JSON.stringify,
+    localOnly: { maxBytes: 8 * 2 ** 20 },
+    loadConcurrency: 2,
+  } as const;
+  return {
+    textMatches: define<TextSearch, Found>({
+      ...searching,
+      name: 'text-match',
+      key: ({ query, types }) => JSON.stringify([query, types.digest]),
+      load: inTurn(findMatches),
+      tags: () => [DERIVED_TAG, 'shops'],
+    }),
+    textCandidates: define<CandidateSearch, Candidates>({
+      ...searching,
+      name: 'text-candidates',
+      load: inTurn(pickCandidates),
+      tags: ({ criteria }) => ['shops', ...tagsOf(criteria, undefined, ['derived', 'location'])],
+    }),
+    standings: define<StandingsOf, readonly Standing[]>({
+      ...searching,
+      name: 'text-standings',
+      load: inTurn((db, { ids, criteria }) => selectStandings(db, { ...criteria, text: { ids } })),
+      tags: ({ criteria }) => [
+        'shops',
+        ...tagsOf(criteria, undefined, ['sold', 'commentCount', 'score', 'location']),
+      ],
+    }),
+  };
+}
+
+function inTurn<K, V>(select: (db: Db, key: K) => Promise<V>): CatalogCacheOptions<K, V>['load'] {
+  return async (db, keys) => {
+    const values = new Map<K, V>();
+    for (const key of keys) values.set(key, await select(db, key));
+    return values;
+  };
+}
