@@ -7,7 +7,8 @@ import { goTo, viewVar } from '../view.ts';
 const TYPE_NAME = graphql(`query TypeName($id: ID!) { shopType(id: $id) { id name } }`);
 
 function remove(settings: string[]): void {
-  goTo(Object.fromEntries(settings.map((setting) => [setting, ''])));
+  const all = settings.includes('near') ? [...settings, 'radius'] : settings;
+  goTo(Object.fromEntries(all.map((setting) => [setting, ''])));
   // The button that had the focus is about to go.
   document.querySelector<HTMLElement>('.list')?.focus({ preventScroll: true });
 }
@@ -40,7 +41,7 @@ export function ChosenFilters(): ReactElement | null {
       <button
         type="button"
         className="clear"
-        onClick={() => remove(['radius', ...chosen.map(([setting]) => setting)])}
+        onClick={() => remove(chosen.map(([setting]) => setting))}
       >
         Clear all
       </button>
