@@ -3,21 +3,23 @@ import type { Server } from 'node:http';
 import { Compiler } from './compiler/compiler.ts';
 import { createApollo } from './graphql/apollo.ts';
 import { Documents } from './graphql/documents.ts';
-import { createHandler } from './graphql/handler.ts';
 import { PersistedQueries } from './graphql/persisted-queries.ts';
-import { createResponder } from './graphql/respond.ts';
-import { ResponseMemo } from './graphql/response-memo.ts';
+import { Pipeline } from './graphql/pipeline.ts';
 import { createSchema, subgraphDefinition } from './graphql/schema.ts';
+import { createAuthenticator } from './graphql/tokens.ts';
 import { BackPressure } from './http/back-pressure.ts';
 import { compressOtherRoutes } from './http/compression.ts';
 import { Drain } from './http/drain.ts';
+import { createHandler } from './http/handler.ts';
 import { pageRoutes } from './http/pages.ts';
+import { createResponder } from './http/respond.ts';
 import { createFastify } from './http/server.ts';
-import { createAuthenticator } from './http/tokens.ts';
 import { clientAddresses } from './limits/client-address.ts';
 import { CostlyQueries } from './limits/costly-queries.ts';
 import { RateLimit } from './limits/rate.ts';
-import { acceptWebSockets, Connections, serveEvents } from './live/index.ts';
+import { Connections } from './live/connections.ts';
+import { serveEvents } from './live/event-stream.ts';
+import { acceptWebSockets } from './live/websocket.ts';
 import { createRepeatLog, type Logger } from './monitoring/logging/index.ts';
 import { logMutations } from './monitoring/logging/mutations.ts';
 import { createMetrics } from './monitoring/metrics/metrics.ts';
@@ -36,7 +38,7 @@ export async function createApp(
   logger: Logger,
   triggers?: TriggerWatch,
 ): Promise<{ server: Server; close(): Promise<void> }> {
-  const { limits, rateLimit, trustProxy, responseMemo, corsOrigins, introspection } = settings;
+  const { limits, rateLimit, trustProxy, corsOrigins, introspection } = settings;
   const drain = new Drain();
   const backPressure = new BackPressure();
   const logBug = createRepeatLog(logger, 'error');
@@ -58,35 +60,25 @@ export async function createApp(
     costlyQueries: new CostlyQueries(),
   });
   const persistedQueries = new PersistedQueries(redis);
-  const apollo = createApollo(documents, persistedQueries, introspection, logger, logBug);
+  const apollo = createApollo(schema, persistedQueries, introspection, logger);
   await apollo.start();
   const limiter = rateLimit
     ? new RateLimit(redis, rateLimit, clientAddresses(trustProxy))
     : undefined;
-  const live = new Connections({
+  const pipeline = new Pipeline({
     settings,
     services,
-    authenticate,
-    documents,
-    apollo,
-    backPressure,
-    metrics,
-    logBug,
-  });
-  const graphql = createHandler({
-    services,
-    limits,
-    compression: settings.compression,
-    rateLimit: limiter,
-    authenticate,
-    memo: responseMemo.isOn ? new ResponseMemo(responseMemo.maxBytes) : undefined,
+    schema,
     documents,
     persistedQueries,
     apollo,
-    serveEvents: serveEvents(live),
-    respond: createResponder(settings, drain, backPressure, metrics, logger),
+    authenticate,
+    metrics,
     logBug,
   });
+  const live = new Connections(pipeline, backPressure);
+  const respond = createResponder(pipeline, drain, backPressure, logger);
+  const graphql = createHandler(pipeline, limiter, serveEvents(live), respond);
 
   const app = createFastify(graphql, corsOrigins, drain, backPressure, logBug);
   if (settings.compression) await compressOtherRoutes(app);

@@ -155,6 +155,17 @@ describe('a watch', () => {
     expect(most).toBeLessThanOrEqual(4);
   });
 
+  it("waits for the other groups' turns, and not for their backlogs", async () => {
+    const { client } = await (await startFleet('mysql')).join();
+    const order: string[] = [];
+    const first = (group: string, key: string) =>
+      client.watch(() => order.push(key), { group, key }).next();
+    const crowd = range(1, 300).map((n) => first(`crowd ${n % 3}`, `list ${n}`));
+    await Promise.all([...crowd, first('alone', 'own'), first('joiner', 'list 300')]);
+    expect(order.slice(0, 5)).toEqual(['list 1', 'list 2', 'list 3', 'own', 'list 300']);
+    expect(order).toHaveLength(301);
+  });
+
   it('says what is wrong with its arguments', async () => {
     const fleet = await startFleet('mysql');
     const { client } = await fleet.join({ client: { member: false } });

@@ -42,6 +42,18 @@ it('runs again after a gap in the log', async () => {
   expect(await live.next()).toEqual({ data: { voucher: { title: 'In the gap' } } });
 });
 
+it('adds an error to a stale answer as a subgraph, since a router drops extensions', async () => {
+  const mysql = await forTest(startFaultProxy(writer.env.DATABASE_URL));
+  const subgraph = await forTest(writer.another({ DATABASE_URL: mysql.url, FEDERATION: 'on' }));
+  const live = connect('sse', subgraph)(LIVE_SHOP, { id: 6 });
+  const { data } = await live.next();
+  mysql.refuse();
+  const stale = { data, errors: [{ extensions: { code: 'STALE' } }], extensions: { stale: true } };
+  expect(await live.next()).toMatchObject(stale);
+  expect(await subgraph.graphql('{ shop(id: 6) { name } }')).toMatchObject(stale);
+  await mysql.restore();
+});
+
 it('says stale while MySQL is down, and turns fresh by itself', async () => {
   const { mysql, subscribe, live, first } = await subscribeBehindProxies(4);
   const untouched = subscribe(LIVE_SHOP, { id: 5 });

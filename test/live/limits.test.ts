@@ -95,9 +95,9 @@ const STALLED = {
       for (;;) yield (await socket.next()).payload;
     };
   },
-  async sse(query: string) {
+  async sse(query: string, { url } = server) {
     const headers = { accept: 'text/event-stream', 'content-type': 'application/json' };
-    const sent = request(`${server.url}/graphql`, { method: 'POST', headers, agent: false });
+    const sent = request(`${url}/graphql`, { method: 'POST', headers, agent: false });
     onTestFinished(() => void sent.destroy());
     sent.on('error', () => {}).end(JSON.stringify({ query }));
     const [response] = (await once(sent, 'response')) as [IncomingMessage];
@@ -144,11 +144,34 @@ describe.each(TRANSPORTS)('a client that does not read, over %s,', (transport) =
   });
 });
 
+it('drops a WebSocket whose unread answers pass the limit of all connections', async () => {
+  await update(server, 7, { name: 'x'.repeat(100) });
+  const socket = await rawSocket(server);
+  socket.ws.on('error', () => {}).pause();
+  const query = large(7).replace('subscription', 'query');
+  for (let id = 0; id < 90; id++) socket.subscribe(String(id), query);
+  const open = () => metric(server, 'live_connections{transport="websocket"}');
+  await expect.poll(open, { timeout: 60_000 }).toBe(0);
+}, 90_000);
+
+it('drops an event stream whose only answer is not read', async () => {
+  const roomy = await forTest(server.another({ MAX_COST: '1000000', MAX_ALIASES: '1000' }));
+  await update(server, 7, { name: 'x'.repeat(100) });
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  await STALLED.sse(`{ shopsByIds(ids: [${Array(250).fill(7)}]) { ${aliases(500)} } }`, roomy);
+  while ((await metric(roomy, 'live_dropped_total{reason="silent"}')) === 0) {
+    vi.advanceTimersByTime(PING_MS);
+  }
+});
+
 it('drops a peer that answers no ping, and keeps one that does', async () => {
   vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
   const [dead, alive] = [await rawSocket(server, { autoPong: false }), await rawSocket(server)];
   dead.ws.on('error', () => {});
   for (const _ of [1, 2, 3]) {
+    // A pong that repeats no ping does not show that its sender reads.
+    if (dead.ws.readyState === dead.ws.OPEN) dead.ws.pong();
+    await metric(server, 'live_subscriptions');
     vi.advanceTimersByTime(PING_MS);
     await once(alive.ws, 'ping');
     // When this is answered, the server has read the pong before it.

@@ -54,7 +54,10 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
       { message: 'The token has expired.', extensions: { code: 'UNAUTHENTICATED' } },
     ]);
     expect(await needsIt.next()).toEqual({ extensions: 'complete' });
-    expect(codeOf(await subscribe(RENAME, { id: 3, name: 'Late' }).next())).toBe('UNAUTHENTICATED');
+    // As over HTTP, a new operation allows for 5 s of difference between clocks.
+    vi.useFakeTimers({ toFake: ['Date'], now: issuedAt + 7_000 });
+    const late = await subscribe(RENAME, { id: 3, name: 'Late' }).next().finally(vi.useRealTimers);
+    expect(codeOf(late)).toBe('UNAUTHENTICATED');
     await update(server, 3, { name: transport });
     expect(await isPublic.next()).toEqual(named(transport));
   });

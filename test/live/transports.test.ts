@@ -102,6 +102,11 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
     });
   });
 
+  it('says what is wrong with the value of a variable', async () => {
+    const { errors } = await connect(transport, server)(LIVE_SHOP, { id: true }).next();
+    expect(errors).toMatchObject([{ message: expect.stringContaining('ID cannot represent') }]);
+  });
+
   it('tells its client to reconnect at shutdown', async () => {
     const leaving = await forTest(server.another());
     const address = { url: leaving.url };
@@ -176,7 +181,7 @@ describe('HTTP', () => {
       await (await get({ query: 'mutation { deleteShop(id: 1) { __typename } }' })).text(),
     ).toContain('POST');
     expect(await (await get({ query, variables: '7' })).text()).toContain(
-      '`variables` must be an object',
+      'variables search parameter should contain a JSON-encoded object',
     );
   });
 

@@ -85,7 +85,7 @@ it('gives a query a span with its tier, from Apollo to the compiler and the memo
   expect([...new Set(tiers)]).toEqual(['redis', 'lru', 'memo']);
   for (const span of seen) {
     expect(span).toMatchObject({
-      name: 'query Shop',
+      name: 'query',
       kind: SpanKind.SERVER,
       attributes: { 'graphql.operation.type': 'query', 'graphql.operation.name': 'Shop' },
     });
@@ -126,7 +126,7 @@ it("shows a mutation's barrier", async () => {
   const mutation = 'mutation Sell { addToShop(id: 3, sold: 1) { __typename } }';
   const span = await spanOf(mutation, {}, { token: true });
 
-  expect(span.name).toBe('mutation Sell');
+  expect(span.name).toBe('mutation');
   expect(childOf(span, 'cache.barrier')?.attributes).toEqual({
     'shopgraph.seq': await counter('log_cursor'),
     'shopgraph.timed_out': expect.any(Boolean),
@@ -152,7 +152,10 @@ it("marks the server's faults as errors and the client's by their code, without 
 
 it.each(TRANSPORTS)('over %s, traces a query and each run of a subscription', async (transport) => {
   const send = connect(transport, server);
-  const named = (name: string) => spans.filter((span) => span.name === `${name} ${transport}`);
+  const named = (name: string) =>
+    spans.filter(
+      (span) => span.name === name && span.attributes['graphql.operation.name'] === transport,
+    );
   await send(`query ${transport} { shop(id: 4) { name } }`).next();
   const live = send(`subscription ${transport} { shop(id: 4) { name } }`);
   await live.next();

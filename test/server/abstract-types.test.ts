@@ -1,10 +1,10 @@
 /** The compiler and the cost limit, on a schema that has unions and interfaces. */
 import { execute, GraphQLError, parse, validate } from 'graphql';
 import { describe, expect, it } from 'vitest';
-import type { RequestContext } from '../../src/server/graphql/request.ts';
+import type { RunContext } from '../../src/server/graphql/run.ts';
 import { createSchema } from '../../src/server/graphql/schema.ts';
 import type { Limits } from '../../src/server/settings/settings.ts';
-import { compiledAtOnce } from './compiled.ts';
+import { compiledAtOnce, jsonOf } from './compiled.ts';
 import { randomOperation, seeded } from './random-operations.ts';
 
 const SEED = Number(process.env.SEED ?? 1);
@@ -63,7 +63,7 @@ const schemaOf = (limits: Limits, stock: () => number = () => 3) =>
 
 const unlimited = limitsOf(Number.MAX_SAFE_INTEGER);
 const schema = schemaOf(unlimited);
-const newContext = () => ({ request: { cost: 0, startedAtMs: 0 } }) as RequestContext;
+const newContext = () => ({ run: { cost: 0, startedAtMs: 0 } }) as RunContext;
 
 async function run(query: string, variables = {}, limits = unlimited, on = schemaOf(limits)) {
   const context = newContext();
@@ -71,8 +71,8 @@ async function run(query: string, variables = {}, limits = unlimited, on = schem
   const operation = compiledAtOnce(on, limits, query, () => {
     compiled = true;
   });
-  const json = JSON.stringify(await operation.run(context, variables));
-  return { json, compiled, cost: context.request.cost };
+  const json = jsonOf(await operation.run(context, variables));
+  return { json, compiled, cost: context.run.cost };
 }
 
 async function interpret(query: string, variableValues = {}, operationName?: string, on = schema) {

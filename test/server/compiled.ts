@@ -1,5 +1,11 @@
-import { type GraphQLSchema, type OperationDefinitionNode, parse } from 'graphql';
+import {
+  type ExecutionResult,
+  type GraphQLSchema,
+  type OperationDefinitionNode,
+  parse,
+} from 'graphql';
 import { Compiler, RUNS_BEFORE_COMPILING } from '../../src/server/compiler/compiler.ts';
+import { toBytes } from '../../src/server/compiler/json.ts';
 import { Operation } from '../../src/server/graphql/operation.ts';
 import type { Limits } from '../../src/server/settings/settings.ts';
 
@@ -25,5 +31,11 @@ export function compiledAtOnce(
   const definition = document.definitions[0] as OperationDefinitionNode;
   const costlyQueries = { run: (start: () => unknown) => start() };
   const options = { schema, limits, compiler, costlyQueries, logsReads: false };
-  return new Operation(options, document, definition, schema.getQueryType() as never);
+  return new Operation(options, document, definition);
+}
+
+/** As `JSON.stringify`, for a result whose data may be serialised already. */
+export function jsonOf(result: ExecutionResult) {
+  const data = result.data && JSON.parse(Buffer.from(toBytes(result.data), 'latin1').toString());
+  return JSON.stringify({ ...result, data });
 }

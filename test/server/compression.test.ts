@@ -3,7 +3,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import { buffer } from 'node:stream/consumers';
 import zlib from 'node:zlib';
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
-import { ResponseMemo } from '../../src/server/graphql/response-memo.ts';
+import { ResponseMemo } from '../../src/server/http/response-memo.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
 
 let server: TestServer;

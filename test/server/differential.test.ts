@@ -6,12 +6,12 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { ADMIN, resolvers, typeDefs } from '../../src/catalog/index.ts';
 import { RUNS_BEFORE_COMPILING } from '../../src/server/compiler/compiler.ts';
 import { formatError } from '../../src/server/graphql/errors.ts';
-import { GraphQLRequest } from '../../src/server/graphql/request.ts';
+import { Run } from '../../src/server/graphql/run.ts';
 import { createSchema } from '../../src/server/graphql/schema.ts';
-import { NO_TOKEN } from '../../src/server/http/tokens.ts';
+import { NO_TOKEN } from '../../src/server/graphql/tokens.ts';
 import { readSettings } from '../../src/server/index.ts';
 import { type Answer, type AskOptions, ask } from '../support/server.ts';
-import { compiledAtOnce } from './compiled.ts';
+import { compiledAtOnce, jsonOf } from './compiled.ts';
 import { capturedLog, forTest, MODERN, post, repeat, SHOP, sharedServer } from './helpers.ts';
 import { type Random, randomOperation, seeded } from './random-operations.ts';
 
@@ -108,7 +108,7 @@ it('runs a compiled query as graphql-js does', async () => {
   const { limits } = readSettings(server.env);
   const schema = createSchema(limits);
   const context = () =>
-    new GraphQLRequest({ headers: {} } as never, {} as never).createContext(server.services, {
+    new Run('test').begin(server.services, server.services.cache.scope(), {
       name: 'test',
       rights: ADMIN,
       readsMetrics: true,
@@ -134,7 +134,7 @@ it('runs a compiled query as graphql-js does', async () => {
         });
       const expected = await repeat(async () => interpret(), 2);
       const actual = await operation.run(context(), variableValues);
-      expect(JSON.stringify(actual), `${query}\n${JSON.stringify(variableValues)}`).toBe(
+      expect(jsonOf(actual), `${query}\n${JSON.stringify(variableValues)}`).toBe(
         JSON.stringify(expected),
       );
     }
@@ -167,7 +167,6 @@ it('refuses odd requests for a known query as plain Apollo does', async () => {
     get('&query={__typename}'),
     get('&extensions=null'),
     get('&extensions={'),
-    get('', { 'content-type': 'text/plain' }),
   ]) {
     const read = async (response: Response) =>
       essence({ status: response.status, ...(await response.json()) });
@@ -218,7 +217,7 @@ describe.each(['GET', 'POST'] as const)('the headers of a failed %s', (method) =
       'a field that fails',
       '{ shops(first: 101) { totalCount } }',
       200,
-      method === 'GET' ? 'no-cache' : undefined,
+      method === 'GET' ? 'no-cache, max-age=0' : undefined,
     ],
     [
       'a missing token',
@@ -248,7 +247,7 @@ describe.each(['GET', 'POST'] as const)('the headers of a failed %s', (method) =
       const first = await send();
       expect(first).toMatchObject(COMMON_HEADERS);
       expect(first['cache-control']).toBe(cacheControl);
-      expect('etag' in first).toBe(cacheControl === 'no-cache');
+      expect('etag' in first).toBe(cacheControl === 'no-cache, max-age=0');
       for (let run = 0; run < RUNS_BEFORE_COMPILING; run++) expect(await send()).toEqual(first);
     },
   );

@@ -46,6 +46,8 @@ describe('the protocol', () => {
 
     const form = await post(server, '{"query":"{__typename}"}', { 'content-type': 'text/plain' });
     expect(form.status).toBe(415);
+    const headers = { 'content-type': 'text/plain' };
+    expect((await server.graphql('{__typename}', {}, { ...get, headers })).status).toBe(415);
     expect(await form.json()).toMatchObject({
       errors: [{ message: expect.stringMatching(/application\/json/) }],
     });
@@ -150,7 +152,7 @@ describe('HTTP caching', () => {
     const query = 'query Tagged { shop(id: 3) { name } }';
     const first = await server.graphql(query, undefined, get);
     const etag = first.headers.get('etag') ?? '';
-    expect(first.headers.get('cache-control')).toBe('no-cache');
+    expect(first.headers.get('cache-control')).toBe('no-cache, max-age=0');
 
     const other = await forTest(server.another());
     const revalidate = () =>
@@ -281,6 +283,15 @@ describe('CORS', () => {
       'access-control-allow-private-network': 'true',
     });
     expect(response.headers.has('access-control-allow-credentials')).toBe(false);
+  });
+
+  it('lets no other public page reach a private network, unless it is listed', async () => {
+    const listing = await forTest(server.another({ CORS_ORIGINS: 'https://a.example' }));
+    const granted = async ({ url }: typeof server, origin: string) =>
+      (await preflight(url, origin)).headers.has('access-control-allow-private-network');
+    expect(await granted(server, 'https://a.example')).toBe(false);
+    expect(await granted(listing, 'https://a.example')).toBe(true);
+    expect(await granted(listing, 'https://b.example')).toBe(false);
   });
 
   it('allows only the listed origins, also on a memo hit', async () => {

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
-import { WriteBatch } from '../../src/server/graphql/write-batch.ts';
+import { WriteBatch } from '../../src/server/http/write-batch.ts';
 
 function batchOf(count) {
   const batch = new WriteBatch();

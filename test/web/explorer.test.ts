@@ -182,7 +182,7 @@ it.each([
 
   expect(Object.fromEntries(headers)).toMatchObject({
     'content-type': expect.stringContaining(`${type}; charset=utf-8`),
-    'cache-control': 'no-cache',
+    'cache-control': 'no-cache, max-age=0',
     'x-content-type-options': 'nosniff',
     'x-frame-options': 'DENY',
   });

@@ -76,6 +76,7 @@ export const TARGET_RULES: Record<keyof InvalidateTarget, Rule> = {
 
 export const WATCH_RULES: Record<keyof WatchOptions, Rule> = {
   key: aString,
+  group: aString,
   signal: rule('an AbortSignal', (value) => value instanceof AbortSignal),
 };
 

@@ -166,6 +166,8 @@ export interface WatchOptions {
    * must hold everything that decides the result.
    */
   key?: string | undefined;
+  /** When many watches wait to run, their groups take turns. Give each client its own. */
+  group?: string | undefined;
   /** Aborting it ends the iteration, as `break` does. */
   signal?: AbortSignal | undefined;
 }

@@ -19,14 +19,14 @@ import type { Stamped } from '../protocol/validity.ts';
 import { Scope } from '../read/scope.ts';
 import type { Background } from '../runtime/background.ts';
 import { sleep } from '../runtime/timers.ts';
-import type { Lane, Lanes } from './lanes.ts';
+import type { Group, Queues, RunQueue } from './queues.ts';
 
 /** The pause between two runs. It doubles each time that a result is outdated within it. */
 const MIN_PAUSE_MS = 20;
 const MAX_PAUSE_MS = 250;
 /** The longest pause after runs that had no receipt, which no record can wake. */
 const MAX_RETRY_MS = 5_000;
-/** A watch whose run took this long, or whose pause has grown past it, goes to the busy lane. */
+/** A watch whose run took this long, or whose pause has grown past it, goes to the busy queue. */
 const BUSY_MS = 50;
 /** Handing a result to many watchers lets the event loop turn this often. */
 const SLICE_MS = 4;
@@ -36,7 +36,7 @@ export interface WatchHost {
   readonly protocol: Protocol;
   readonly events: Events;
   readonly background: Background;
-  readonly lanes: Lanes;
+  readonly queues: Queues;
   index(watch: Watch<unknown>, names: readonly NameHash[]): void;
   unindex(watch: Watch<unknown>, names: readonly NameHash[]): void;
   remove(key: string | symbol): void;
@@ -49,6 +49,7 @@ export interface Result<T> {
 }
 
 export interface Listener<T> {
+  readonly group: Group;
   /** Returns false if it has had this result already, and goes on waiting. */
   offer(result: Result<T>): boolean;
   fail(error: unknown): void;
@@ -77,6 +78,8 @@ export class Watch<T> {
   #tookMs = 0;
   /** The expiry of a current result, or the end of an outdated one's pause. */
   #cancelTimer: (() => void) | undefined;
+  /** Lets the run that is queued take a listener's turn. */
+  #giveTurn: ((listener: Listener<T>) => void) | undefined;
 
   constructor(host: WatchHost, key: string | symbol, read: (scope: ReadScope) => T | Promise<T>) {
     this.#host = host;
@@ -94,7 +97,8 @@ export class Watch<T> {
     if (!mustRun && isLatest && this.#result && listener.offer(this.#result)) return;
     this.#waiting.set(listener, mustRun ? this.#runs + 1 : 0);
     this.#hasNewcomer ||= mustRun;
-    if (mustRun || !this.#cancelTimer) this.#schedule();
+    if (this.#state === 'queued') this.#giveTurn?.(listener);
+    else if (mustRun || !this.#cancelTimer) this.#schedule();
   }
 
   leave(listener: Listener<T>): void {
@@ -138,11 +142,14 @@ export class Watch<T> {
 
   #schedule(): void {
     if (this.#state !== 'outdated' || this.#waiting.size === 0) return;
-    const { clock, background, lanes } = this.#host;
+    const { clock, background } = this.#host;
     const enqueue = (): void => {
       this.#cancelTimer = undefined;
       this.#state = 'queued';
-      lanes.add(this.#lane(), () => this.#run());
+      const queue = this.#queue();
+      const run = (): Promise<void> => this.#run();
+      this.#giveTurn = ({ group }): void => queue.add(run, group);
+      for (const listener of this.#waiting.keys()) this.#giveTurn(listener);
     };
     const pauseMs = this.#hasNewcomer ? Math.min(this.#pauseMs, MAX_PAUSE_MS) : this.#pauseMs;
     const leftMs = this.#endedAt + pauseMs - clock.monotonicMs();
@@ -151,9 +158,10 @@ export class Watch<T> {
     else enqueue();
   }
 
-  #lane(): Lane {
-    if (this.#hasNewcomer) return 'first';
-    return Math.max(this.#pauseMs, this.#tookMs) > BUSY_MS ? 'busy' : 'quick';
+  #queue(): RunQueue {
+    const { first, busy, quick } = this.#host.queues;
+    if (this.#hasNewcomer) return first;
+    return Math.max(this.#pauseMs, this.#tookMs) > BUSY_MS ? busy : quick;
   }
 
   async #run(): Promise<void> {

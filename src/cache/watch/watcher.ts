@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { WatchOptions } from '../api/types.ts';
 import type { Listener, Result, Watch } from './watch.ts';
 
 const DONE: IteratorReturnResult<undefined> = { done: true, value: undefined };
@@ -13,6 +14,7 @@ interface Call<T> {
  * generator, because `return` could not interrupt one that is waiting for a change.
  */
 export class Watcher<T> implements AsyncIterableIterator<T, undefined>, Listener<T> {
+  readonly group: string | undefined;
   readonly #signal: AbortSignal | undefined;
   readonly #open: () => Watch<T>;
   /** The calls of `next` that have no answer yet. */
@@ -24,7 +26,8 @@ export class Watcher<T> implements AsyncIterableIterator<T, undefined>, Listener
   #failure: { error: unknown } | undefined;
 
   /** `open` is called by the first `next`, so an iterator that is never used holds nothing. */
-  constructor(signal: AbortSignal | undefined, open: () => Watch<T>) {
+  constructor({ group, signal }: WatchOptions, open: () => Watch<T>) {
+    this.group = group;
     this.#signal = signal;
     this.#open = open;
   }

@@ -5,7 +5,7 @@ import type { Clock } from '../ports.ts';
 import { hashName, type NameHash } from '../protocol/names.ts';
 import type { Protocol } from '../protocol/protocol.ts';
 import type { Background } from '../runtime/background.ts';
-import { Lanes } from './lanes.ts';
+import { createQueues, type Queues } from './queues.ts';
 import { Watch, type WatchHost } from './watch.ts';
 import { Watcher } from './watcher.ts';
 
@@ -15,7 +15,7 @@ export class Watches implements WatchHost {
   readonly protocol: Protocol;
   readonly events: Events;
   readonly background: Background;
-  readonly lanes: Lanes;
+  readonly queues: Queues;
 
   /** A watch that is not shared has a symbol for its key. */
   readonly #byKey = new Map<string | symbol, Watch<unknown>>();
@@ -26,15 +26,15 @@ export class Watches implements WatchHost {
     this.protocol = protocol;
     this.events = events;
     this.background = background;
-    this.lanes = new Lanes(clock);
+    this.queues = createQueues(clock);
     events.on('log', () => this.wakeAll());
     // The log can be lost while the lease still holds. Reads turn stale only when both are gone.
     events.on('lease', ({ sure }) => !sure && !protocol.stats().reachable && this.wakeAll());
   }
 
   watch<T>(read: (scope: ReadScope) => T | Promise<T>, options: WatchOptions): Watcher<T> {
-    const { key = Symbol(), signal } = options;
-    return new Watcher(signal, () => {
+    const { key = Symbol() } = options;
+    return new Watcher(options, () => {
       this.background.throwIfClosed();
       const watch = this.#byKey.get(key) ?? new Watch<unknown>(this, key, read);
       this.#byKey.set(key, watch);

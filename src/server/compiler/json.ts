@@ -10,11 +10,6 @@ export class RawJson {
   constructor(bytes: string) {
     this.bytes = bytes;
   }
-
-  /** For Apollo, which calls `JSON.stringify`. */
-  toJSON(): unknown {
-    return JSON.parse(Buffer.from(this.bytes, 'latin1').toString());
-  }
 }
 
 const BEYOND_ASCII = /[\u0080-\uffff]/;

@@ -71,7 +71,7 @@ export function guardTypeResolvers(schema: GraphQLSchema): void {
   }
 }
 
-/** graphql-jit's errors are not instances of `GraphQLError`, and Apollo needs them to be. */
+/** graphql-jit's errors are not instances of `GraphQLError`, as those of graphql-js are. */
 export function toGraphQLError(error: GraphQLError): GraphQLError {
   const { message, locations, path, originalError } = error;
   return Object.assign(new GraphQLError(message, { path, originalError }), { locations });

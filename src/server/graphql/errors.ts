@@ -15,31 +15,36 @@ export function badRequest(message: string): GraphQLFormattedError {
 }
 
 /** Whether the cause is an outage or overload, and not the request. */
-export function isTransient({ extensions }: GraphQLError): boolean {
+export function isTransient({ extensions }: GraphQLFormattedError): boolean {
   return extensions?.code === 'BUSY' || extensions?.code === 'UNAVAILABLE';
 }
 
 /**
- * Every error meant for clients has a code, except a few with which graphql-js and Apollo refuse a
- * request. Those either have no path, or point at an argument. Whatever is left is a bug, and its
+ * Every error meant for clients has a code, except those with which graphql-js and Apollo refuse a
+ * request. They either have no path, or point at an argument. Whatever is left is a bug, and its
  * message may hold SQL.
  */
 export function isBug(error: unknown): boolean {
   if (!(error instanceof GraphQLError)) return true;
   const { extensions, originalError, path } = error;
-  if (typeof extensions.code === 'string') return false;
-  if (originalError === undefined) return path !== undefined;
+  if (typeof extensions.code === 'string' || path === undefined) return false;
   return !(originalError instanceof GraphQLError && originalError.nodes);
 }
 
+export function format(error: GraphQLError): GraphQLFormattedError {
+  return formatError(error.toJSON(), error);
+}
+
+/** Apollo's hook of that name. It gives an error without a code `INTERNAL_SERVER_ERROR`. */
 export function formatError(
   formatted: GraphQLFormattedError,
   error: unknown,
 ): GraphQLFormattedError {
   if (isBug(error)) return { ...formatted, ...INTERNAL_ERROR };
-  if (formatted.extensions?.validationErrorCode === 'INTROSPECTION_DISABLED') {
+  const { code = 'INTERNAL_SERVER_ERROR', validationErrorCode } = formatted.extensions ?? {};
+  if (validationErrorCode === 'INTROSPECTION_DISABLED') {
     return { ...formatted, message: NO_INTROSPECTION };
   }
-  if (formatted.extensions?.code !== 'INTERNAL_SERVER_ERROR') return formatted;
-  return { ...formatted, extensions: { code: 'BAD_USER_INPUT' } };
+  const hasCode = code !== 'INTERNAL_SERVER_ERROR' || (error as GraphQLError).extensions.code;
+  return hasCode ? formatted : { ...formatted, extensions: { code: 'BAD_USER_INPUT' } };
 }

@@ -21,7 +21,7 @@ import { withinTime } from '../limits/time.ts';
 import { labelOf, type OperationLabel } from '../monitoring/tracing.ts';
 import type { Limits } from '../settings/settings.ts';
 import { isTransient } from './errors.ts';
-import type { RequestContext, Run } from './request.ts';
+import type { RunContext } from './run.ts';
 import { type CoerceVariables, variableCoercer } from './variables.ts';
 
 type Result = ExecutionResult | Promise<ExecutionResult>;
@@ -38,14 +38,10 @@ export interface OperationOptions {
   readonly logsReads: boolean;
 }
 
-/**
- * One operation of a document that Apollo has validated. Apollo and the fast path both run it
- * through `run`, so they cannot differ in what they allow or answer.
- */
+/** One operation of a valid document, with what can be worked out before its first run. */
 export class Operation {
   /** Unique in this process. */
   readonly id = ++operations;
-  readonly isQuery: boolean;
   readonly isMutation: boolean;
   /** Each run of a subscription gives its current result. */
   readonly isSubscription: boolean;
@@ -66,7 +62,6 @@ export class Operation {
     const rootType = options.schema.getRootType(definition.operation) as GraphQLObjectType;
     this.heldBytes = documentBytes(written);
     const fragments = fragmentsOf(document);
-    this.isQuery = chosen.operation === 'query';
     this.isMutation = definition.operation === 'mutation';
     this.#label = labelOf(chosen);
     this.#options = options;
@@ -83,47 +78,46 @@ export class Operation {
   }
 
   /** Unless the query is costly, it returns no promise when every read is a hit in this process. */
-  run(context: RequestContext<Run>, variables: Variables = {}): Result {
-    const { request } = context;
+  run(context: RunContext, variables: Variables = {}): Result {
+    const { run } = context;
     const { limits, logsReads, costlyQueries } = this.#options;
-    request.operation = this.#label;
+    run.operation = this.#label;
     const { coerced, errors } = this.#coerce(variables);
     if (errors) return { errors };
 
-    request.cost = this.#cost(coerced, 0);
-    if (request.cost > limits.cost) return { errors: [tooCostly(request.cost, limits.cost)] };
+    run.cost = this.#cost(coerced, 0);
+    if (run.cost > limits.cost) return { errors: [tooCostly(run.cost, limits.cost)] };
 
-    request.isMutation = this.#definition.operation === 'mutation';
-    const run = (): Result => this.#execute(context, variables, coerced);
-    const start = logsReads ? (): Result => currentRequestId.run(request.id, run) : run;
+    run.isMutation = this.isMutation;
+    const begin = (): Result => this.#execute(context, variables, coerced);
+    const start = logsReads ? (): Result => currentRequestId.run(run.id, begin) : begin;
     const result =
-      !request.isMutation && request.cost >= COSTLY
-        ? costlyQueries.run(start, () => request.isAbandoned)
+      !run.isMutation && run.cost >= COSTLY
+        ? costlyQueries.run(start, () => run.isAbandoned)
         : start();
-    return result instanceof Promise ? withinTime(result, request, limits.timeMs) : result;
+    return result instanceof Promise ? withinTime(result, run, limits.timeMs) : result;
   }
 
-  #execute(context: RequestContext<Run>, variables: Variables, coerced: Variables): Result {
+  #execute(context: RunContext, variables: Variables, coerced: Variables): Result {
     const compiled = this.#findCompiled(coerced);
     if (!compiled) return this.#interpret(context, variables);
 
     // graphql-jit orders and repeats errors in its own way, so graphql-js runs a failed query
     // again. Not after an outage or overload, though: that would double the wait and the load.
-    const { cost } = context.request;
+    const { cost } = context.run;
     const settle = ({ data, errors }: ExecutionResult): Result => {
       if (!errors || errors.some(isTransient)) {
-        // Apollo only serialises the data, so the `toJSON` of a `RawJson` is enough for it.
         const raw = new RawJson(writeData(data)) as unknown as ExecutionResult['data'];
         return { errors: errors?.map(toGraphQLError), data: raw };
       }
-      context.request.cost = cost;
+      context.run.cost = cost;
       return this.#interpret(context, variables);
     };
     const result = compiled.query(undefined, context, variables);
     return result instanceof Promise ? result.then(settle) : settle(result);
   }
 
-  #interpret(context: RequestContext<Run>, variableValues: Variables): Result {
+  #interpret(context: RunContext, variableValues: Variables): Result {
     return execute({
       schema: this.#options.schema,
       document: this.#document,

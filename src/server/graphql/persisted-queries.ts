@@ -41,8 +41,8 @@ export class PersistedQueries {
   }
 
   /** The query, if this process has it. */
-  peek(sha256Hash: string): string | undefined {
-    return this.#local.get(KEY_PREFIX + sha256Hash);
+  peek(sha256Hash: unknown): string | undefined {
+    return typeof sha256Hash === 'string' ? this.#local.get(KEY_PREFIX + sha256Hash) : undefined;
   }
 
   async get(key: string): Promise<string | undefined> {

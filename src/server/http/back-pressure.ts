@@ -4,6 +4,9 @@
  * A connection has one request under way at a time. The next begins when the kernel has taken the
  * whole answer, and nothing more is read from the connection meanwhile. Node alone would start
  * every pipelined request at once, and keep all their answers.
+ *
+ * What all connections hold is added up, whatever their transport. Past the limit, those that have
+ * been behind for longest are dropped.
  */
 import type { RequestListener, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
@@ -21,16 +24,12 @@ const LIMITS: BackPressureLimits = { maxHeldBytes: 64 * 2 ** 20, stallMs: 15_000
 /** About what Node's objects for a request and its response take. */
 const WAITING_REQUEST_BYTES = 4_096;
 
-interface Held {
-  bytes: number;
-  waitingRequests: number;
-}
-
 export class BackPressure {
   readonly #limits: BackPressureLimits;
-  /** The connections that are behind. The first has been behind for longest. */
-  readonly #behind = new Map<Socket, Held>();
-  readonly #watched = new WeakSet<Socket>();
+  /** The connections that are behind, and the bytes that each holds. The oldest comes first. */
+  readonly #behind = new Map<Socket, number>();
+  /** How many requests wait for their turn, on each connection that has ever been behind. */
+  readonly #waiting = new WeakMap<Socket, number>();
   #heldBytes = 0;
 
   constructor(limits = LIMITS) {
@@ -43,13 +42,11 @@ export class BackPressure {
       // Node gives a response the socket once all earlier responses have been sent.
       if (response.socket) return listener(http, response);
       const { socket } = http;
-      this.#hold(socket, WAITING_REQUEST_BYTES, 1);
-      socket.pause();
+      this.#addWaiting(socket, 1);
       // Or it would join the trace of the request before it.
       const begin = context.bind(context.active(), listener);
       response.once('socket', () => {
-        this.#release(socket, WAITING_REQUEST_BYTES, 1);
-        if (!this.#hasWaitingRequests(socket)) socket.resume();
+        this.#addWaiting(socket, -1);
         socket.setTimeout(0);
         // Node is still in the middle of handing over the socket.
         if (socket.writable) process.nextTick(begin, http, response);
@@ -61,73 +58,58 @@ export class BackPressure {
   countUnsent(response: ServerResponse): void {
     const { socket } = response;
     if (!socket?.writableLength) return;
-    const bytes = socket.writableLength;
-    this.#hold(socket, bytes, 0);
-    response.prependOnceListener('finish', () => this.#release(socket, bytes, 0));
+    this.count(socket);
+    response.prependOnceListener('finish', () => this.count(socket));
     this.dropIfStalled(response);
   }
 
-  /** For a connection that streams. Call it when a write has filled the socket's buffer. */
-  countUntilDrain(socket: Socket): void {
-    const bytes = socket.writableLength;
-    if (bytes === 0) return;
-    this.#hold(socket, bytes, 0);
-    socket.prependOnceListener('drain', () => this.#release(socket, bytes, 0));
+  /** Notes what a connection holds now: its socket's buffer, and `queuedBytes` behind that. */
+  count(socket: Socket, queuedBytes = 0): void {
+    const queued = queuedBytes + WAITING_REQUEST_BYTES * (this.#waiting.get(socket) ?? 0);
+    const bytes = socket.destroyed ? 0 : socket.writableLength + queued;
+    this.#heldBytes += bytes - (this.#behind.get(socket) ?? 0);
+    if (bytes === 0) {
+      this.#behind.delete(socket);
+      return;
+    }
+    this.#watch(socket);
+    this.#behind.set(socket, bytes);
+    for (const oldest of this.#behind.keys()) {
+      // A lone answer may be larger than the limit, if the other limits have been raised.
+      const counted = this.#behind.size === 1 ? queued : this.#heldBytes;
+      if (counted <= this.#limits.maxHeldBytes) break;
+      this.drop(oldest);
+    }
   }
 
   dropIfStalled(response: ServerResponse): void {
     response.setTimeout(this.#limits.stallMs, () => {
-      if (response.socket?.writableLength) this.#drop(response.socket);
+      if (response.socket?.writableLength) this.drop(response.socket);
     });
-  }
-
-  #hold(socket: Socket, bytes: number, requests: number): void {
-    if (socket.destroyed) return;
-    this.#watch(socket);
-    const held = this.#behind.get(socket) ?? { bytes: 0, waitingRequests: 0 };
-    this.#behind.set(socket, held);
-    held.bytes += bytes;
-    held.waitingRequests += requests;
-    this.#heldBytes += bytes;
-
-    for (const oldest of this.#behind.keys()) {
-      // One answer may be larger than the limit, if the other limits have been raised.
-      if (this.#heldBytes <= this.#limits.maxHeldBytes || this.#behind.size === 1) break;
-      this.#drop(oldest);
-    }
-  }
-
-  #release(socket: Socket, bytes: number, requests: number): void {
-    const held = this.#behind.get(socket);
-    if (!held) return;
-    held.bytes -= bytes;
-    held.waitingRequests -= requests;
-    this.#heldBytes -= bytes;
-    if (held.bytes === 0) this.#behind.delete(socket);
-  }
-
-  #watch(socket: Socket): void {
-    if (this.#watched.has(socket)) return;
-    this.#watched.add(socket);
-    socket.once('close', () => this.#forget(socket));
-    // Node resumes the socket at the end of every request that it parses.
-    socket.on('resume', () => {
-      if (this.#hasWaitingRequests(socket)) socket.pause();
-    });
-  }
-
-  #hasWaitingRequests(socket: Socket): boolean {
-    return (this.#behind.get(socket)?.waitingRequests ?? 0) > 0;
   }
 
   /** With a reset, so that the kernel frees its buffers too. */
-  #drop(socket: Socket): void {
-    this.#forget(socket);
-    socket.resetAndDestroy();
+  drop(socket: Socket): void {
+    if (!socket.destroyed) socket.resetAndDestroy();
+    this.count(socket);
   }
 
-  #forget(socket: Socket): void {
-    this.#heldBytes -= this.#behind.get(socket)?.bytes ?? 0;
-    this.#behind.delete(socket);
+  #addWaiting(socket: Socket, requests: number): void {
+    const waiting = this.#watch(socket) + requests;
+    this.#waiting.set(socket, waiting);
+    if (waiting > 0) socket.pause();
+    else socket.resume();
+    this.count(socket);
+  }
+
+  /** Returns how many requests wait on the connection. */
+  #watch(socket: Socket): number {
+    const waiting = this.#waiting.get(socket);
+    if (waiting !== undefined) return waiting;
+    this.#waiting.set(socket, 0);
+    socket.once('close', () => this.count(socket));
+    // Node resumes the socket at the end of every request that it parses.
+    socket.on('resume', () => this.#waiting.get(socket) && socket.pause());
+    return 0;
   }
 }

@@ -1,10 +1,10 @@
 /** Serves Sandbox, GraphiQL and the dashboard, from what `scripts/build-pages.ts` has built. */
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { ApolloServerPlugin } from '@apollo/server';
 import fastifyStatic from '@fastify/static';
 import type { FastifyInstance } from 'fastify';
 import { packagePath } from '../../package-root.ts';
+import { REVALIDATE } from './respond.ts';
 
 const ROOT = packagePath('dist', 'pages');
 const PAGES = { '/': 'sandbox.html', '/graphiql': 'graphiql.html', '/dashboard': 'dashboard.html' };
@@ -22,7 +22,7 @@ export async function pageRoutes(app: FastifyInstance): Promise<void> {
     // `fetch` adds `no-cache` to a conditional request, and the plugin would then never send 304.
     delete request.headers['cache-control'];
     reply.headers({
-      'cache-control': 'no-cache',
+      'cache-control': REVALIDATE,
       'x-content-type-options': 'nosniff',
       'x-frame-options': 'DENY',
     });
@@ -32,8 +32,7 @@ export async function pageRoutes(app: FastifyInstance): Promise<void> {
   }
 }
 
-/** Makes Apollo answer a browser at `/graphql` with the same page as `/`. */
-export function sandboxLandingPage(): ApolloServerPlugin {
-  const html = (): Promise<string> => readFile(join(ROOT, PAGES['/']), 'utf8');
-  return { serverWillStart: async () => ({ renderLandingPage: async () => ({ html }) }) };
+/** For a browser at `/graphql`: the same page as at `/`, as a byte string. */
+export function sandboxPage(): Promise<string> {
+  return readFile(join(ROOT, PAGES['/']), 'latin1');
 }

@@ -5,18 +5,20 @@ import {
   maxHeaderSize,
   type RequestListener,
   type Server,
+  STATUS_CODES,
 } from 'node:http';
 import type { Duplex } from 'node:stream';
 import cors from '@fastify/cors';
 import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import { badRequest, INTERNAL_ERROR } from '../graphql/errors.ts';
-import { PLAIN_JSON } from '../graphql/media-types.ts';
-import { addCorsHeaders, EXPOSED_HEADERS } from '../graphql/respond.ts';
+import { type Result, refusal, serialize } from '../graphql/result.ts';
 import type { RepeatLog } from '../monitoring/logging/index.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { BackPressure } from './back-pressure.ts';
 import type { Drain } from './drain.ts';
+import { PLAIN_JSON } from './media-types.ts';
 import { REQUEST_ID, requestIdOf } from './request-id.ts';
+import { addCorsHeaders, EXPOSED_HEADERS } from './respond.ts';
 
 /** Longer than the 60 s of common load balancers, so that it is they who close idle connections. */
 const KEEP_ALIVE_MS = 72_000;
@@ -24,6 +26,10 @@ const KEEP_ALIVE_MS = 72_000;
 const RECEIVE_TIMEOUT_MS = 30_000;
 /** The most that Chrome allows. */
 const PREFLIGHT_MAX_AGE_SECONDS = 7_200;
+const SANDBOX_ORIGINS = [
+  'https://sandbox.embed.apollographql.com',
+  'https://studio.apollographql.com',
+];
 
 export function createFastify(
   graphql: RequestListener,
@@ -53,6 +59,7 @@ export function createFastify(
     return reply.code(500).send({ errors: [INTERNAL_ERROR] });
   });
 
+  const mayReachPrivateNetwork = corsOrigins === '*' ? SANDBOX_ORIGINS : corsOrigins;
   // The requests to `/graphql` that do reach Fastify.
   app.register(async (scope) => {
     scope.addHook('onRequest', async ({ method, raw, headers }, reply) => {
@@ -61,7 +68,8 @@ export function createFastify(
       // The same handler takes other methods, and other spellings such as `/graphql/`.
       if (method !== 'OPTIONS') return graphql(raw, reply.hijack().raw);
       // Chrome asks this before a public page, such as Sandbox, may call a server on localhost.
-      if (headers['access-control-request-private-network']) {
+      const isTrusted = mayReachPrivateNetwork.includes(headers.origin ?? '');
+      if (isTrusted && headers['access-control-request-private-network']) {
         reply.header('access-control-allow-private-network', 'true');
       }
     });
@@ -117,12 +125,12 @@ function createHttpServer(
   return createServer(options, backPressure.inTurn(route));
 }
 
-const MALFORMED: Readonly<Record<string, [status: string, message: string]>> = {
+const MALFORMED: Readonly<Record<string, [status: number, message: string]>> = {
   HPE_HEADER_OVERFLOW: [
-    '431 Request Header Fields Too Large',
+    431,
     `The URL and headers have more than ${maxHeaderSize} bytes. Send a long query with POST.`,
   ],
-  ERR_HTTP_REQUEST_TIMEOUT: ['408 Request Timeout', 'The request took too long to arrive.'],
+  ERR_HTTP_REQUEST_TIMEOUT: [408, 'The request took too long to arrive.'],
 };
 
 /** Answers a request that Node's HTTP parser rejects. The usual cause is a very long GET. */
@@ -131,19 +139,28 @@ function refuseMalformed(
   socket: Duplex,
   corsOrigins: Settings['corsOrigins'],
 ): void {
-  const [status, message] = MALFORMED[error.code ?? ''] ?? ['400 Bad Request', 'This is not HTTP.'];
-  const body = JSON.stringify({ errors: [badRequest(message)] });
+  const [status, message] = MALFORMED[error.code ?? ''] ?? [400, 'This is not HTTP.'];
   // The headers were never parsed, but the bytes that were read last usually have them.
   const origin = /^origin: *(\S+)/im.exec(String(error.rawPacket))?.[1];
-  const corsHeaders: string[] = [];
-  addCorsHeaders(corsHeaders, corsOrigins, origin);
-  const head = [
-    `HTTP/1.1 ${status}`,
-    `content-type: ${PLAIN_JSON}`,
-    `content-length: ${body.length}`,
-    'connection: close',
-    ...corsHeaders.flatMap((name, i) => (i % 2 === 0 ? `${name}: ${corsHeaders[i + 1]}` : [])),
-  ];
-  if (socket.writable) socket.write(`${head.join('\r\n')}\r\n\r\n${body}`);
+  const headers: string[] = [];
+  addCorsHeaders(headers, corsOrigins, origin);
+  refuseOnSocket(socket, refusal(badRequest(message), status), headers);
+}
+
+/** Answers where Node gives no response to write to, and closes. `headers` has names and values. */
+export function refuseOnSocket(socket: Duplex, result: Result, headers: string[] = []): void {
+  const { status = 400 } = result;
+  const body = serialize(result);
+  headers.push(
+    'content-type',
+    PLAIN_JSON,
+    'content-length',
+    `${body.length}`,
+    'connection',
+    'close',
+  );
+  const head = headers.map((text, i) => (i % 2 === 0 ? `${text}: ` : `${text}\r\n`)).join('');
+  const statusLine = `HTTP/1.1 ${status} ${STATUS_CODES[status]}`;
+  if (socket.writable) socket.write(`${statusLine}\r\n${head}\r\n${body}`, 'latin1');
   socket.destroy();
 }

@@ -13,7 +13,7 @@ export interface MergedFieldNode extends FieldNode {
 }
 
 interface Charged {
-  readonly request: { cost: number };
+  readonly run: { cost: number };
 }
 
 /**
@@ -28,11 +28,11 @@ export function chargeForLongList<Context extends Charged>(
   const assumed = ASSUMED_LENGTHS[coordinate];
   if (assumed === undefined) return resolve;
 
-  const charge = (list: unknown, { request }: Context, info: GraphQLResolveInfo): unknown => {
+  const charge = (list: unknown, { run }: Context, info: GraphQLResolveInfo): unknown => {
     if (!Array.isArray(list) || list.length <= assumed) return list;
     // Once over the limit, every further list is refused without being added up.
-    if (request.cost <= maxCost) request.cost += (list.length - assumed) * itemCost(info);
-    if (request.cost > maxCost) throw tooCostly(request.cost, maxCost);
+    if (run.cost <= maxCost) run.cost += (list.length - assumed) * itemCost(info);
+    if (run.cost > maxCost) throw tooCostly(run.cost, maxCost);
     return list;
   };
 

@@ -1,7 +1,7 @@
 import type { ExecutionResult, GraphQLFieldResolver } from 'graphql';
 import { exceeded } from './exceeded.ts';
 
-/** The part of a `GraphQLRequest` that this limit uses. */
+/** The part of a `Run` that this limit uses. */
 interface Timed {
   readonly startedAtMs: number;
   readonly waitedMs: number;
@@ -12,35 +12,35 @@ interface Timed {
 /** Answers with an error at the deadline. Work under way goes on, and its loads fill the cache. */
 export function withinTime(
   result: Promise<ExecutionResult>,
-  request: Timed,
+  run: Timed,
   max: number,
 ): Promise<ExecutionResult> {
   return new Promise((resolve, reject) => {
     const giveUp = (): void => {
-      request.timedOut = true;
-      const actual = Math.max(max, Math.round(performance.now() - request.startedAtMs));
-      const finding = request.isMutation
+      run.timedOut = true;
+      const actual = Math.max(max, Math.round(performance.now() - run.startedAtMs));
+      const finding = run.isMutation
         ? `The write may or may not have happened: it has taken ${actual} ms`
         : `The operation has taken ${actual} ms`;
       const error = exceeded(
         finding,
         { name: 'REQUEST_TIMEOUT_MS', max, actual },
-        { code: 'UNAVAILABLE', ...(request.isMutation && { commitUnknown: true }) },
+        { code: 'UNAVAILABLE', ...(run.isMutation && { commitUnknown: true }) },
       );
       resolve({ data: null, errors: [error] });
     };
     // Node keeps a list of timers for each duration, so it is cheapest if nearly all have the same.
-    const timer = setTimeout(giveUp, Math.max(max - request.waitedMs, 1));
+    const timer = setTimeout(giveUp, Math.max(max - run.waitedMs, 1));
     result.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }
 
 /** The mutations of a request run in turn. None may begin once the client has had its answer. */
-export function unlessTimedOut<Context extends { readonly request: Timed }>(
+export function unlessTimedOut<Context extends { readonly run: Timed }>(
   resolve: GraphQLFieldResolver<unknown, Context>,
 ): GraphQLFieldResolver<unknown, Context> {
   return (source, args, context, info) => {
-    if (context.request.timedOut) throw new Error('The request has timed out.');
+    if (context.run.timedOut) throw new Error('The request has timed out.');
     return resolve(source, args, context, info);
   };
 }

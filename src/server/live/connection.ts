@@ -1,74 +1,80 @@
-import type { IncomingMessage } from 'node:http';
-import type { Writable } from 'node:stream';
-import type { GraphQLError, GraphQLFormattedError } from 'graphql';
-import { toBytes } from '../compiler/json.ts';
+import type { EventEmitter } from 'node:events';
+import type { Socket } from 'node:net';
+import { context } from '@opentelemetry/api';
+import type { Prepared } from '../graphql/pipeline.ts';
+import { type Result, refusal } from '../graphql/result.ts';
+import { Run } from '../graphql/run.ts';
 import { exceeded } from '../limits/exceeded.ts';
 import type { DropReason, Transport } from '../monitoring/metrics/live.ts';
-import type { Capacity } from './capacity.ts';
-import { Credentials } from './credentials.ts';
-import { type Client, LiveOperation } from './live-operation.ts';
-import type { LiveOptions } from './options.ts';
+import { inOperationSpan } from '../monitoring/tracing.ts';
 import { Outbox } from './outbox.ts';
+import { type LiveHost, Subscription } from './subscription.ts';
 
-/** Only a client that goes on sending operations, and reads none of the refusals, gets this far. */
-const MAX_UNSENT_REFUSALS = 1_000;
+/** Only a client that goes on sending operations, and reads none of the answers, gets this far. */
+const MAX_UNSENT_ANSWERS = 1_000;
 
-/** How a transport writes its messages. `payload` and `errors` are JSON, as byte strings. */
+let connections = 0;
+
+/** How a transport writes its messages. A `payload` is JSON, as a byte string. */
 export interface Wire {
   readonly transport: Transport;
-  readonly stream: Writable;
+  readonly socket: Socket;
+  /** Emits `close` when the connection ends. */
+  readonly lifetime: EventEmitter;
   /** Whether the peer answers pings. If not, its only sign of life is that it reads. */
   readonly hasPongs: boolean;
   next(id: string, payload: string): void;
-  error(id: string, errors: string): void;
   complete(id: string): void;
+  /** Ends an operation that was refused. */
+  error(id: string, errors: Result['errors']): void;
   ping(): void;
   /** Closes the connection in a way that makes the client reconnect. */
   goAway(): void;
 }
 
-/** One client's WebSocket or event stream, with its token and its operations. */
-export class Connection implements Client {
-  readonly options: LiveOptions;
-  readonly capacity: Capacity;
-  readonly requestId: string;
-  readonly mayWrite: boolean;
-  readonly outbox: Outbox;
+/** An operation of any kind. A query or a mutation has one result. */
+interface Active {
+  readonly id: string;
+  isWriting?: boolean;
+  subscription?: Subscription;
+}
 
-  readonly #http: IncomingMessage;
+/** One client's WebSocket or event stream, with its operations. */
+export class Connection {
+  readonly outbox: Outbox;
+  /** Set it before the first operation. */
+  authorization: string | undefined;
+
+  readonly #host: LiveHost;
+  readonly #requestId: string;
   readonly #wire: Wire;
-  readonly #operations = new Map<string, LiveOperation>();
-  readonly #pings: NodeJS.Timeout;
-  #credentials: Credentials | undefined;
+  /** Unlike the request's id, this is not the client's to choose. */
+  readonly #name = String(++connections);
+  readonly #operations = new Map<string, Active>();
   #isAlive = true;
   #isLeaving = false;
 
-  constructor(
-    options: LiveOptions,
-    capacity: Capacity,
-    http: IncomingMessage,
-    requestId: string,
-    wire: Wire,
-  ) {
-    this.options = options;
-    this.capacity = capacity;
-    this.requestId = requestId;
-    this.mayWrite = wire.transport === 'websocket' || http.method === 'POST';
-    this.outbox = new Outbox(wire.stream, () => options.backPressure.countUntilDrain(http.socket));
-    this.#http = http;
+  constructor(host: LiveHost, requestId: string, wire: Wire) {
+    this.#host = host;
+    this.#requestId = requestId;
     this.#wire = wire;
+    this.outbox = new Outbox(wire.socket, host.backPressure);
+
     // A timer for each connection spreads the pings over time.
-    this.#pings = setInterval(() => this.#ping(), options.settings.subscriptions.pingMs);
-    wire.stream.on('drain', () => this.heardFrom());
-  }
-
-  get isIdentified(): boolean {
-    return this.#credentials !== undefined;
-  }
-
-  identify(authorization: string | undefined): void {
-    this.#credentials = new Credentials(this.options.authenticate, authorization, () => {
-      for (const operation of this.#operations.values()) operation.tokenChanged();
+    const { pingMs } = host.pipeline.options.settings.subscriptions;
+    const pings = setInterval(() => this.#ping(), pingMs);
+    const drained = (): void => {
+      this.heardFrom();
+      this.outbox.flush();
+    };
+    wire.socket.on('drain', drained);
+    wire.lifetime.once('close', () => {
+      this.#isLeaving = false;
+      clearInterval(pings);
+      for (const id of this.#operations.keys()) this.stop(id);
+      // The socket of an event stream may go on to serve other requests.
+      wire.socket.off('drain', drained);
+      host.backPressure.count(wire.socket);
     });
   }
 
@@ -76,22 +82,24 @@ export class Connection implements Client {
     return this.#operations.has(id);
   }
 
-  /** Call `identify` first. `admit` may refuse the operation before it is looked at. */
-  start(id: string, params: unknown, admit?: () => Promise<GraphQLError | undefined>): void {
+  start(id: string, prepare: (run: Run) => Promise<Prepared | Result>): void {
     // The client sends it again when it has reconnected.
     if (this.#isLeaving) return;
-    const operation = new LiveOperation(this, this.#credentials as Credentials, id);
-    const max = this.options.settings.subscriptions.perConnection;
+    const { pipeline } = this.#host;
+    const operation: Active = { id };
+    const max = pipeline.options.settings.subscriptions.perConnection;
     const actual = this.#operations.set(id, operation).size;
-    if (actual <= max) {
-      void operation.start(params, admit);
-      return;
+    const run = new Run(this.#requestId);
+    if (actual > max) {
+      const finding = `The connection would have ${actual} operations`;
+      const limit = { name: 'MAX_SUBSCRIPTIONS_PER_CONNECTION', max, actual } as const;
+      this.#finish(operation, run, refusal(exceeded(finding, limit)));
+    } else {
+      prepare(run)
+        .then((prepared) => this.#serve(operation, run, prepared))
+        .catch((err) => this.#finish(operation, run, pipeline.failure(err, run.id)));
     }
-    const finding = `The connection would have ${actual} operations`;
-    this.fail(operation, [
-      exceeded(finding, { name: 'MAX_SUBSCRIPTIONS_PER_CONNECTION', max, actual }),
-    ]);
-    if (this.outbox.size > max + MAX_UNSENT_REFUSALS) this.#drop('flooding');
+    if (this.outbox.size > max + MAX_UNSENT_ANSWERS) this.#drop('flooding');
   }
 
   /** The client wants no more of the operation. */
@@ -100,27 +108,6 @@ export class Connection implements Client {
     if (!operation) return;
     this.outbox.remove(operation);
     this.#end(operation);
-  }
-
-  next(operation: LiveOperation, payload: string): void {
-    const { sent, skipped } = this.options.metrics.live;
-    const replaced = this.outbox.put(operation, () => {
-      sent.inc();
-      this.#wire.next(operation.id, payload);
-    });
-    if (replaced) skipped.inc();
-  }
-
-  finish(operation: LiveOperation, payload: string): void {
-    this.#end(operation, () => {
-      this.#wire.next(operation.id, payload);
-      this.#wire.complete(operation.id);
-    });
-  }
-
-  fail(operation: LiveOperation, errors: readonly GraphQLFormattedError[]): void {
-    for (const { extensions } of errors) this.options.metrics.observeError(extensions);
-    this.#end(operation, () => this.#wire.error(operation.id, toBytes(errors)));
   }
 
   heardFrom(): void {
@@ -134,18 +121,55 @@ export class Connection implements Client {
     this.#leaveIfDone();
   }
 
-  close(): void {
-    this.#isLeaving = false;
-    clearInterval(this.#pings);
-    this.#credentials?.close();
-    for (const id of this.#operations.keys()) this.stop(id);
+  async #serve(operation: Active, run: Run, prepared: Prepared | Result): Promise<void> {
+    if (this.#operations.get(operation.id) !== operation) return;
+    if (!('operation' in prepared)) return this.#finish(operation, run, prepared);
+    const { authorization } = this;
+    if (prepared.operation.isSubscription) {
+      operation.subscription = new Subscription(this.#host, prepared, {
+        requestId: run.id,
+        connection: this.#name,
+        authorization,
+        next: (payload) => this.#next(operation, payload),
+        fail: (result) => this.#finish(operation, run, result),
+      });
+      return operation.subscription.start();
+    }
+    operation.isWriting = prepared.operation.isMutation;
+    const answer = (): Promise<Result> => this.#host.pipeline.answer(prepared, run, authorization);
+    this.#finish(operation, run, await inOperationSpan(run, context.active(), answer));
   }
 
-  #end(operation: LiveOperation, lastMessage?: () => void): void {
+  #next(operation: Active, payload: string): void {
+    const { sent, skipped } = this.#host.pipeline.options.metrics.live;
+    const write = (): void => {
+      sent.inc();
+      this.#wire.next(operation.id, payload);
+    };
+    if (this.outbox.put(operation, write, payload.length)) skipped.inc();
+  }
+
+  #finish(operation: Active, run: Run, result: Result): void {
+    const { pipeline } = this.#host;
+    // A subscription is no request, however it ends.
+    if (operation.subscription) pipeline.options.metrics.observeErrors(result.errors);
+    else pipeline.record(run, result.errors);
     if (this.#operations.get(operation.id) !== operation) return;
-    this.#operations.delete(operation.id);
-    operation.stop();
-    if (lastMessage) this.outbox.put(operation, lastMessage);
+
+    const payload = pipeline.serialize(result, run.extensions);
+    const { id } = operation;
+    const answer = (): void => {
+      this.#wire.next(id, payload);
+      this.#wire.complete(id);
+    };
+    const refuse = (): void => this.#wire.error(id, result.errors);
+    this.outbox.put(operation, result.data ? answer : refuse, payload.length);
+    this.#end(operation);
+  }
+
+  #end({ id, subscription }: Active): void {
+    this.#operations.delete(id);
+    subscription?.stop();
     this.#leaveIfDone();
   }
 
@@ -156,19 +180,16 @@ export class Connection implements Client {
   }
 
   #ping(): void {
-    if (!this.#isAlive) {
-      this.#drop('silent');
-      return;
-    }
-    this.outbox.put('ping', () => this.#wire.ping());
-    this.#isAlive = !this.#wire.hasPongs && !this.#wire.stream.writableNeedDrain;
+    const { hasPongs, socket } = this.#wire;
+    const hasReadAll = !hasPongs && socket.writableLength === 0;
+    if (this.#isAlive || hasReadAll) this.outbox.put('ping', () => this.#wire.ping());
+    else this.#drop('silent');
+    this.#isAlive = hasReadAll;
   }
 
-  /** With a reset, so that the kernel frees its buffers too. */
   #drop(reason: DropReason): void {
-    const { socket } = this.#http;
-    if (socket.destroyed) return;
-    this.options.metrics.live.dropped.inc({ reason });
-    socket.resetAndDestroy();
+    const { socket } = this.#wire;
+    if (!socket.destroyed) this.#host.pipeline.options.metrics.live.dropped.inc({ reason });
+    this.#host.backPressure.drop(socket);
   }
 }

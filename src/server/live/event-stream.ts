@@ -1,17 +1,16 @@
 /** GraphQL over Server-Sent Events, in graphql-sse's "distinct connections" mode. */
-import type { GraphQLRequest } from '../graphql/request.ts';
-import { addCorsHeaders, PRIVATE } from '../graphql/respond.ts';
+import { serialize } from '../graphql/result.ts';
+import type { ServeEvents } from '../http/handler.ts';
 import { REQUEST_ID } from '../http/request-id.ts';
+import { addCorsHeaders, PRIVATE } from '../http/respond.ts';
 import type { Connections } from './connections.ts';
 
-/** Takes over the request's response. */
-export type ServeEvents = (request: GraphQLRequest, params: unknown) => void;
-
 export function serveEvents(connections: Connections): ServeEvents {
-  const { corsOrigins } = connections.options.settings;
+  const { corsOrigins } = connections.pipeline.options.settings;
 
-  return ({ http, response, id }, params) => {
-    if (http.socket.destroyed) return;
+  return ({ http, response, id }, prepared) => {
+    const { socket } = http;
+    if (socket.destroyed) return;
     const headers = [
       ...[REQUEST_ID, id],
       ...['content-type', 'text/event-stream; charset=utf-8'],
@@ -23,7 +22,11 @@ export function serveEvents(connections: Connections): ServeEvents {
     response.writeHead(200, headers).flushHeaders();
 
     const write = (text: string): void => {
-      if (!response.writableEnded) response.write(text, 'latin1');
+      if (response.writableEnded) return;
+      // Node would otherwise hold the bytes for a tick, and they would count as unsent.
+      socket.cork();
+      response.write(text, 'latin1');
+      socket.uncork();
     };
     const next = (payload: string): void => write(`event: next\ndata: ${payload}\n\n`);
     const complete = (): void => {
@@ -31,21 +34,22 @@ export function serveEvents(connections: Connections): ServeEvents {
       write('event: complete\ndata:\n\n');
       response.end();
     };
-    const connection = connections.open(http, id, {
+    const connection = connections.open(id, {
       transport: 'sse',
-      stream: response,
+      socket,
+      lifetime: response,
       hasPongs: false,
       next: (_, payload) => next(payload),
       error(_, errors): void {
-        next(`{"errors":${errors}}`);
+        next(serialize({ errors }));
         complete();
       },
       complete,
       ping: () => write(':\n\n'),
       // Clients reconnect when a stream ends without `complete`.
-      goAway: () => response.end(() => http.socket.end()),
+      goAway: () => response.end(() => socket.end()),
     });
-    connection.identify(http.headers.authorization);
-    connection.start('', params);
+    connection.authorization = http.headers.authorization;
+    connection.start('', async () => prepared);
   };
 }

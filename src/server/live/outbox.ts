@@ -1,19 +1,22 @@
-import type { Writable } from 'node:stream';
+import type { Socket } from 'node:net';
+import type { BackPressure } from '../http/back-pressure.ts';
+
+/** About what the objects of a waiting message take. */
+const MESSAGE_BYTES = 512;
 
 /**
  * What a connection has yet to write. While the client reads too slowly, each sender keeps only its
- * latest message, and the senders take turns.
+ * latest message, and the senders take turns. Every unsent byte is counted by `backPressure`.
  */
 export class Outbox {
-  readonly #stream: Writable;
-  readonly #blocked: () => void;
-  readonly #waiting = new Map<unknown, () => void>();
+  readonly #socket: Socket;
+  readonly #backPressure: BackPressure;
+  readonly #waiting = new Map<unknown, { write(): void; bytes: number }>();
+  #bytes = 0;
 
-  /** `blocked` is called whenever a write fills the stream's buffer. */
-  constructor(stream: Writable, blocked: () => void) {
-    this.#stream = stream;
-    this.#blocked = blocked;
-    stream.on('drain', () => this.#flush());
+  constructor(socket: Socket, backPressure: BackPressure) {
+    this.#socket = socket;
+    this.#backPressure = backPressure;
   }
 
   get size(): number {
@@ -21,23 +24,27 @@ export class Outbox {
   }
 
   /** Returns whether the message took the place of an unsent one. */
-  put(sender: unknown, write: () => void): boolean {
-    const replaces = this.#waiting.has(sender);
-    this.#waiting.set(sender, write);
-    this.#flush();
-    return replaces;
+  put(sender: unknown, write: () => void, length = 0): boolean {
+    const replaced = this.#waiting.get(sender);
+    const bytes = MESSAGE_BYTES + length;
+    this.#waiting.set(sender, { write, bytes });
+    this.#bytes += bytes - (replaced?.bytes ?? 0);
+    this.flush();
+    return replaced !== undefined;
   }
 
   remove(sender: unknown): void {
+    this.#bytes -= this.#waiting.get(sender)?.bytes ?? 0;
     this.#waiting.delete(sender);
   }
 
-  #flush(): void {
-    for (const [sender, write] of this.#waiting) {
-      if (this.#stream.writableNeedDrain) return;
-      this.#waiting.delete(sender);
+  /** Call it when the socket has drained. */
+  flush(): void {
+    for (const [sender, { write }] of this.#waiting) {
+      if (this.#socket.writableNeedDrain) break;
+      this.remove(sender);
       write();
-      if (this.#stream.writableNeedDrain) this.#blocked();
     }
+    this.#backPressure.count(this.#socket, this.#bytes);
   }
 }

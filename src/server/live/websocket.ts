@@ -2,15 +2,15 @@
  * GraphQL over WebSocket, by graphql-ws's protocol. That package's own server would serialise a
  * result once for each subscriber, and queue it behind older ones, so only its parser is used.
  */
-import { type IncomingMessage, type Server, STATUS_CODES } from 'node:http';
-import type { Duplex } from 'node:stream';
-import type { GraphQLFormattedError } from 'graphql';
+import { randomUUID } from 'node:crypto';
+import type { IncomingMessage, Server } from 'node:http';
 import { CloseCode, handleProtocols, type Message, MessageType, parseMessage } from 'graphql-ws';
 import { type ServerOptions, type WebSocket, WebSocketServer } from 'ws';
 import { toBytes } from '../compiler/json.ts';
-import { badRequest, INTERNAL_ERROR } from '../graphql/errors.ts';
-import { PLAIN_JSON } from '../graphql/media-types.ts';
+import { badRequest } from '../graphql/errors.ts';
+import { type Result, refusal } from '../graphql/result.ts';
 import { requestIdOf } from '../http/request-id.ts';
+import { refuseOnSocket } from '../http/server.ts';
 import type { RateLimit } from '../limits/rate.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { Connections } from './connections.ts';
@@ -21,14 +21,13 @@ const CLOSE_TIMEOUT_MS = 1_000;
 const GOING_AWAY = 1001;
 const MAX_ID_LENGTH = 256;
 
-type Refusal = [status: number, error: GraphQLFormattedError];
-
 export function acceptWebSockets(
   server: Server,
   connections: Connections,
   rateLimit: RateLimit | undefined,
 ): void {
-  const { settings, metrics, logBug } = connections.options;
+  const { pipeline } = connections;
+  const { settings, metrics } = pipeline.options;
   const sockets = new WebSocketServer({
     noServer: true,
     clientTracking: false,
@@ -39,31 +38,28 @@ export function acceptWebSockets(
     closeTimeout: CLOSE_TIMEOUT_MS,
   } as ServerOptions);
 
-  async function check(http: IncomingMessage): Promise<Refusal | undefined> {
+  async function check(http: IncomingMessage): Promise<Result | undefined> {
     if (!/^\/graphql\/?(\?|$)/.test(http.url ?? '')) {
-      return [404, badRequest('WebSockets are served at /graphql.')];
+      return refusal(badRequest('WebSockets are served at /graphql.'), 404);
     }
     if (!isAllowed(http, settings.corsOrigins)) {
       const message = "The page's origin is not one of CORS_ORIGINS.";
-      return [403, { message, extensions: { code: 'FORBIDDEN' } }];
+      return refusal({ message, extensions: { code: 'FORBIDDEN' } }, 403);
     }
     if (!handleProtocols(http.headers['sec-websocket-protocol'] ?? '')) {
-      return [400, badRequest('Use the subprotocol graphql-transport-ws, as graphql-ws does.')];
+      return refusal(badRequest('Use the subprotocol graphql-transport-ws, as graphql-ws does.'));
     }
     const throttled = await rateLimit?.count(http);
-    return throttled && [429, throttled];
+    return throttled && refusal(throttled, 429);
   }
 
   server.on('upgrade', async (http, socket, head) => {
     // Node has taken its own listener off, and a reset is no news.
     socket.on('error', ignore);
-    const refusal = await check(http).catch((err): Refusal => {
-      logBug({ err }, 'A request failed');
-      return [500, INTERNAL_ERROR];
-    });
-    if (refusal) {
-      metrics.observeError(refusal[1].extensions);
-      refuse(socket, refusal);
+    const refused = await check(http).catch((err) => pipeline.failure(err));
+    if (refused) {
+      metrics.observeErrors(refused.errors);
+      refuseOnSocket(socket, refused);
     } else {
       sockets.handleUpgrade(http, socket, head, (ws) => serve(ws, http, connections, rateLimit));
     }
@@ -77,17 +73,24 @@ function serve(
   rateLimit: RateLimit | undefined,
 ): void {
   const send = (bytes: string): void => ws.send(Buffer.from(bytes, 'latin1'), { binary: false });
-  const connection = connections.open(http, requestIdOf(http), {
+  /** What the last ping said. Only a peer that reads can repeat it in its pong. */
+  let challenge: string | undefined;
+  let isInitialised = false;
+  const connection = connections.open(requestIdOf(http), {
     transport: 'websocket',
-    stream: http.socket,
+    socket: http.socket,
+    lifetime: http.socket,
     hasPongs: true,
     next: (id, payload) => send(`{"id":${toBytes(id)},"type":"next","payload":${payload}}`),
-    error: (id, errors) => send(`{"id":${toBytes(id)},"type":"error","payload":${errors}}`),
+    error: (id, errors) =>
+      send(`{"id":${toBytes(id)},"type":"error","payload":${toBytes(errors)}}`),
     complete: (id) => send(`{"id":${toBytes(id)},"type":"complete"}`),
-    ping: () => ws.ping(),
+    ping(): void {
+      challenge = randomUUID();
+      ws.ping(challenge);
+    },
     goAway: () => ws.close(GOING_AWAY, 'The server is shutting down. Reconnect.'),
   });
-  const admit = rateLimit && ((): ReturnType<RateLimit['count']> => rateLimit.count(http));
   const initTimer = setTimeout(
     () => ws.close(CloseCode.ConnectionInitialisationTimeout, 'No connection_init came.'),
     INIT_TIMEOUT_MS,
@@ -97,23 +100,27 @@ function serve(
   function receive(message: Message | undefined): [CloseCode, string] | undefined {
     switch (message?.type) {
       case MessageType.ConnectionInit:
-        if (connection.isIdentified) {
+        if (isInitialised) {
           return [CloseCode.TooManyInitialisationRequests, 'Send connection_init only once.'];
         }
         clearTimeout(initTimer);
-        connection.identify(authorizationIn(message.payload) ?? http.headers.authorization);
+        isInitialised = true;
+        connection.authorization = authorizationIn(message.payload) ?? http.headers.authorization;
         send('{"type":"connection_ack"}');
         return undefined;
       case MessageType.Subscribe:
-        if (!connection.isIdentified)
-          return [CloseCode.Unauthorized, 'Send connection_init first.'];
+        if (!isInitialised) return [CloseCode.Unauthorized, 'Send connection_init first.'];
         if (message.id.length > MAX_ID_LENGTH) {
           return [CloseCode.BadRequest, `An id may have ${MAX_ID_LENGTH} characters.`];
         }
         if (connection.has(message.id)) {
           return [CloseCode.SubscriberAlreadyExists, 'An operation with this id is under way.'];
         }
-        connection.start(message.id, message.payload, admit);
+        connection.start(message.id, async (run) => {
+          const throttled = await rateLimit?.count(http);
+          const sent = { method: 'POST', body: message.payload };
+          return throttled ? refusal(throttled) : connections.pipeline.prepare(sent, run);
+        });
         return undefined;
       case MessageType.Complete:
         connection.stop(message.id);
@@ -134,7 +141,7 @@ function serve(
     if (violation) ws.close(...violation);
   });
   ws.on('ping', (data) => connection.outbox.put('pong frame', () => ws.pong(data)));
-  ws.on('pong', () => connection.heardFrom());
+  ws.on('pong', (data) => String(data) === challenge && connection.heardFrom());
   // For a frame that is malformed or too large. `ws` closes the connection with the fitting code.
   ws.on('error', ignore);
   ws.on('close', () => clearTimeout(initTimer));
@@ -160,17 +167,6 @@ function isAllowed({ headers }: IncomingMessage, allowed: Settings['corsOrigins'
   const { origin, host } = headers;
   if (allowed === '*' || origin === undefined) return true;
   return [...allowed, `http://${host}`, `https://${host}`].includes(origin);
-}
-
-function refuse(socket: Duplex, [status, error]: Refusal): void {
-  const body = toBytes({ errors: [error] });
-  const head = [
-    `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
-    `content-type: ${PLAIN_JSON}`,
-    `content-length: ${body.length}`,
-    'connection: close',
-  ];
-  socket.end(`${head.join('\r\n')}\r\n\r\n${body}`, 'latin1', () => socket.destroy());
 }
 
 function ignore(): void {}

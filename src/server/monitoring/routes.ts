@@ -3,9 +3,9 @@ import type { FastifyInstance, onRequestAsyncHookHandler } from 'fastify';
 import { prometheusContentType } from 'prom-client';
 import type { CacheClient } from '../../cache/index.ts';
 import { takeSnapshot } from '../dashboard/index.ts';
-import { PRIVATE } from '../graphql/respond.ts';
+import { type Authenticate, errorOf, isCaller, type TokenError } from '../graphql/tokens.ts';
 import type { Drain } from '../http/drain.ts';
-import { type Authenticate, isCaller, type TokenError } from '../http/tokens.ts';
+import { PRIVATE } from '../http/respond.ts';
 import { type Report, toPrometheus } from './metrics/report.ts';
 
 const TOKEN_STATUS = { UNAUTHENTICATED: 401, FORBIDDEN: 403, UNAVAILABLE: 503 };
@@ -34,9 +34,9 @@ export async function monitoringRoutes(
     reply.header('cache-control', PRIVATE);
     const token = await authenticate(request.headers.authorization);
     if (isCaller(token) && token.readsMetrics) return undefined;
-    const { code, message } = isCaller(token) ? NO_SCOPE : token;
-    reply.code(TOKEN_STATUS[code]).header('www-authenticate', 'Bearer');
-    return reply.send({ errors: [{ message, extensions: { code } }] });
+    const error = isCaller(token) ? NO_SCOPE : token;
+    reply.code(TOKEN_STATUS[error.code]).header('www-authenticate', 'Bearer');
+    return reply.send({ errors: [errorOf(error)] });
   };
   app.get('/dashboard/data', { onRequest: requireToken }, () => takeSnapshot(cache, report));
   app.get('/metrics', { onRequest: requireToken }, (_request, reply) => {

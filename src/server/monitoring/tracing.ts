@@ -71,7 +71,8 @@ export function endSpan(run: Traced, errors?: readonly GraphQLFormattedError[]):
   if (!span?.isRecording()) return;
   const codes = errors?.map(({ extensions }) => extensions?.code);
   const fault = codes?.find((code) => FAULTS.includes(code));
-  if (operation) span.updateName(`${operation.type} ${operation.name ?? ''}`.trimEnd());
+  // Clients choose an operation's name, and backends expect a span to have one of few names.
+  if (operation) span.updateName(operation.type);
   if (fault) span.setStatus({ code: SpanStatusCode.ERROR });
   span.setAttributes({
     'graphql.operation.type': operation?.type,

@@ -1,8 +1,8 @@
 /** The audit log: one line for each mutation, whether it was done or refused. */
 import { GraphQLError, type GraphQLFieldResolver, type GraphQLSchema } from 'graphql';
 import { parseId } from '../../../catalog/index.ts';
-import type { RequestContext } from '../../graphql/request.ts';
-import { isCaller, KEYS_PENDING } from '../../http/tokens.ts';
+import type { RunContext } from '../../graphql/run.ts';
+import { isCaller } from '../../graphql/tokens.ts';
 import type { Logger } from './logger.ts';
 
 interface Args {
@@ -21,7 +21,7 @@ interface Payload {
   readonly userErrors?: readonly { readonly code: string }[];
 }
 
-type Resolve = GraphQLFieldResolver<unknown, RequestContext, Args>;
+type Resolve = GraphQLFieldResolver<unknown, RunContext, Args>;
 
 export function logMutations(schema: GraphQLSchema, logger: Logger): void {
   for (const field of Object.values(schema.getMutationType()?.getFields() ?? {})) {
@@ -31,10 +31,7 @@ export function logMutations(schema: GraphQLSchema, logger: Logger): void {
 
 function logged(mutation: string, resolve: Resolve, logger: Logger): Resolve {
   return async (source, args, context, info) => {
-    const { id: reqId, token, timedOut } = context.request;
-    // It is refused for now, and runs again once the token can be checked.
-    if (token === KEYS_PENDING) return resolve(source, args, context, info);
-
+    const { id: reqId, token, timedOut } = context.run;
     const log = (outcome: string, payload: Payload = {}): void => {
       const caller = isCaller(token) ? token.name : 'anonymous';
       const ids = idsOf(args, payload);

@@ -16,8 +16,8 @@ type ErrorExtensions = Readonly<Record<string, unknown>>;
 export interface Metrics {
   /** Call it once for each GraphQL request, on every path. It allocates nothing. */
   observeRequest(tier: RequestTier, durationMs: number, outcome?: Outcome): void;
-  /** Call it for each top-level error of a response, with its `extensions`. */
-  observeError(extensions: ErrorExtensions | undefined): void;
+  /** Call it with the top-level errors of each result. */
+  observeErrors(errors: readonly { readonly extensions?: ErrorExtensions }[] | undefined): void;
   readonly live: LiveMetrics;
   /** What this process has counted. */
   report(): Promise<Report>;
@@ -83,7 +83,9 @@ export function createMetrics({ cache, mysql, triggers }: MetricsSources): Metri
   return {
     observeRequest: (tier, durationMs, outcome = 'fresh') =>
       requests[tier].observe(durationMs, outcome),
-    observeError: (extensions) => errors.inc({ code: labelOf(extensions) }),
+    observeErrors(found): void {
+      if (found) for (const { extensions } of found) errors.inc({ code: labelOf(extensions) });
+    },
     live: liveMetrics(observed),
     async report(): Promise<Report> {
       const stats = cache.stats();

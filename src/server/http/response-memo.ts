@@ -5,14 +5,14 @@
  * while that receipt holds: the instance holds a lease, no write has touched those reads, and none
  * has expired. So the memo keeps the cache's promise without being told about writes.
  *
- * An entry never depends on a header. Responses that needed a token are not kept, and whatever else
+ * An entry never depends on a header. Private responses are not kept, and whatever else
  * headers decide (media type, CORS, 304) is worked out again for each response. Beside its body, an
  * entry keeps each compressed form that has been asked for.
  */
 import { LRUCache } from 'lru-cache';
 import type { Receipt } from '../../cache/index.ts';
-import { compress, type Encoding, isWorthCompressing } from '../http/compression.ts';
 import type { OperationLabel } from '../monitoring/tracing.ts';
+import { compress, type Encoding, isWorthCompressing } from './compression.ts';
 import type { Answer } from './respond.ts';
 
 interface Entry extends Answer {

@@ -10,6 +10,8 @@ import type { Settings } from '../settings/settings.ts';
 export interface Caller {
   /** For the log: a JWT's subject, or which static token it was. */
   readonly name: string;
+  /** Tells this token from every other. */
+  readonly digest: string;
   readonly rights: Rights;
   readonly readsMetrics: boolean;
   /** When a JWT expires, in milliseconds since 1970. */
@@ -22,13 +24,13 @@ export interface TokenError {
 }
 
 /** An error matters only where a token is needed. Public data is served whatever the header says. */
-export type TokenCheck = Caller | TokenError;
+export type Token = Caller | TokenError;
 
 /** With `waitForKeys` false, a JWT whose key has yet to be fetched gets `KEYS_PENDING` at once. */
 export type Authenticate = (
   authorization: string | undefined,
   waitForKeys?: boolean,
-) => Promise<TokenCheck>;
+) => Promise<Token>;
 
 const KEY_SERVER_TIMEOUT_MS = 3_000;
 /** How far the issuer's clock may be from ours, for `exp` and `nbf`. */
@@ -46,22 +48,18 @@ export const NO_KEYS: TokenError = {
 };
 export const KEYS_PENDING: TokenError = { ...NO_KEYS };
 
-export function isCaller(token: TokenCheck): token is Caller {
+export function isCaller(token: Token): token is Caller {
   return 'rights' in token;
 }
 
 /** Throws the error for the client, if the token is not good. */
-export function rightsOf(token: TokenCheck): Rights {
+export function rightsOf(token: Token): Rights {
   if (isCaller(token)) return token.rights;
-  throw new GraphQLError(token.message, { extensions: { code: token.code } });
+  throw errorOf(token);
 }
 
-/** The same for two tokens only if every operation answers both alike, refusals included. */
-export function rightsKey(token: TokenCheck): string {
-  if (!isCaller(token)) return token.message;
-  const { isAdmin, shopIds } = token.rights;
-  if (isAdmin) return 'admin';
-  return shopIds ? `owner of ${[...shopIds].sort().join()}` : 'no rights';
+export function errorOf({ message, code }: TokenError): GraphQLError {
+  return new GraphQLError(message, { extensions: { code } });
 }
 
 export function createAuthenticator(settings: Settings['auth'], warn: RepeatLog): Authenticate {
@@ -91,7 +89,12 @@ function staticCallers(
 ): { digest: Buffer; caller: Caller }[] {
   return (tokens ?? []).map((token, index) => ({
     digest: digest(token),
-    caller: { name: `${setting}#${index + 1}`, rights, readsMetrics: true },
+    caller: {
+      name: `${setting}#${index + 1}`,
+      digest: digest(token).toString('base64'),
+      rights,
+      readsMetrics: true,
+    },
   }));
 }
 
@@ -103,7 +106,7 @@ function createJwtVerifier(
   jwksUrl: string,
   { issuer, audience }: Settings['auth']['jwt'],
   warn: RepeatLog,
-): (token: string, waitForKeys: boolean) => Promise<TokenCheck> {
+): (token: string, waitForKeys: boolean) => Promise<Token> {
   const keys = createRemoteJWKSet(new URL(jwksUrl), { timeoutDuration: KEY_SERVER_TIMEOUT_MS });
   // A key that is at hand comes within this turn of the event loop. A fetch goes on regardless.
   const keysAtHand: JWTVerifyGetKey = (header, token) =>
@@ -117,7 +120,7 @@ function createJwtVerifier(
         requiredClaims: ['exp'],
         clockTolerance: CLOCK_TOLERANCE_SECONDS,
       });
-      return callerOf(payload);
+      return callerOf(payload, token);
     } catch (error) {
       if (error === KEYS_PENDING) return KEYS_PENDING;
       if (error instanceof errors.JWTExpired) return EXPIRED;
@@ -128,11 +131,12 @@ function createJwtVerifier(
   };
 }
 
-function callerOf(claims: JWTPayload): Caller {
+function callerOf(claims: JWTPayload, token: string): Caller {
   const scopes = scopesOf(claims);
   const isAdmin = scopes.includes('shops:write');
   return {
     name: `jwt:${claims.sub ?? claims.client_id ?? ''}`,
+    digest: digest(token).toString('base64'),
     rights: { isAdmin, shopIds: scopes.includes('shops:own') ? shopIdsOf(claims) : undefined },
     readsMetrics: isAdmin || scopes.includes('metrics:read'),
     expiresAt: claims.exp && claims.exp * 1000,

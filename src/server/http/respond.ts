@@ -1,34 +1,38 @@
 /**
- * Every response from `/graphql` is finished here, whether it comes from the memo, the fast path,
- * Apollo or a limit. So they all get the same headers, and each is counted once.
+ * Every response from `/graphql` is finished here, whether it comes from the memo, the pipeline or
+ * a limit. So they all get the same headers, and each is counted once.
  */
 import { createHash } from 'node:crypto';
-import type { BackPressure } from '../http/back-pressure.ts';
-import { type Compressible, compress, isWorthCompressing } from '../http/compression.ts';
-import type { Drain } from '../http/drain.ts';
-import { REQUEST_ID } from '../http/request-id.ts';
+import type { Pipeline } from '../graphql/pipeline.ts';
+import type { Result } from '../graphql/result.ts';
 import type { Logger } from '../monitoring/logging/index.ts';
-import type { Metrics } from '../monitoring/metrics/metrics.ts';
 import type { RequestTier } from '../monitoring/metrics/request-times.ts';
-import { endSpan } from '../monitoring/tracing.ts';
 import type { Settings } from '../settings/settings.ts';
+import type { BackPressure } from './back-pressure.ts';
+import { type Compressible, compress, isWorthCompressing } from './compression.ts';
+import type { Drain } from './drain.ts';
 import { PLAIN_JSON } from './media-types.ts';
-import type { GraphQLRequest } from './request.ts';
+import type { HttpRequest } from './request.ts';
+import { REQUEST_ID } from './request-id.ts';
 import { WriteBatch } from './write-batch.ts';
 
 export interface Answer extends Compressible {
   readonly status: number;
   /** The body as a byte string, which `compiler/json.ts` explains. */
   readonly bytes: string;
-  /** The headers that Apollo set, such as `Allow`. */
-  readonly headers?: ReadonlyMap<string, string>;
+  /** Default: the type of JSON that the client accepts. */
+  readonly type?: string;
+  readonly errors?: Result['errors'];
+  readonly isRefusal?: boolean;
   /** Set when the answer is first sent to a GET, so that a memo hit does not hash the body again. */
   etag?: string;
 }
 
-export type Respond = (request: GraphQLRequest, answer: Answer) => void;
+export type Respond = (request: HttpRequest, answer: Answer) => void;
 
 export const PRIVATE = 'private, no-store';
+/** A cache may keep the body, but must ask before each use. Fastly heeds only the `max-age`. */
+export const REVALIDATE = 'no-cache, max-age=0';
 
 /** The headers that a page of another origin may read. */
 export const EXPOSED_HEADERS = 'cache-status, etag, retry-after, x-request-id';
@@ -44,19 +48,20 @@ const CACHE_STATUS: Readonly<Record<RequestTier | 'mutation', string>> = {
 };
 
 export function createResponder(
-  { corsOrigins, compression }: Pick<Settings, 'corsOrigins' | 'compression'>,
+  pipeline: Pipeline,
   drain: Drain,
   backPressure: BackPressure,
-  metrics: Metrics,
   logger: Logger,
 ): Respond {
-  function send(request: GraphQLRequest, answer: Answer): void {
+  const { corsOrigins, compression } = pipeline.options.settings;
+
+  function send(request: HttpRequest, answer: Answer): void {
     const { http, response, id, tier } = request;
     const cacheStatus = CACHE_STATUS[request.isMutation && tier === 'mysql' ? 'mutation' : tier];
     // Node writes a flat list of names and values faster than an object.
     const headers = [REQUEST_ID, id, 'cache-status', cacheStatus];
     addCorsHeaders(headers, corsOrigins, http.headers.origin);
-    addErrorHeaders(headers, request, answer);
+    if (answer.errors) addErrorHeaders(headers, request, answer);
     const etag = addCachingHeaders(headers, request, answer);
     const isCompressible = compression && isWorthCompressing(answer);
     addVary(headers, corsOrigins !== '*', etag !== undefined, isCompressible);
@@ -65,7 +70,7 @@ export function createResponder(
     if (etag !== undefined && matchesEtag(http.headers['if-none-match'], etag)) {
       response.writeHead(304, headers).end();
     } else {
-      const type = answer.headers?.get('content-type') ?? request.accepted.mediaType ?? PLAIN_JSON;
+      const type = answer.type ?? request.accepted.mediaType ?? PLAIN_JSON;
       const encoding = isCompressible ? request.encoding : undefined;
       const bytes = encoding ? compress(answer, encoding) : answer.bytes;
       if (encoding) headers.push('content-encoding', encoding);
@@ -73,13 +78,12 @@ export function createResponder(
       response.writeHead(answer.status, headers).end(bytes, 'latin1');
     }
     backPressure.countUnsent(response);
-    endSpan(request, request.errors);
-
-    const durationMs = performance.now() - request.startedAtMs;
-    metrics.observeRequest(tier, durationMs, request.outcome);
-    for (const { extensions } of request.errors ?? []) metrics.observeError(extensions);
+    pipeline.record(request, answer.errors);
     const by = request.usedApollo ? 'apollo' : 'fast-path';
-    logger.debug({ reqId: id, by, tier, durationMs }, 'Answered');
+    logger.debug(
+      { reqId: id, by, tier, durationMs: performance.now() - request.startedAtMs },
+      'Answered',
+    );
   }
 
   const batch = new WriteBatch();
@@ -103,9 +107,9 @@ function addVary(headers: string[], origin: boolean, accept: boolean, encoding: 
   headers.push('vary', names.filter(Boolean).join(', '));
 }
 
-function addErrorHeaders(headers: string[], { errors }: GraphQLRequest, answer: Answer): void {
-  const allow = answer.headers?.get('allow');
-  if (allow) headers.push('allow', allow);
+function addErrorHeaders(headers: string[], { http }: HttpRequest, answer: Answer): void {
+  const { status, errors } = answer;
+  if (status === 405) headers.push('allow', http.method === 'GET' ? 'POST' : 'GET, POST');
   const retryAfterMs = errors?.reduce(
     (longest, { extensions }) => Math.max(longest, Number(extensions?.retryAfterMs ?? 0)),
     0,
@@ -116,21 +120,16 @@ function addErrorHeaders(headers: string[], { errors }: GraphQLRequest, answer: 
 /** Says what browsers and CDNs may keep. Returns the ETag, if the response has one. */
 function addCachingHeaders(
   headers: string[],
-  { http, neededToken }: GraphQLRequest,
+  { http, isPrivate }: HttpRequest,
   answer: Answer,
 ): string | undefined {
-  const isGet = http.method === 'GET';
-  const fromApollo = answer.headers?.get('cache-control');
-  if (neededToken) headers.push('cache-control', PRIVATE);
-  else if (isGet && answer.status !== 200) headers.push('cache-control', 'no-store');
-  else if (fromApollo) headers.push('cache-control', fromApollo);
-  else if (isGet) {
-    answer.etag ??= etagOf(answer.bytes);
-    // They may keep the body but must revalidate before each use, so it is never out of date.
-    headers.push('etag', answer.etag, 'cache-control', 'no-cache');
-    return answer.etag;
-  }
-  return undefined;
+  if (isPrivate) headers.push('cache-control', PRIVATE);
+  if (isPrivate || http.method !== 'GET') return undefined;
+  headers.push('cache-control', answer.isRefusal ? 'no-store' : REVALIDATE);
+  if (answer.isRefusal) return undefined;
+  answer.etag ??= etagOf(answer.bytes);
+  headers.push('etag', answer.etag);
+  return answer.etag;
 }
 
 /** Weak, because the same body goes out under two media types, and in three encodings. */

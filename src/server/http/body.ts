@@ -4,11 +4,10 @@ import { exceeded } from '../limits/exceeded.ts';
 
 const JSON_TYPE = /^application\/json\s*(;|$)/i;
 
-/** The body of a GET is ignored. */
+/** The body of a GET is ignored, but not a type that it claims for one. */
 export function hasBody({ method, headers }: IncomingMessage): boolean {
-  if (method === 'GET') return false;
-  const length = Number(headers['content-length']);
-  return length > 0 || 'content-type' in headers || 'transfer-encoding' in headers;
+  const hasBytes = Number(headers['content-length']) > 0 || 'transfer-encoding' in headers;
+  return 'content-type' in headers || (hasBytes && method !== 'GET');
 }
 
 export function isJson({ headers }: IncomingMessage): boolean {
