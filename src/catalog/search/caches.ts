@@ -2,13 +2,16 @@
  * The caches of a text search, one for each step, so that a write repeats only the step that it
  * changes. There is no limit to the number of distinct searches, so each has a small LRU of its own.
  */
-import type { Cache } from '../../cache/index.ts';
+import type { Cache, Dependency } from '../../cache/index.ts';
 import type { Db } from '../../db/index.ts';
 import type { Criteria } from '../lists/filters.ts';
 import { DERIVED_TAG, tagsOf } from '../lists/tags.ts';
 import type { CatalogCacheOptions, DefineCache } from '../store/define-cache.ts';
-import { type CandidateSearch, type Candidates, pickCandidates } from './candidates.ts';
+import { type CandidateSearch, type Candidates, isComplete, pickCandidates } from './candidates.ts';
+import { ANY_TERMS, onTerms } from './changes.ts';
 import { type Found, findMatches, type TextSearch } from './find.ts';
+import { isInSet } from './match.ts';
+import { distanceTo } from './query.ts';
 import type { Standing } from './rank.ts';
 import { selectStandings } from './statements.ts';
 
@@ -59,6 +62,30 @@ export function defineSearchCaches(define: DefineCache): SearchCaches {
       ],
     }),
   };
+}
+
+/** It follows every term that could satisfy a word, and not only those that were found to. */
+export function foundDependency({ query, types }: TextSearch, found?: Found | null): Dependency {
+  if (!found) return ANY_TERMS;
+  const { least, isLenient, candidates } = found;
+  const leniencies = isLenient ? ([undefined, 'start', 'short'] as const) : [undefined];
+  const words = query.words.map(
+    (word) => (term: string) =>
+      (types.byTypeTerm.get(term) ?? [term]).some((text) =>
+        leniencies.some((leniency) => distanceTo(word, text, leniency) !== undefined),
+      ),
+  );
+  const isSample = !candidates || !isComplete(candidates);
+  return onTerms({ words, least, ranked: candidates?.ids, isSample, isLenient });
+}
+
+export function candidatesDependency(
+  search: CandidateSearch,
+  picked?: Candidates | null,
+): Dependency {
+  if (!picked) return ANY_TERMS;
+  const words = search.words.map(isInSet);
+  return onTerms({ words, least: search.least, ranked: picked.ids, isSample: !isComplete(picked) });
 }
 
 function inTurn<K, V>(select: (db: Db, key: K) => Promise<V>): CatalogCacheOptions<K, V>['load'] {

@@ -22,6 +22,14 @@ export interface TermMatch {
 /** A few matches are listed. */
 export type Match = TermMatch | { readonly ids: readonly number[] };
 
+export function hasPrefix(term: string, { prefixes }: Pick<TermSet, 'prefixes'>): boolean {
+  return prefixes.some((prefix) => term.startsWith(prefix));
+}
+
+export function isInSet(set: TermSet): (term: string) => boolean {
+  return (term) => set.terms.includes(term) || hasPrefix(term, set);
+}
+
 /** The match as a condition on `shops`. */
 export function isMatch(match: Match): SQL {
   if ('ids' in match) return sql.raw(match.ids.length > 0 ? `shops.id in (${match.ids})` : 'false');

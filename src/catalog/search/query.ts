@@ -1,7 +1,7 @@
 /** What a search's text asks for: for each of its words, the terms that would satisfy it. */
 import { createHash } from 'node:crypto';
 import type { ShopType } from '../shop-types/model.ts';
-import type { TermSet } from './match.ts';
+import { hasPrefix, type TermSet } from './match.ts';
 import { isWord, pinyinTerm, termsOfText, typeTerm, wholeNameTerm } from './terms.ts';
 import { mayBePinyin } from './text/chinese.ts';
 import { ARTICLE, otherForms } from './text/spellings.ts';
@@ -83,10 +83,6 @@ export function distanceTo(word: TypedWord, term: string, leniency?: Leniency): 
   if (word.otherForms.includes(term) || hasPrefix(term, word)) return INEXACT;
   if (!isWord(term) || !isCorrectable(word.text)) return undefined;
   return endsCompound(word.text, term) ? INEXACT : countTypos(word.text, term, leniency);
-}
-
-export function hasPrefix(term: string, { prefixes }: Pick<TermSet, 'prefixes'>): boolean {
-  return prefixes.some((prefix) => term.startsWith(prefix));
 }
 
 /** The terms of the types' names. Shops store only their type's id, so these are matched here. */

@@ -6,7 +6,8 @@
 import type { Position } from '../lists/search.ts';
 import type { Shop } from '../shops/model.ts';
 import { distanceMeters, type Point } from '../values/geography.ts';
-import { hasPrefix, INEXACT, MAX_WORDS, type Query, type QueryWord } from './query.ts';
+import { hasPrefix } from './match.ts';
+import { INEXACT, MAX_WORDS, type Query, type QueryWord } from './query.ts';
 import { isOfName, isWholeName, type Terms, wholeNameTerm } from './terms.ts';
 import { ARTICLE } from './text/spellings.ts';
 

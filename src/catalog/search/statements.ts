@@ -18,7 +18,7 @@ import type { Terms } from './terms.ts';
 const { raw } = sql;
 const BY_TERM = 'search_terms force index (by_term)';
 const SHOP_ID = 'search_terms.shop_id';
-const WITH_SHOPS = `straight_join shops force index (primary) on shops.id = ${SHOP_ID}`;
+const SHOP = `shops force index (primary) on shops.id = ${SHOP_ID}`;
 const IN_TIER_ORDER = `tier, term, ${SHOP_ID}`;
 
 /** How many rows each set has, up to the limit. */
@@ -83,7 +83,9 @@ export interface Picked {
 /** Starts from the rows of some terms. A shop that has several of them comes several times. */
 export function selectByTerms(db: Db, start: TermSet, wanted: Wanted): Promise<Picked[]> {
   const { listed, criteria, near } = wanted;
-  const from = `${BY_TERM} ${near || Object.keys(criteria).length > 0 ? WITH_SHOPS : ''}`;
+  // Without a filter, which shops are taken must not depend on whether their rows are there.
+  const forDistance = near ? `left join ${SHOP}` : '';
+  const from = `${BY_TERM} ${Object.keys(criteria).length > 0 ? `straight_join ${SHOP}` : forDistance}`;
   const where = `${hasTerm(start)} and ${listed ? isAmongThoseWith(SHOP_ID, listed) : 'true'}`;
   return pick(db, SHOP_ID, `${from} where ${where}`, IN_TIER_ORDER, wanted);
 }
