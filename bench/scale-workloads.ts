@@ -1,6 +1,6 @@
 /** What `scale.ts` asks. Each sample of a workload asks about another shop, or starts from one. */
 import { encodeCursor } from '../src/catalog/lists/cursor.ts';
-import { SHOP_ORDERS } from '../src/catalog/lists/search.ts';
+import { SHOP_ORDERS } from '../src/catalog/lists/orders.ts';
 import type { shops } from '../src/db/index.ts';
 
 export type ShopRow = typeof shops.$inferSelect;

@@ -7,7 +7,7 @@ import Fastify from 'fastify';
 import { Redis } from 'ioredis';
 import mercurius from 'mercurius';
 import mercuriusCache, { type MercuriusCacheOptions } from 'mercurius-cache';
-import { ORDERINGS, type Order, SHOP_ORDERS } from '../../src/catalog/lists/search.ts';
+import { ORDERINGS, type Order, SHOP_ORDERS } from '../../src/catalog/lists/orders.ts';
 import {
   type Page,
   type PageArguments,

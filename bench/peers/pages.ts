@@ -2,7 +2,7 @@
 import DataLoader from 'dataloader';
 import type { ResultSetHeader, RowDataPacket } from 'mysql2/promise';
 import { decodeCursor, encodeCursor } from '../../src/catalog/lists/cursor.ts';
-import { ORDERINGS, type Order } from '../../src/catalog/lists/search.ts';
+import { ORDERINGS, type Order } from '../../src/catalog/lists/orders.ts';
 import { pool, type Shop, toShop } from './shops.ts';
 
 const PAGE_SIZE = 20;

@@ -1,6 +1,6 @@
 /** The pages that visitors browse: every order, of all shops and of each type. */
 import pLimit from 'p-limit';
-import { SHOP_ORDERS } from '../../src/catalog/lists/search.ts';
+import { SHOP_ORDERS } from '../../src/catalog/lists/orders.ts';
 import { send } from '../load/client.ts';
 import { body } from '../load/trace.ts';
 import { type Random, zipf } from '../support/random.ts';

@@ -11,7 +11,7 @@ import type { Receipt } from '../../src/cache/index.ts';
 import { triggers } from '../../src/catalog/index.ts';
 import { decodeCursor, encodeCursor } from '../../src/catalog/lists/cursor.ts';
 import { readFilter } from '../../src/catalog/lists/filters.ts';
-import { type Search, SHOP_ORDERS } from '../../src/catalog/lists/search.ts';
+import { type Search, SHOP_ORDERS } from '../../src/catalog/lists/orders.ts';
 import { selectCounts, selectRankings } from '../../src/catalog/lists/statements.ts';
 import { toColumns } from '../../src/catalog/shops/model.ts';
 import { type Db, shops } from '../../src/db/index.ts';

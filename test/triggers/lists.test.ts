@@ -7,7 +7,7 @@ import { buildSchema, type GraphQLInputObjectType, type GraphQLObjectType } from
 import { createConnection } from 'mysql2/promise';
 import { expect, it, onTestFinished } from 'vitest';
 import { triggers } from '../../src/catalog/index.ts';
-import { SHOP_ORDERS } from '../../src/catalog/lists/search.ts';
+import { SHOP_ORDERS } from '../../src/catalog/lists/orders.ts';
 import { SHOP_FIELDS } from '../../src/catalog/shops/fields.ts';
 import { createFleet, range } from '../support/catalog.ts';
 

@@ -14,7 +14,7 @@ import { type Cluster, type ClusterRequest, selectClusters } from './clusters.ts
 import { countKey, listKey } from './common.ts';
 import { type FacetRequest, facetTags, selectFacet, type ValueCount } from './facets.ts';
 import type { Criteria } from './filters.ts';
-import { ORDERINGS, type Ranking, type Search } from './search.ts';
+import { ORDERINGS, type Ranking, type Search } from './orders.ts';
 import { selectCounts, selectRankings } from './statements.ts';
 import { tagsOf } from './tags.ts';
 

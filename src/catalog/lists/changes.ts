@@ -17,7 +17,7 @@ import {
   type Ranking,
   type Search,
   SHOP_ORDERS,
-} from './search.ts';
+} from './orders.ts';
 
 export interface ShopChange {
   readonly id: number;

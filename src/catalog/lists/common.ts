@@ -5,7 +5,7 @@
  */
 import { parseId } from '../values/ids.ts';
 import type { Criteria } from './filters.ts';
-import { type Order, type Search, SHOP_ORDERS } from './search.ts';
+import { type Order, type Search, SHOP_ORDERS } from './orders.ts';
 
 /** Ten pages of the default size, or two of the largest, and one shop to show that more follow. */
 export const HEAD_LENGTH = 201;

@@ -3,13 +3,13 @@ import { readShopType, readShopTypes } from '../shop-types/reads.ts';
 import type { Shop } from '../shops/model.ts';
 import { type Awaitable, andThen } from '../store/reader.ts';
 import { distanceMeters } from '../values/geography.ts';
-import { readPageSize } from './arguments.ts';
+import { readPageSize } from '../values/arguments.ts';
 import { affectsRanking, type ShopChange } from './changes.ts';
 import { HEAD_LENGTH, headOf, isCommon } from './common.ts';
 import { decodeCursor } from './cursor.ts';
 import type { Facet, FacetRequest, ValueCount } from './facets.ts';
 import type { Criteria } from './filters.ts';
-import type { Order, Position, Ranking, Search } from './search.ts';
+import type { Order, Position, Ranking, Search } from './orders.ts';
 
 export interface Page extends Ranking {
   readonly order: Order;

@@ -1,6 +1,6 @@
 /** A cursor holds a position, not a shop, so it still works after its shop changes or is deleted. */
 import { badInput } from '../graphql/errors.ts';
-import type { Order, Position } from './search.ts';
+import type { Order, Position } from './orders.ts';
 
 const CURSOR = /^([A-Z_]+):(-?\d{1,15}):(\d{1,16})$/;
 

@@ -18,7 +18,7 @@ import { type Box, boxAround, type Circle, isInBox } from '../values/geography.t
 import { distinctIds, parseId } from '../values/ids.ts';
 import { toCents } from '../values/money.ts';
 import { money, text } from '../values/rules.ts';
-import { checked, readBox, readCircle } from './arguments.ts';
+import { checked, readBox, readCircle } from '../values/arguments.ts';
 import { inBox, millimetresFrom } from './location-sql.ts';
 
 interface Filter<Argument, Value> {

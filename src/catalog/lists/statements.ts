@@ -4,7 +4,7 @@ import { type Db, shops } from '../../db/index.ts';
 import { isCommon } from './common.ts';
 import { type Criteria, matching } from './filters.ts';
 import { millimetresFrom } from './location-sql.ts';
-import { comparePositions, ORDERINGS, type Position, type Ranking, type Search } from './search.ts';
+import { comparePositions, ORDERINGS, type Position, type Ranking, type Search } from './orders.ts';
 
 export async function selectRankings(db: Db, searches: readonly Search[]): Promise<Ranking[]> {
   const rows = await union<{ part: number; rank: number | string; id: number }>(

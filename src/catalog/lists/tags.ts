@@ -13,7 +13,7 @@ import type { TriggerTable } from '../../cache/index.ts';
 import type { ShopField } from '../shops/fields.ts';
 import { columnsOf, type Shop, shopColumns } from '../shops/model.ts';
 import { type Criteria, type Dependency, FILTERED_FIELDS, fieldsFilteredBy } from './filters.ts';
-import { ORDERINGS, type Order } from './search.ts';
+import { ORDERINGS, type Order } from './orders.ts';
 
 /** Logged whenever shops are derived, whatever their group. */
 export const DERIVED_TAG = 'shops:derived';

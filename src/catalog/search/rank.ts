@@ -3,7 +3,7 @@
  * is first the shop's relevance, which only its terms decide, and then its standing, which changes
  * with every sale.
  */
-import type { Position } from '../lists/search.ts';
+import type { Position } from '../lists/orders.ts';
 import type { Shop } from '../shops/model.ts';
 import { distanceMeters, type Point } from '../values/geography.ts';
 import { hasPrefix } from './match.ts';

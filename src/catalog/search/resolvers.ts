@@ -1,7 +1,7 @@
 /** The queries that take a text. */
 import type { QueryResolvers } from '../generated/resolvers.ts';
 import type { CatalogContext } from '../graphql/context.ts';
-import { readBox, readPoint } from '../lists/arguments.ts';
+import { readBox, readPoint } from '../values/arguments.ts';
 import type { Cluster } from '../lists/clusters.ts';
 import { Connection } from '../lists/connection.ts';
 import { type Criteria, readFilter } from '../lists/filters.ts';

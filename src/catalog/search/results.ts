@@ -1,10 +1,10 @@
 /** What a text finds among the shops of a list, in one request. It reads only what that selects. */
 import { maxLengthOf, shops } from '../../db/index.ts';
 import type { CatalogContext } from '../graphql/context.ts';
-import { checked } from '../lists/arguments.ts';
+import { checked } from '../values/arguments.ts';
 import type { TextMatches } from '../lists/connection.ts';
 import type { Criteria } from '../lists/filters.ts';
-import { comparePositions, type Position, type Ranking } from '../lists/search.ts';
+import { comparePositions, type Position, type Ranking } from '../lists/orders.ts';
 import { readShopTypes } from '../shop-types/reads.ts';
 import { type Awaitable, andThen } from '../store/reader.ts';
 import type { Point } from '../values/geography.ts';

@@ -2,7 +2,7 @@ import { READ_RIGHTS } from '../access/rights.ts';
 import type { MutationResolvers, QueryResolvers, ShopResolvers } from '../generated/resolvers.ts';
 import type { CatalogContext } from '../graphql/context.ts';
 import { hoursFields } from '../hours/resolvers.ts';
-import { readPoint } from '../lists/arguments.ts';
+import { readPoint } from '../values/arguments.ts';
 import { readShopType } from '../shop-types/reads.ts';
 import { type Awaitable, andThen } from '../store/reader.ts';
 import { distanceMeters } from '../values/geography.ts';

@@ -2,8 +2,8 @@
 
 import type { BoundsInput, PointInput } from '../generated/graphql.ts';
 import { badInput } from '../graphql/errors.ts';
-import { type Box, type Circle, type Point, pointRules } from '../values/geography.ts';
-import { between, type Rule } from '../values/rules.ts';
+import { type Box, type Circle, type Point, pointRules } from './geography.ts';
+import { between, type Rule } from './rules.ts';
 
 const MAX_PAGE_SIZE = 100;
 const MAX_RADIUS_METERS = 100_000;
