@@ -3,11 +3,12 @@ import { mkdir, readFile, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { gql } from '@apollo/client';
 import { execa } from 'execa';
-import { beforeAll, expect, it, onTestFinished, vi } from 'vitest';
+import relay from 'relay-runtime';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import WebSocket from 'ws';
 import { packagePath } from '../../src/package-root.ts';
 import { RENAME } from '../server/helpers.ts';
-import { startTestServer } from '../support/server.ts';
+import { startTestServer, type TestServer } from '../support/server.ts';
 import { scratchDirectory } from '../support/servers.ts';
 
 let project: string;
@@ -17,9 +18,9 @@ async function put(path: string, text: string) {
   await writeFile(join(project, path), text);
 }
 
-async function codeUnder(heading: string, path = 'docs/clients.md') {
+async function codeUnder(heading: string, path = 'docs/clients.md', block = 0) {
   const page = await readFile(packagePath(path), 'utf8');
-  return page.split(`## ${heading}\n`)[1].split(/```\w*\n/)[1];
+  return page.split(`## ${heading}\n`)[1].split(/```\w*\n/)[1 + 2 * block];
 }
 
 beforeAll(async () => {
@@ -27,7 +28,14 @@ beforeAll(async () => {
   await put('package.json', '{ "type": "module" }');
   await mkdir(join(project, 'node_modules'));
   await symlink(packagePath(), join(project, 'node_modules/shopgraph'));
-  for (const name of ['@apollo', '@graphql-codegen', 'graphql', 'graphql-ws']) {
+  for (const name of [
+    '@apollo',
+    '@graphql-codegen',
+    'graphql',
+    'graphql-ws',
+    '@urql',
+    'relay-runtime',
+  ]) {
     await symlink(packagePath('node_modules', name), join(project, 'node_modules', name));
   }
 });
@@ -86,4 +94,110 @@ it("updates Apollo Client's cache from a subscription", async () => {
   onTestFinished(() => subscription.unsubscribe());
   await server.graphql(RENAME, { id: 1, name: 'Pushed' }, { token: true });
   await expect.poll(() => client.readQuery({ query }).shop.name).toBe('Pushed');
+});
+
+describe('a delete', () => {
+  const SHOPS = 'shops(first: 100) { edges { node { id location { latitude } vouchers { id } } } }';
+  const TYPES = 'shopTypes { id }';
+  let server: TestServer;
+
+  beforeAll(async () => {
+    server = await startTestServer({ shops: 8 });
+  });
+  afterAll(() => server?.close());
+
+  /** Each recipe gives a watched query's latest data, and a way to call a delete. */
+  const RECIPES = {
+    async 'Apollo Client'({ client }) {
+      let latest: unknown;
+      const watched = client.watchQuery({ query: gql(`{ ${SHOPS} ${TYPES} }`) });
+      const subscription = watched.subscribe(({ data }) => (latest = data));
+      onTestFinished(() => subscription.unsubscribe());
+      const remove = (type: string, id: string) =>
+        client.mutate({
+          mutation: gql(`mutation { gone: delete${type}(id: ${id}) { deletedId } }`),
+        });
+      return { latest: () => latest, remove };
+    },
+
+    async urql({ client }) {
+      let latest: unknown;
+      const watched = client.query(`{ ${SHOPS} ${TYPES} }`, {});
+      onTestFinished(watched.subscribe(({ data }) => (latest = data)).unsubscribe);
+      const remove = (type: string, id: string) =>
+        client.mutation(`mutation { gone: delete${type}(id: ${id}) { deletedId } }`, {});
+      return { latest: () => latest, remove };
+    },
+
+    async Relay({ environment }) {
+      const operations = [
+        `query appQuery { ${SHOPS.replace('100)', '100) @connection(key: "app_shops")')} ${TYPES} }`,
+        `mutation appShopMutation($id: ID!, $connections: [ID!]!) {
+          gone: deleteShop(id: $id) { deletedId @deleteEdge(connections: $connections) }
+        }`,
+        'mutation appShopTypeMutation($id: ID!) { deleteShopType(id: $id) { deletedId @deleteRecord } }',
+        'mutation appVoucherMutation($id: ID!) { deleteVoucher(id: $id) { deletedId @deleteRecord } }',
+      ];
+      await put('relay.config.json', await codeUnder('Relay', undefined, 1));
+      await put('src/app.ts', operations.map((text) => `graphql\`${text}\`;`).join('\n'));
+      await execa('relay-compiler', { cwd: project, preferLocal: true, localDir: packagePath() });
+      const compiled = async (name: string) =>
+        (await import(join(project, `src/__generated__/app${name}.graphql.ts`))).default;
+
+      const query = await compiled('Query');
+      const operation = relay.createOperationDescriptor(query, {});
+      environment.retain(operation);
+      await relay.fetchQuery(environment, query, {}).toPromise();
+      const connections = [relay.ConnectionHandler.getConnectionID(relay.ROOT_ID, 'app_shops')];
+      async function remove(type: string, id: string) {
+        const mutation = await compiled(`${type}Mutation`);
+        const variables = { id, connections };
+        await new Promise((onCompleted, onError) =>
+          relay.commitMutation(environment, { mutation, variables, onCompleted, onError }),
+        );
+      }
+      const skipNulls = (_: string, value: unknown) =>
+        Array.isArray(value) ? value.filter(Boolean) : value;
+      const latest = () =>
+        JSON.parse(JSON.stringify(environment.lookup(operation.fragment).data, skipNulls));
+      return { latest, remove };
+    },
+  };
+
+  it.each(Object.keys(RECIPES))('leaves the lists of %s, with no warning', async (name) => {
+    const warn = vi.spyOn(console, 'warn');
+    const realFetch = fetch;
+    vi.stubGlobal('fetch', (url: string, init: RequestInit) => {
+      const headers = new Headers(init.headers);
+      headers.set('authorization', `Bearer ${server.token}`);
+      return realFetch(url, { ...init, headers });
+    });
+    onTestFinished(() => void [vi.unstubAllGlobals(), warn.mockRestore()]);
+    const { data: made } = await server.graphql(`mutation {
+      createShop(input: { name: "Doomed" }) { shop { id } }
+      createShopType(input: { name: "Doomed" }) { shopType { id } }
+      createVoucher(input: { shopId: 1, title: "Doomed", price: 1, value: 2 }) { voucher { id } }
+    }`);
+    await put(`${name}.ts`, (await codeUnder(name)).replace('http://127.0.0.1:4000', server.url));
+    const { latest, remove } = await RECIPES[name](await import(join(project, `${name}.ts`)));
+    async function expectCurrent() {
+      const { data } = await server.graphql(`{ ${SHOPS} ${TYPES} }`);
+      await expect.poll(latest).toMatchObject(data);
+      return JSON.stringify(data);
+    }
+
+    const states = [await expectCurrent()];
+    for (const [type, id] of [
+      ['Voucher', made.createVoucher.voucher.id],
+      ['Shop', made.createShop.shop.id],
+      ['ShopType', made.createShopType.shopType.id],
+      // Refused, since shops have it.
+      ['ShopType', '6'],
+    ]) {
+      await remove(type, id);
+      states.push(await expectCurrent());
+    }
+    expect(new Set(states).size).toBe(4);
+    expect(warn.mock.calls).toEqual([]);
+  });
 });
