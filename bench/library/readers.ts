@@ -14,7 +14,7 @@ const redisUrl = process.env.REDIS_URL as string;
 const MAX_ITEMS = 100_000;
 
 async function shopgraph<K extends string | number>(lruMaxBytes?: number): Promise<Cache<K, Shop>> {
-  const client = await CacheClient.connect({ redis: redisUrl, lruMaxBytes });
+  const client = await CacheClient.connect({ redis: redisUrl, prefix: 'cache:', lruMaxBytes });
   return client.define<K, Shop>({ name: 'shop', load: selectShops, ttlMs: TTL_MS });
 }
 

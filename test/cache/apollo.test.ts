@@ -14,6 +14,7 @@ const typeDefs = `
   type Query {
     item(id: Int!): Item
     greeting: String
+    unscoped(id: Int!): Item
     uncached: String
     direct: String
     broken: String
@@ -35,6 +36,7 @@ async function serve(client: CacheClient, items, options = {}, plugins = []) {
       Query: {
         item: afterRead((item) => item),
         greeting: afterRead((item, { user }) => `${item.name} for ${user}`),
+        unscoped: (_, { id }) => new Promise(setImmediate).then(() => items.get(id)),
         uncached: () => 'text',
         direct: afterRead((_, { scope }) => scope.bypassed() ?? 'text'),
         broken: afterRead(() => Promise.reject(new Error('broken'))),
@@ -55,8 +57,11 @@ async function serve(client: CacheClient, items, options = {}, plugins = []) {
   });
   await server.start();
   onTestFinished(() => server.stop());
-  async function ask(query: string, { variables = {}, user = undefined as unknown } = {}) {
-    const contextValue = { scope: client.scope(), user };
+  async function ask(
+    query: string,
+    { variables = {}, ...viewer }: { variables?: object; user?: unknown } = {},
+  ) {
+    const contextValue = { scope: client.scope(), user: null, ...viewer };
     const { body } = await server.executeOperation({ query, variables }, { contextValue });
     return body.kind === 'single' ? body.singleResult : undefined;
   }
@@ -99,6 +104,27 @@ describe('apolloResponseCache', () => {
     expect(counts.runs).toBe(1);
   });
 
+  it('counts a read that was not given the scope, in its own request alone', async () => {
+    const { ask, counts, client } = await alone();
+    const page = (id: number) => ask(`query Page { greeting unscoped(id: ${id}) { name } }`);
+    const both = () => Promise.all([page(8), page(9)]);
+    await both();
+    await both();
+    expect(counts.runs).toBe(2);
+    await client.invalidate({ tags: ['item:8'] });
+    await both();
+    expect(counts.runs).toBe(3);
+  });
+
+  it('keeps nothing for a session that is undefined', async () => {
+    const { ask } = await alone({ session: ({ misspelled }) => misspelled });
+    for (const user of ['a', 'b']) {
+      expect((await ask('query Page { greeting }', { user }))?.data?.greeting).toBe(
+        `item 7 for ${user}`,
+      );
+    }
+  });
+
   it('keeps sessions and variables apart', async () => {
     const { ask, counts } = await alone();
     const greet = async (user) => (await ask('query Page { greeting }', { user }))?.data?.greeting;
@@ -106,7 +132,7 @@ describe('apolloResponseCache', () => {
       (await ask('query Page($value: Any) { echo(value: $value) }', { variables: { value } }))?.data
         ?.echo;
     for (const _ of [1, 2]) {
-      for (const user of ['a', 'b', 1, undefined, 'null']) {
+      for (const user of ['a', 'b', 1, null, 'null']) {
         expect(await greet(user)).toBe(`item 7 for ${user}`);
       }
       for (const value of [null, Number.POSITIVE_INFINITY, 1n]) {

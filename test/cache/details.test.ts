@@ -1,8 +1,6 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { CacheClient, type Changes } from '../../src/cache/index.ts';
-import { hashName } from '../../src/cache/protocol/names.ts';
-import { Validity } from '../../src/cache/protocol/validity.ts';
-import { LOGS, range, startFleet } from './fleet.ts';
+import { LOGS, startFleet } from './fleet.ts';
 
 const byId = {
   tags: () => ['items'],
@@ -62,14 +60,13 @@ describe('a value is loaded again', () => {
     ['a second detail affects it', (to) => [harmless(to), to.tags(['items'], { id: 1 })]],
     ['its key is named too', (to, cache) => [harmless(to), to.keys(cache, [1 as never])]],
     ['affectedBy throws', (to) => to.tags(['items'], {})],
-    ['the detail is too large', (to) => to.tags(['items'], { ...other, more: 'x'.repeat(3_000) })],
-    ['the write names too much', (to) => to.tags(['items', ...range(1, 100).map(String)], other)],
+    ['the detail is too large', (to) => to.tags(['items'], { ...other, more: 'x'.repeat(20_000) })],
   ])('if among such writes %s', async (_, write) => {
     expect(await isReloadedAfter(harmless, write, harmless)).toBe(true);
   });
 });
 
-it('does not let a tracked value judge the details of what it read', async () => {
+it('asks a value about the details of its own tags, but not of those of what it read', async () => {
   const client = CacheClient.memory();
   onTestFinished(() => client.close());
   let price = 1;
@@ -81,28 +78,14 @@ it('does not let a tracked value judge the details of what it read', async () =>
   const totals = client.define<number, number>({
     ...byId,
     name: 'total',
-    tracked: true,
-    load: async (_, scope) => new Map([[1, await prices.get(1, scope)]]),
+    load: async () => new Map([[1, await prices.get(1)]]),
   });
   await totals.get(1);
+  await client.write(async (to) => to.tags(['items'], { id: 2 }));
+  expect(totals.peek(1)).toBe(1);
   price = 2;
   await client.write(async (to) => to.tags(['prices'], { currency: 'EUR' }));
   expect(await totals.get(1)).toBe(2);
-});
-
-it('spares nothing across a detail that it has forgotten, however many other records follow', () => {
-  const validity = new Validity(1 << 16);
-  validity.skipTo({ logId: 'L', seq: 0, nonce: '' });
-  for (const seq of range(1, 5_000)) {
-    validity.apply({ seq, names: ['{}', seq === 1_000 ? 'rare' : 'items'] } as never);
-  }
-  const spares = (tag: string, seq: number) =>
-    validity.isValid({
-      ...{ logId: 'L', seq, validAt: undefined },
-      ...{ dependsOn: [hashName(tag)], value: 1, affectedBy: () => false },
-    });
-  expect([spares('items', 903), spares('items', 904)]).toEqual([false, true]);
-  expect(spares('rare', 0)).toBe(true);
 });
 
 it('lets a receipt judge details by the part of a value that was used', async () => {

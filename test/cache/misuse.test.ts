@@ -41,6 +41,7 @@ describe('a mistake gets an error that says what was expected', () => {
       [() => client.write(async (c) => c.keys('item' as never, [1])), 'a cache made by define'],
       [async () => client.on('hits' as never, () => {}), 'on takes one of hit, miss,'],
       [async () => mysqlChangeLog('mysql://' as never), 'takes a pool from mysql2/promise'],
+      [() => CacheClient.connect({ redis: redisUrl() }), 'give a log, such as'],
       [() => CacheClient.connect({} as never), 'redis must be a Redis URL or an ioredis client'],
       [() => CacheClient.connect({ redis: redisUrl(), prefix: '{a}' }), 'a string without braces'],
     ];
@@ -75,7 +76,9 @@ describe('a mistake gets an error that says what was expected', () => {
   it('when Redis refuses the password, without repeating it', async () => {
     const url = new URL(redisUrl());
     url.password = 'hunter2';
-    const error = await CacheClient.connect({ redis: url.href }).catch((thrown) => thrown);
+    const error = await CacheClient.connect({ redis: url.href, prefix: 'mine:' }).catch(
+      (thrown) => thrown,
+    );
     expect(error.message).toContain('Redis refused the user name or password');
     expect(error.message).not.toContain('hunter2');
   });

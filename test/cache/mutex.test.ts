@@ -135,6 +135,7 @@ describe('loads', () => {
     let running = 0;
     let most = 0;
     const a = await fleet.join({
+      batch: false,
       loadConcurrency: 4,
       loadQueueLimit: 16,
       async load(ids) {

@@ -2,7 +2,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { type Cache, CacheClient, type ReadScope } from '../../src/cache/index.ts';
-import { gate, LOGS, range, startFleet, untilPast } from './fleet.ts';
+import { gate, LOGS, range, startFleet } from './fleet.ts';
 
 function inMemory() {
   const client = CacheClient.memory();
@@ -52,6 +52,7 @@ describe('a load that reads a cache', () => {
     let [atSource, most] = [0, 0];
     const items = client.define({
       name: 'item',
+      batch: false,
       loadConcurrency: 3,
       async load(ids: number[]) {
         await client.getOrSet('config', config.pass);
@@ -99,54 +100,55 @@ describe('a load that reads a cache', () => {
   });
 });
 
-describe('a loader that takes its tenant from the async context', () => {
-  async function start(options = {}) {
-    const tenant = new AsyncLocalStorage<string>();
-    onTestFinished(() => tenant.disable());
+describe('a load', () => {
+  it('never sees the transaction of the request that asks for it', async () => {
+    const { client, pool } = await (await startFleet('mysql')).join();
+    const transaction = new AsyncLocalStorage<typeof pool>();
+    onTestFinished(() => transaction.disable());
+    async function select() {
+      const [rows] = await (transaction.getStore() ?? pool).query(
+        'SELECT name FROM items WHERE id = 7',
+      );
+      return rows[0].name;
+    }
+    const caches = [{}, { leaf: true }, { batch: false }].map((options, i) =>
+      client.define({ name: `name${i}`, load: (ids: number[]) => each(ids, select), ...options }),
+    );
+    const read = () =>
+      Promise.all([client.getOrSet('name', select), ...caches.map((cache) => cache.get(7))]);
+
+    const connection = await pool.getConnection();
+    await connection.query("BEGIN; UPDATE items SET name = 'uncommitted' WHERE id = 7");
+    await transaction.run(connection as never, read);
+    await connection.rollback();
+    connection.release();
+    expect(await read()).toEqual(Array(4).fill('item 7'));
+  });
+
+  it('sees neither the reader nor the writer when it rebuilds, while a watch sees its watcher', async () => {
+    const request = new AsyncLocalStorage<string>();
+    onTestFinished(() => request.disable());
     const client = inMemory();
-    const loaded: string[] = [];
+    const seen: unknown[] = [];
     const rows = client.define({
       name: 'row',
       strategy: 'logical',
-      ttlMs: 20,
-      load: (keys: string[]) => each(keys, (key) => loaded.push(`${key} as ${tenant.getStore()}`)),
-      ...options,
+      load: (keys: string[]) => each(keys, () => seen.push(request.getStore())),
     });
-    const readBoth = () =>
-      Promise.all(['a', 'b'].map((name) => tenant.run(name, () => rows.get(`${name}:1`))));
-    await readBoth();
-    return { tenant, client, rows, loaded, readBoth };
-  }
-
-  it('rebuilds each key as the request that asked for it', async () => {
-    const { rows, loaded, readBoth } = await start({ rebuildConcurrency: 1, loadConcurrency: 1 });
-    await untilPast(new Date(Number((await rows.inspect('b:1')).local?.refreshAt) + 10));
-    await readBoth();
-    await expect.poll(() => loaded).toEqual(['a:1 as a', 'b:1 as b', 'a:1 as a', 'b:1 as b']);
-  });
-
-  it('never loads as the writer', async () => {
-    const { tenant, rows, loaded } = await start({ ttlMs: 60_000 });
-    for (const _ of range(1, 2)) {
-      const before = loaded.length;
-      await tenant.run('admin', () => rows.invalidate(['b:1', 'c:1']));
-      await expect.poll(() => loaded.slice(before)).toEqual(['b:1 as b']);
-      await expect.poll(async () => (await rows.inspect('b:1')).local?.valid).toBe(true);
-    }
-  });
-
-  it('runs a watch again as its watcher', async () => {
-    const { tenant, client, rows, loaded } = await start({ strategy: 'mutex', ttlMs: 60_000 });
-    const watch = tenant.run('b', () => client.watch((scope) => rows.get('b:1', scope)));
+    const watch = request.run('reader', () =>
+      client.watch(async () => [await rows.get('a'), request.getStore()]),
+    );
     await watch.next();
     const next = watch.next();
-    await tenant.run('admin', () => rows.invalidate(['b:1']));
-    await next;
-    expect(loaded.slice(2)).toEqual(['b:1 as b']);
+    await request.run('writer', () => rows.invalidate(['a']));
+    expect([(await next).value, seen]).toEqual([
+      [2, 'reader'],
+      [undefined, undefined],
+    ]);
   });
 });
 
-describe.each(LOGS)('a tracked value, with the %s log', (log) => {
+describe.each(LOGS)('a value that read others, with the %s log', (log) => {
   it('is outdated by what it read, at any depth, in both tiers and on every instance', async () => {
     const fleet = await startFleet(log);
     let computed = 0;
@@ -154,16 +156,13 @@ describe.each(LOGS)('a tracked value, with the %s log', (log) => {
       const node = await fleet.join();
       const titles = node.client.define({
         name: 'title',
-        tracked: true,
-        load: (ids: number[], scope) =>
-          each(ids, async (id) => `${(await node.items.get(id, scope))?.name}!`),
+        load: (ids: number[]) => each(ids, async (id) => `${(await node.items.get(id))?.name}!`),
       });
-      function compute(scope: ReadScope) {
+      function compute() {
         computed++;
-        return titles.get(7, scope);
+        return titles.get(7);
       }
-      const page = (scope?: ReadScope) =>
-        node.client.getOrSet('page', compute, { tracked: true, scope });
+      const page = (scope?: ReadScope) => node.client.getOrSet('page', compute, { scope });
       return { ...node, page };
     }
     const [a, b] = [await join(), await join()];
@@ -186,25 +185,44 @@ describe.each(LOGS)('a tracked value, with the %s log', (log) => {
   it('is not handed to a reader that began after a write to what it read', async () => {
     const a = await (await startFleet(log)).join();
     const slow = gate();
-    async function compute(scope: ReadScope) {
-      const name = (await a.items.get(7, scope))?.name;
+    async function compute() {
+      const name = (await a.items.get(7))?.name;
       await slow.pass();
       return name;
     }
-    const early = a.client.getOrSet('page', compute, { tracked: true });
+    const early = a.client.getOrSet('page', compute);
     await slow.reached;
     await a.rename(7, 'new');
-    const late = a.client.getOrSet('page', compute, { tracked: true });
+    const late = a.client.getOrSet('page', compute);
     slow.open();
     expect([await early, await late]).toEqual(['item 7', 'new']);
   });
 });
 
-describe('a tracked value', () => {
-  it('is not taken from a call that did not track', async () => {
+describe('a value that read others', () => {
+  it('is not kept if one of them belongs to another client', async () => {
+    const [ours, theirs] = [inMemory(), inMemory()];
+    let price = 1;
+    const total = () => ours.getOrSet('total', () => theirs.getOrSet('price', () => price));
+    await total();
+    price = 2;
+    await theirs.invalidate({ keys: ['price'] });
+    expect(await total()).toBe(2);
+  });
+
+  it('is loaded in small batches, since each key depends on all that its load read', async () => {
     const client = inMemory();
-    await client.getOrSet('page', () => 'untracked');
-    expect(await client.getOrSet('page', () => 'tracked', { tracked: true })).toBe('tracked');
+    const inner = client.define({ name: 'inner', load: (ids: number[]) => each(ids, (id) => id) });
+    const sizes: number[] = [];
+    const outer = client.define({
+      name: 'outer',
+      async load(ids: number[]) {
+        sizes.push(ids.length);
+        return new Map((await inner.getMany(ids)).map((id) => [id as number, id]));
+      },
+    });
+    for (const _ of [1, 2, 3]) expect(await outer.getMany(range(1, 250))).toEqual(range(1, 250));
+    expect(sizes).toEqual([250, 100, 100, 50]);
   });
 
   it('is not kept if it bypassed the cache, and expires with what it read', async () => {
@@ -228,7 +246,7 @@ describe('a tracked value', () => {
 describe('batch', () => {
   it('lets the reads of one tick share loads of at most maxBatchSize keys', async () => {
     const fleet = await startFleet('mysql');
-    const a = await fleet.join({ batch: true, maxBatchSize: 1_000 });
+    const a = await fleet.join({ maxBatchSize: 1_000 });
     const bad = a.items.get({} as never).catch(({ code }) => code);
     const names = await Promise.all(range(1, 1_500).map(a.nameOf));
     expect(fleet.loads.map((keys) => keys.length)).toEqual([1_000, 500]);

@@ -11,7 +11,7 @@ beforeAll(async () => {
 afterAll(() => cluster.stop());
 
 async function connect(redis = cluster.url) {
-  const client = await CacheClient.connect({ redis, redisTimeoutMs: 10_000 });
+  const client = await CacheClient.connect({ redis, prefix: 'cache:', redisTimeoutMs: 10_000 });
   onTestFinished(() => client.close());
   return client;
 }

@@ -44,12 +44,12 @@ describe('a database number that Redis does not have', () => {
   it('is refused, in a URL and in a client', async () => {
     const url = `${redis.url}/99`;
     for (const given of [url, new Redis(url, { lazyConnect: true })]) {
-      await expect(CacheClient.connect({ redis: given })).rejects.toThrow(
+      await expect(CacheClient.connect({ prefix: 'cache:', redis: given })).rejects.toThrow(
         'Redis refused the database number: ERR DB index is out of range',
       );
     }
     await expect(server.another({ REDIS_URL: url })).rejects.toThrow('database number');
-    await forTest(CacheClient.connect({ redis: `${redis.url}/15` }));
+    await forTest(CacheClient.connect({ prefix: 'cache:', redis: `${redis.url}/15` }));
   });
 
   it('never becomes database 0 when Redis comes up later', async () => {
@@ -113,7 +113,9 @@ it('needs no more than the ACL that the manual gives', async () => {
   const { instance, warnings } = await serveOn(`${await userWith(...rules)}/1`, env);
   await instance.graphql(SHOP, { id: 2 });
   await instance.graphql(RENAME, { id: 2, name: 'Allowed' }, { token: true });
-  const client = await forTest(CacheClient.connect({ redis: await userWith(...rules, ...forLog) }));
+  const client = await forTest(
+    CacheClient.connect({ prefix: 'cache:', redis: await userWith(...rules, ...forLog) }),
+  );
   await client.getOrSet('a', () => 1);
   await client.invalidate({ keys: ['a'] });
   await client.status();
