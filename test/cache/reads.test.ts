@@ -102,6 +102,7 @@ describe('entries in Redis', () => {
       loadedAt: expect.any(Number),
       refreshAt: null,
       expiresAt: expect.any(Number),
+      format: 3,
       value: { id: 7, name: 'Noodle Bar' },
     });
   });

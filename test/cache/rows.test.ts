@@ -139,6 +139,7 @@ describe('a dependency', () => {
     await write({ table: 'vouchers', after: { id: 1 } });
     await after.next();
     expect(runs).toBe(is ? 2 : 1);
+    await watch.return();
   });
 
   it('needs no image of a change that lacks its names, but does of one that has them', async () => {
@@ -300,7 +301,7 @@ it.each([
     [new Date(999), '1970-01-01 00:00:00.999999', '1970-01-01T01:00:00.999+01'],
     ['0000-00-00', 5],
   ],
-  ['exact', ['é', 'é  '], [7, Buffer.from('é'), 'x'.repeat(256)]],
+  ['exact', ['é', 'é  ', Buffer.from('é')], [7, 'x'.repeat(256)]],
   ['uuid', ['{A0EE-BC99}', 'a0eebc99'], []],
 ] as const)('spells equal values of a %s column alike, or not at all', (kind, equal, unknown) => {
   const [first, ...rest] = equal.map((value) => spell(kind, value));

@@ -1,4 +1,3 @@
-import { AsyncResource } from 'node:async_hooks';
 import { hostname } from 'node:os';
 import { memoryBus } from '../adapters/memory/bus.ts';
 import { LoneLog } from '../adapters/memory/lone-log.ts';
@@ -223,8 +222,7 @@ export class CacheClient {
     if (!this.#isMember) {
       throw invalid('watch needs a client that follows the log, but this one has member: false.');
     }
-    // Otherwise a later run would be in the async context of the write that woke it.
-    return this.#instance.watches.watch(AsyncResource.bind(read), options);
+    return this.#instance.watches.watch(read, options);
   }
 
   /** Returns a function that stops the listening. */

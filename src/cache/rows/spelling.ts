@@ -18,6 +18,8 @@ export function spell(kind: ColumnKind | undefined, value: unknown): Spelled | u
   if (value === null) return null;
   if (kind === 'number') return spellNumber(value);
   if (kind === 'time') return spellTime(value);
+  // Drivers give a binary string as bytes.
+  if (kind === 'exact' && Buffer.isBuffer(value)) return spell(kind, value.toString());
   // A database compares a number with a text as numbers, so 7 would equal '7 days'.
   if (typeof value !== 'string' || value.length > MAX_TEXT_LENGTH) return undefined;
   if (kind !== 'exact' && !PRINTABLE_ASCII.test(value)) return undefined;

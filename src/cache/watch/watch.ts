@@ -174,7 +174,7 @@ export class Watch<T> {
     this.#restarted = false;
     this.#hasNewcomer = false;
     try {
-      const value = await scope.run(() => this.#read(scope));
+      const value = await this.#read(scope);
       this.#receipt = scope.receipt();
       await this.#publish(value);
     } catch (error) {

@@ -1,3 +1,4 @@
+import { AsyncResource } from 'node:async_hooks';
 import { closedError } from '../api/errors.ts';
 import type { ReadScope, WatchOptions } from '../api/types.ts';
 import type { Events } from '../observe/events.ts';
@@ -34,9 +35,11 @@ export class Watches implements WatchHost {
 
   watch<T>(read: (scope: ReadScope) => T | Promise<T>, options: WatchOptions): Watcher<T> {
     const { key = Symbol() } = options;
+    // Bound, or a later run would be in the async context of the write that woke it.
+    const run = AsyncResource.bind((scope: ReadScope) => scope.run(() => read(scope)));
     return new Watcher(options, () => {
       this.background.throwIfClosed();
-      const watch = this.#byKey.get(key) ?? new Watch<unknown>(this, key, read);
+      const watch = this.#byKey.get(key) ?? new Watch<unknown>(this, key, run);
       this.#byKey.set(key, watch);
       return watch as Watch<T>;
     });
