@@ -1,6 +1,7 @@
 /** What a search finds in a small catalog, and in what order. */
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { readQuery } from '../../src/catalog/search/query.ts';
 import { countTypos } from '../../src/catalog/search/typos.ts';
 import { selectSimilarWords } from '../../src/catalog/search/vocabulary.ts';
 import { codesOf, createFleet, createShop, type Fleet, type Instance } from '../support/catalog.ts';
@@ -211,7 +212,9 @@ it('finds in its indexes every word that is within the typos allowed', async () 
         const typed = letters.join('');
         fc.pre(countTypos(typed, word) !== undefined);
         withinReach++;
-        const similar = await instance.database.read((db) => selectSimilarWords(db, [typed]));
+        const similar = await instance.database.read((db) =>
+          selectSimilarWords(db, readQuery(typed).words),
+        );
         expect(similar).toContain(word);
       },
     ),

@@ -37,15 +37,14 @@ export interface Found {
 }
 
 export async function findMatches(db: Db, { query, types }: TextSearch): Promise<Found> {
-  const texts = query.words.map(({ text }) => text);
-  const similar = await selectSimilarWords(db, texts);
+  const similar = await selectSimilarWords(db, query.words);
   const expanded = query.words.map((word) => expandWord(word, types, similar));
   const words = await counted(db, expanded, MAX_RANKED);
   let isLenient = false;
 
   const attempt = async (tried: readonly CountedWord[], least = tried.length): Promise<Found> => {
     const found = { words: tried.toSorted(rarestFirst), least, isLenient };
-    if (texts.length === 1 && tried[0]?.count === MAX_RANKED) return found;
+    if (words.length === 1 && tried[0]?.count === MAX_RANKED) return found;
     return { ...found, candidates: await pickCandidates(db, { ...found, query, criteria: {} }) };
   };
 
@@ -53,11 +52,15 @@ export async function findMatches(db: Db, { query, types }: TextSearch): Promise
   const last = query.words.at(-1);
   if (last?.prefixes.includes(last.text) && words.at(-1)?.count === 0) {
     isLenient = true;
-    const starts = await selectSimilarWords(db, [last.text], 'start');
+    const starts = await selectSimilarWords(db, [last], 'start');
     words.splice(
       -1,
       1,
-      ...(await counted(db, [expandWord(last, types, starts, 'start')], MAX_RANKED)),
+      ...(await counted(
+        db,
+        [expandWord(last, types, [...similar, ...starts], 'start')],
+        MAX_RANKED,
+      )),
     );
   }
   const known = words.filter(({ count }) => count > 0);
@@ -67,7 +70,7 @@ export async function findMatches(db: Db, { query, types }: TextSearch): Promise
   }
 
   isLenient = true;
-  for (const corrected of await withShortWordCorrected(db, { query, types }, words)) {
+  for (const corrected of await withShortWordCorrected(db, { query, types }, words, similar)) {
     const found = await attempt(corrected);
     if (hasMatches(found)) return found;
   }
@@ -87,6 +90,7 @@ async function withShortWordCorrected(
   db: Db,
   { query, types }: TextSearch,
   words: readonly CountedWord[],
+  similar: readonly string[],
 ): Promise<CountedWord[][]> {
   const suspects = words
     .map(({ count }, index) => ({ count, index, typed: query.words[index] as TypedWord }))
@@ -94,10 +98,12 @@ async function withShortWordCorrected(
     .filter(({ index }) => words.every(({ count }, other) => count > 0 || other === index))
     .sort(rarestFirst)
     .slice(0, MAX_SHORT_WORDS_TRIED);
-  const texts = suspects.map(({ typed }) => typed.text);
-  const similar = await selectSimilarWords(db, texts, 'short');
-  if (similar.length === 0) return [];
-  const expanded = suspects.map(({ typed }) => expandWord(typed, types, similar, 'short'));
+  const typedWords = suspects.map(({ typed }) => typed);
+  const short = await selectSimilarWords(db, typedWords, 'short');
+  if (short.length === 0) return [];
+  const expanded = typedWords.map((word) =>
+    expandWord(word, types, [...similar, ...short], 'short'),
+  );
   const corrected = await counted(db, expanded, MAX_RANKED);
   return suspects
     .map(({ index }, at) => words.with(index, corrected[at] as CountedWord))

@@ -2,11 +2,11 @@
 import { createHash } from 'node:crypto';
 import type { ShopType } from '../shop-types/model.ts';
 import { hasPrefix, type TermSet } from './match.ts';
-import { isWord, pinyinTerm, termsOfText, typeTerm, wholeNameTerm } from './terms.ts';
+import { pinyinTerm, termsOfText, typeTerm, wholeNameTerm } from './terms.ts';
 import { mayBePinyin } from './text/chinese.ts';
 import { ARTICLE, otherForms } from './text/spellings.ts';
 import { isUnspaced, readWords } from './text/words.ts';
-import { countTypos, endsCompound, isCorrectable, type Leniency } from './typos.ts';
+import { countTypos, endsCompound, isCorrectable, isInVocabulary, type Leniency } from './typos.ts';
 
 /** Further words count only towards a match of the whole name. */
 export const MAX_WORDS = 12;
@@ -77,11 +77,15 @@ function joinedAt(texts: readonly string[], index: number): string[] {
     .map((parts) => parts.join(''));
 }
 
+export function formsOf(word: TypedWord): string[] {
+  return [...word.exact, ...word.otherForms];
+}
+
 /** Undefined if the term does not satisfy the word. */
 export function distanceTo(word: TypedWord, term: string, leniency?: Leniency): number | undefined {
   if (word.exact.includes(term)) return 0;
   if (word.otherForms.includes(term) || hasPrefix(term, word)) return INEXACT;
-  if (!isWord(term) || !isCorrectable(word.text)) return undefined;
+  if (!isInVocabulary(term) || !isCorrectable(word.text)) return undefined;
   return endsCompound(word.text, term) ? INEXACT : countTypos(word.text, term, leniency);
 }
 
@@ -108,7 +112,7 @@ export function typeWordsOf(types: readonly ShopType[]): TypeWords {
   return typeWords;
 }
 
-/** @param similar Stored words, among which the corrections and compounds are. */
+/** @param similar What `selectSimilarWords` found: the word's stored forms and corrections. */
 export function expandWord(
   word: TypedWord,
   types: TypeWords,
@@ -118,20 +122,17 @@ export function expandWord(
   const distance = (term: string): number =>
     distanceTo(word, term, leniency) ?? Number.POSITIVE_INFINITY;
   const measured = (term: string): [string, number] => [term, distance(term)];
-  const corrections = similar
-    .filter((term) => !hasPrefix(term, word))
+  // Each term costs a lookup in every tier, so those that no shop has are left out.
+  const unlisted = formsOf(word).filter((form) => !isInVocabulary(form));
+  const closest = [...unlisted, ...similar]
     .map(measured)
+    .filter(([term, far]) => far === 0 || !hasPrefix(term, word))
     .sort(([a, toA], [b, toB]) => toA - toB || a.length - b.length || (a < b ? -1 : 1))
     .slice(0, MAX_CORRECTIONS);
   const ofTypes = Array.from(types.byTypeTerm, ([term, words]): [string, number] => [
     term,
     Math.min(...words.map(distance)),
   ]);
-  const forms = word.otherForms.filter((form) => !hasPrefix(form, word));
-  const terms = new Map(
-    [...[...word.exact, ...forms].map(measured), ...corrections, ...ofTypes].filter(([, far]) =>
-      Number.isFinite(far),
-    ),
-  );
+  const terms = new Map([...closest, ...ofTypes].filter(([, far]) => Number.isFinite(far)));
   return { terms: [...terms.keys()], distances: [...terms.values()], prefixes: word.prefixes };
 }

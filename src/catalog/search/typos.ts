@@ -1,4 +1,5 @@
 /** Which words a typed word may stand for, though it is not how they are spelt. */
+import { isWord } from './terms.ts';
 import { MIN_FIRST_PART, mayEndCompound } from './text/spellings.ts';
 import { isUnspaced } from './text/words.ts';
 
@@ -20,6 +21,11 @@ export function typosAllowed(length: number): number {
 /** Whether the word can be part of a correction. A number with another digit is another number. */
 export function isCorrectable(word: string): boolean {
   return word.length >= SHORTEST_CORRECTED && /\p{L}/u.test(word) && !isUnspaced(word);
+}
+
+/** Whether `search_words` has the term, if any shop does. */
+export function isInVocabulary(term: string): boolean {
+  return isWord(term) && isCorrectable(term);
 }
 
 export function isShort(word: string): boolean {

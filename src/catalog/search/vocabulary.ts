@@ -13,10 +13,16 @@
 import { sql } from 'drizzle-orm';
 import { type Connection, escape as quote, type RowDataPacket } from 'mysql2/promise';
 import type { Db, searchWords } from '../../db/index.ts';
+import { formsOf, type TypedWord } from './query.ts';
 import { select } from './statements.ts';
-import { isWord } from './terms.ts';
 import { MIN_FIRST_PART, mayEndCompound } from './text/spellings.ts';
-import { isCorrectable, type Leniency, TWO_TYPOS_FROM, typosAllowed } from './typos.ts';
+import {
+  isCorrectable,
+  isInVocabulary,
+  type Leniency,
+  TWO_TYPOS_FROM,
+  typosAllowed,
+} from './typos.ts';
 
 const MIDDLE_AT = 3;
 
@@ -27,7 +33,7 @@ export async function newWordRows(
   connection: Connection,
   shopIdByTerm: ReadonlyMap<string, number>,
 ): Promise<WordRow[]> {
-  const words = [...shopIdByTerm.keys()].filter((term) => isWord(term) && isCorrectable(term));
+  const words = [...shopIdByTerm.keys()].filter(isInVocabulary);
   if (words.length === 0) return [];
   const [rows] = await connection.query<RowDataPacket[]>(
     'SELECT word FROM search_words FORCE INDEX (PRIMARY) WHERE word IN (?)',
@@ -42,10 +48,14 @@ export async function newWordRows(
 /** Stored words that any of `typed` may stand for, and some that they may not. */
 export async function selectSimilarWords(
   db: Db,
-  typed: readonly string[],
+  typed: readonly TypedWord[],
   leniency?: Leniency,
 ): Promise<string[]> {
-  const selects = typed.filter(isCorrectable).flatMap(leniency ? LENIENT[leniency] : similarTo);
+  const texts = typed.map(({ text }) => text).filter(isCorrectable);
+  const selects = texts.flatMap(leniency ? LENIENT[leniency] : similarTo);
+  const forms = leniency ? [] : typed.flatMap(formsOf).filter(isInVocabulary);
+  if (forms.length > 0)
+    selects.push(`select word from search_words where word in (${quote(forms)})`);
   if (selects.length === 0) return [];
   const rows = await select<{ word: Buffer }>(db, sql.raw(selects.join(' union all ')));
   return [...new Set(rows.map(({ word }) => word.toString()))];
