@@ -205,7 +205,11 @@ describe('the list', () => {
       { input: { shopId, title: '<script>Lunch</script>', price: '8.5', value: 10 } },
     );
     const { page, errors } = await browse();
+    await field(page, 'Search').fill('zanzibar xylophones');
+    await page.getByText('No shop has all of these words.').waitFor();
+    await field(page, 'Search').clear();
     await field(page, 'Search').pressSequentially('zanzbar im');
+    await page.getByText('No shop has all of these words.').waitFor({ state: 'detached' });
     await expect.poll(listed(page)).toEqual([`Zanzibar ${TAG_NAME}`]);
     await field(page, 'Map').getByRole('link', { name: TAG_NAME }).click();
 

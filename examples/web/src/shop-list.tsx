@@ -79,7 +79,7 @@ interface ShopListProps extends Omit<PageProps, 'above'> {
 }
 
 export function ShopList({ firstPage, search, openId }: ShopListProps): ReactElement {
-  const count = firstPage.data?.shops?.totalCount;
+  const { totalCount: count, isPartialMatch } = firstPage.data?.shops ?? {};
   const list = useScrollMemory(JSON.stringify(search));
   return (
     <section ref={list} className="list" aria-label="Shops" tabIndex={-1}>
@@ -89,6 +89,9 @@ export function ShopList({ firstPage, search, openId }: ShopListProps): ReactEle
         <OrderMenu {...search} />
       </header>
       {count === 0 && <p className="note">Nothing matches. Try other words, or fewer filters.</p>}
+      {isPartialMatch && count !== 0 && (
+        <p className="note">No shop has all of these words. These have some of them.</p>
+      )}
       <ul aria-busy={firstPage.loading}>
         <Cards page={firstPage} search={search} openId={openId} above={new Set()} />
       </ul>

@@ -22,6 +22,7 @@ const MATCHING = graphql(`
       filter: $filter, orderBy: $orderBy, first: $first, after: $after
     ) {
       totalCount
+      isPartialMatch
       nodes { ...ShopCard }
       pageInfo { hasNextPage endCursor }
       facets @include(if: $facets) { ...Facets }
@@ -63,6 +64,7 @@ const ALL = graphql(`
 export type Page = Live<{
   shops?: {
     totalCount: number;
+    isPartialMatch?: boolean;
     nodes: ShopCardFragment[];
     pageInfo: { hasNextPage: boolean; endCursor?: string | null };
     facets?: FacetsFragment;
