@@ -31,6 +31,7 @@ const config: CodegenConfig = {
         mappers: {
           Shop: '../shops/model.ts#Shop as ShopModel',
           ShopType: '../shop-types/model.ts#ShopType as ShopTypeModel',
+          Viewer: '../access/caller.ts#Viewer as ViewerModel',
           Voucher: '../vouchers/model.ts#Voucher as VoucherModel',
           OpeningPeriod: '../hours/week.ts#Period',
           ShopConnection: '../lists/connection.ts#Connection',

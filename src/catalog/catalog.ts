@@ -16,7 +16,11 @@ import { writeAll } from './store/write.ts';
 
 export interface Catalog {
   /** The context for one GraphQL request. Every read of the request is recorded in `scope`. */
-  context(scope: ReadScope, requireToken: RequireToken): CatalogContext;
+  context(
+    scope: ReadScope,
+    requireToken: RequireToken,
+    readViewer?: CatalogContext['readViewer'],
+  ): CatalogContext;
   /**
    * Runs `work` in one transaction on `session`, and resolves once all of the catalog's caches are
    * invalidated on every instance. If `work` throws, nothing changes. A deadlock runs it again.
@@ -46,7 +50,12 @@ export interface Catalog {
 export function openCatalog(options: CatalogOptions): Catalog {
   const store = createStore(options);
   return {
-    context: (scope, requireToken) => ({ store, reader: new Reader(scope), requireToken }),
+    context: (scope, requireToken, readViewer = () => null) => ({
+      store,
+      reader: new Reader(scope),
+      requireToken,
+      readViewer,
+    }),
     writeAll: (session, work) => writeAll(store, session, work),
     deriveStale: () => deriveStale(store, 'wait'),
     keepDerived: (onError) => keepDerived(store, onError),

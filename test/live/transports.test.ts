@@ -24,7 +24,7 @@ it('gives each subscription the type and arguments of its query', () => {
   ];
   const fields = Object.values(schema.getSubscriptionType()?.getFields() ?? {});
   const queries = fields.map(({ name }) => schema.getQueryType()?.getFields()[name]);
-  expect(fields).toHaveLength(7);
+  expect(fields).toHaveLength(8);
   expect(fields.map(shape)).toEqual(queries.map((query) => query && shape(query)));
 });
 

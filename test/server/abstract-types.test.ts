@@ -138,8 +138,8 @@ describe('the cost', () => {
     ['{ node(id: 1) { id } }', 26],
     // A shop has two of the fields, and a voucher three.
     ['{ node(id: 1) { id ... on Named { name } ... on Voucher { title stock } } }', 28],
-    // 2,000 for a search and 1 for `nodes`. Each of 50 items costs 1, and 2 if it is a shop.
-    ['{ search(first: 50) { nodes { ... on Named { name } ... on Shop { score } } } }', 2_151],
+    // 100 for a page and 1 for `nodes`. Each of 50 items costs 1, and 2 if it is a shop.
+    ['{ search(first: 50) { nodes { ... on Named { name } ... on Shop { score } } } }', 251],
     // No voucher is `Named`, so the inner fragment never applies.
     ['{ node(id: 1) { ... on Voucher { ... on Node { ... on Named { name } } } } }', 25],
   ])('of %s is that of the costliest type', async (query, cost) => {

@@ -220,6 +220,6 @@ describe('endless different searches', () => {
     }
     expect((await batch()).tier).toBe('lru');
     const keys = await redis.keys(`${prefix}*`);
-    expect(keys.filter((key) => !/:shop@\w+\+:\d+/.test(key)).length).toBeLessThan(5);
+    expect(keys.filter((key) => !/:shop@[^:]+:\d+/.test(key)).length).toBeLessThan(5);
   });
 });

@@ -6,4 +6,12 @@ export interface Rights {
   readonly shopIds?: ReadonlySet<number> | undefined;
 }
 
+/** The subject of a JWT. */
+export interface Viewer {
+  /** Its `sub`, or else its `client_id`. */
+  readonly id: string;
+  readonly scopes: readonly string[];
+  readonly claims: Readonly<Record<string, unknown>>;
+}
+
 export const ADMIN: Rights = { isAdmin: true };

@@ -237,6 +237,7 @@ export type Query = {
   readonly shopTypes: ReadonlyArray<ShopType>;
   readonly shops?: Maybe<ShopConnection>;
   readonly shopsByIds: ReadonlyArray<Maybe<Shop>>;
+  readonly viewer?: Maybe<Viewer>;
   readonly voucher?: Maybe<Voucher>;
 };
 
@@ -439,6 +440,7 @@ export type Subscription = {
   readonly shopClusters?: Maybe<ReadonlyArray<ShopCluster>>;
   readonly shops?: Maybe<ShopConnection>;
   readonly shopsByIds: ReadonlyArray<Maybe<Shop>>;
+  readonly viewer?: Maybe<Viewer>;
   readonly voucher?: Maybe<Voucher>;
 };
 
@@ -552,6 +554,12 @@ export type UserErrorCode =
 export type ValueCount = {
   readonly count: Scalars['Int']['output'];
   readonly value: Scalars['String']['output'];
+};
+
+export type Viewer = {
+  readonly id: Scalars['String']['output'];
+  readonly scopes: ReadonlyArray<Scalars['String']['output']>;
+  readonly shops: ReadonlyArray<Shop>;
 };
 
 export type Voucher = {

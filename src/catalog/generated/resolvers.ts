@@ -2,6 +2,7 @@ import type * as Schema from './graphql.ts';
 import type { GraphQLResolveInfo, GraphQLScalarType, GraphQLScalarTypeConfig } from 'graphql';
 import type { Shop as ShopModel } from '../shops/model.ts';
 import type { ShopType as ShopTypeModel } from '../shop-types/model.ts';
+import type { Viewer as ViewerModel } from '../access/caller.ts';
 import type { Voucher as VoucherModel } from '../vouchers/model.ts';
 import type { Period } from '../hours/week.ts';
 import type { Connection, Edge, Page } from '../lists/connection.ts';
@@ -126,6 +127,7 @@ export type ResolversTypes = {
   UserError: ResolverTypeWrapper<Schema.UserError>;
   UserErrorCode: Schema.UserErrorCode;
   ValueCount: ResolverTypeWrapper<Schema.ValueCount>;
+  Viewer: ResolverTypeWrapper<ViewerModel>;
   Voucher: ResolverTypeWrapper<VoucherModel>;
   VoucherPayload: ResolverTypeWrapper<Omit<Schema.VoucherPayload, 'voucher'> & { voucher?: Schema.Maybe<ResolversTypes['Voucher']> }>;
   Weekday: Schema.Weekday;
@@ -174,6 +176,7 @@ export type ResolversParentTypes = {
   UpdateVoucherInput: Schema.UpdateVoucherInput;
   UserError: Schema.UserError;
   ValueCount: Schema.ValueCount;
+  Viewer: ViewerModel;
   Voucher: VoucherModel;
   VoucherPayload: Omit<Schema.VoucherPayload, 'voucher'> & { voucher?: Schema.Maybe<ResolversParentTypes['Voucher']> };
 };
@@ -273,6 +276,7 @@ export type QueryResolvers<ContextType = CatalogContext, ParentType extends Reso
   shopTypes?: Resolver<ReadonlyArray<ResolversTypes['ShopType']>, ParentType, ContextType>;
   shops?: Resolver<Schema.Maybe<ResolversTypes['ShopConnection']>, ParentType, ContextType, RequireFields<Schema.QueryShopsArgs, 'first' | 'orderBy'>>;
   shopsByIds?: Resolver<ReadonlyArray<Schema.Maybe<ResolversTypes['Shop']>>, ParentType, ContextType, RequireFields<Schema.QueryShopsByIdsArgs, 'ids'>>;
+  viewer?: Resolver<Schema.Maybe<ResolversTypes['Viewer']>, ParentType, ContextType>;
   voucher?: Resolver<Schema.Maybe<ResolversTypes['Voucher']>, ParentType, ContextType, RequireFields<Schema.QueryVoucherArgs, 'id'>>;
 };
 
@@ -363,6 +367,7 @@ export type SubscriptionResolvers<ContextType = CatalogContext, ParentType exten
   shopClusters?: SubscriptionResolver<Schema.Maybe<ReadonlyArray<ResolversTypes['ShopCluster']>>, "shopClusters", ParentType, ContextType, RequireFields<Schema.SubscriptionShopClustersArgs, 'within'>>;
   shops?: SubscriptionResolver<Schema.Maybe<ResolversTypes['ShopConnection']>, "shops", ParentType, ContextType, RequireFields<Schema.SubscriptionShopsArgs, 'first' | 'orderBy'>>;
   shopsByIds?: SubscriptionResolver<ReadonlyArray<Schema.Maybe<ResolversTypes['Shop']>>, "shopsByIds", ParentType, ContextType, RequireFields<Schema.SubscriptionShopsByIdsArgs, 'ids'>>;
+  viewer?: SubscriptionResolver<Schema.Maybe<ResolversTypes['Viewer']>, "viewer", ParentType, ContextType>;
   voucher?: SubscriptionResolver<Schema.Maybe<ResolversTypes['Voucher']>, "voucher", ParentType, ContextType, RequireFields<Schema.SubscriptionVoucherArgs, 'id'>>;
 };
 
@@ -380,6 +385,12 @@ export type UserErrorResolvers<ContextType = CatalogContext, ParentType extends 
 export type ValueCountResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['ValueCount'] = ResolversParentTypes['ValueCount']> = {
   count?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   value?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+};
+
+export type ViewerResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['Viewer'] = ResolversParentTypes['Viewer']> = {
+  id?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  scopes?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+  shops?: Resolver<ReadonlyArray<ResolversTypes['Shop']>, ParentType, ContextType>;
 };
 
 export type VoucherResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['Voucher'] = ResolversParentTypes['Voucher']> = {
@@ -427,6 +438,7 @@ export type Resolvers<ContextType = CatalogContext> = {
   TypeCount?: TypeCountResolvers<ContextType>;
   UserError?: UserErrorResolvers<ContextType>;
   ValueCount?: ValueCountResolvers<ContextType>;
+  Viewer?: ViewerResolvers<ContextType>;
   Voucher?: VoucherResolvers<ContextType>;
   VoucherPayload?: VoucherPayloadResolvers<ContextType>;
 };

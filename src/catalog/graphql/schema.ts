@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { packagePath } from '../../package-root.ts';
+import * as access from '../access/resolvers.ts';
 import { MUTATION_RIGHTS } from '../access/rights.ts';
 import type { MutationResolvers, QueryResolvers, Resolvers } from '../generated/resolvers.ts';
 import { OpeningPeriod } from '../hours/resolvers.ts';
@@ -22,6 +23,7 @@ const Query: Required<QueryResolvers> = {
   ...shopTypes.queries,
   ...vouchers.queries,
   ...operations.queries,
+  ...access.queries,
 };
 
 const mutations: Required<MutationResolvers> = {
@@ -59,6 +61,7 @@ export const resolvers: Resolvers = {
   OpeningPeriod,
   ShopType: shopTypes.ShopType,
   Voucher: vouchers.Voucher,
+  Viewer: access.Viewer,
   ShopConnection: lists.ShopConnection,
   NearbyShopConnection: lists.ShopConnection,
   ShopEdge: lists.ShopEdge,

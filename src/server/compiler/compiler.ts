@@ -11,7 +11,7 @@ import type { Variables } from '../limits/cost.ts';
 import { documentBytes } from '../limits/document-bytes.ts';
 import { conditionVariables, flatten } from './flatten.ts';
 import { withSlices } from './slices.ts';
-import { guardTypeResolvers, isSafeToCompile } from './workarounds.ts';
+import { guardTypeResolvers, isSafeToCompile, markObjectScalars } from './workarounds.ts';
 
 /** Counts a run, and gives the compiled query for these variables once there is one. */
 export type FindCompiled = (variables: Variables) => CompiledQuery | undefined;
@@ -40,6 +40,7 @@ export class Compiler {
   constructor(schema: GraphQLSchema) {
     this.#schema = withSlices(schema);
     guardTypeResolvers(this.#schema);
+    markObjectScalars(this.#schema);
   }
 
   watch(document: DocumentNode, definition: OperationDefinitionNode): FindCompiled {

@@ -12,6 +12,19 @@ export class RawJson {
   }
 }
 
+/** The value of a custom scalar that is an object, such as a `Date`. Its keys may be any text. */
+export class ObjectScalar {
+  readonly #value: object;
+
+  constructor(value: object) {
+    this.#value = value;
+  }
+
+  toJSON(): unknown {
+    return JSON.parse(JSON.stringify(this.#value));
+  }
+}
+
 const BEYOND_ASCII = /[\u0080-\uffff]/;
 
 export function encodeUtf8(text: string): string {
@@ -25,6 +38,7 @@ export function toBytes(value: unknown): string {
 /** As `toBytes`, for a compiled query's data. There, a `RawJson` is a slice of several fields. */
 export function writeData(value: unknown): string {
   if (typeof value !== 'object' || value === null) return toBytes(value ?? null);
+  if (value instanceof ObjectScalar) return toBytes(value);
   let members = '';
   let comma = '';
   if (Array.isArray(value)) {

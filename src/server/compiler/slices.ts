@@ -50,7 +50,10 @@ export function sliceFieldOf(
   return [
     key,
     (row) => {
-      if (row[name] != null) return leaf.serialize(row[name]);
+      const value = row[name];
+      // graphql-js would call or await it, and runs the query again after an error.
+      if (typeof value === 'function' || value instanceof Promise) throw new Error('Not plain.');
+      if (value != null) return leaf.serialize(value);
       if (required) throw new Error(`${type.name}.${name} is null.`);
       return null;
     },

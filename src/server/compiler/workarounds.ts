@@ -6,8 +6,11 @@ import {
   type GraphQLFieldResolver,
   type GraphQLSchema,
   isAbstractType,
+  isScalarType,
+  isSpecifiedScalarType,
   visit,
 } from 'graphql';
+import { ObjectScalar } from './json.ts';
 
 /** False for a document that graphql-jit would get wrong because of a name or a number in it. */
 export function isSafeToCompile(document: DocumentNode): boolean {
@@ -67,6 +70,18 @@ export function guardTypeResolvers(schema: GraphQLSchema): void {
         // graphql-js will meet the same error, and report it.
       }
       return undefined;
+    };
+  }
+}
+
+/** In graphql-jit's result, an object that a scalar gives would pass for a selection of fields. */
+export function markObjectScalars(schema: GraphQLSchema): void {
+  for (const type of Object.values(schema.getTypeMap()).filter(isScalarType)) {
+    if (isSpecifiedScalarType(type) || type.name === 'Slice') continue;
+    const { serialize } = type;
+    type.serialize = (given): unknown => {
+      const value = serialize.call(type, given);
+      return typeof value === 'object' && value !== null ? new ObjectScalar(value) : value;
     };
   }
 }

@@ -4,7 +4,7 @@ import type { CatalogContext } from '../../catalog/index.ts';
 import type { RequestTier } from '../monitoring/metrics/request-times.ts';
 import type { OperationLabel } from '../monitoring/tracing.ts';
 import type { Services } from '../process/services.ts';
-import { NO_TOKEN, rightsOf, type Token } from './tokens.ts';
+import { NO_TOKEN, rightsOf, type Token, viewerOf } from './tokens.ts';
 
 /** What the resolvers get. */
 export interface RunContext extends CatalogContext {
@@ -43,11 +43,17 @@ export class Run {
     this.scope = scope;
     this.token = token;
     this.isPrivate = scope.trace !== undefined;
-    const context = catalog.context(scope, () => {
-      this.isPrivate = true;
-      return rightsOf(token);
-    });
+    const context = catalog.context(
+      scope,
+      () => rightsOf(this.#readToken()),
+      () => viewerOf(this.#readToken()),
+    );
     return Object.assign(context, { run: this });
+  }
+
+  #readToken(): Token {
+    this.isPrivate = true;
+    return this.token;
   }
 
   /** Whether nobody waits for the result any more. */

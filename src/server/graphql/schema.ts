@@ -9,6 +9,7 @@ import {
 import { federation, resolvers, typeDefs } from '../../catalog/index.ts';
 import { settleItems } from '../compiler/workarounds.ts';
 import { chargeForLongList } from '../limits/long-lists.ts';
+import { priceOf } from '../limits/prices.ts';
 import { unlessTimedOut } from '../limits/time.ts';
 import type { Limits } from '../settings/settings.ts';
 
@@ -33,11 +34,10 @@ export function createSchema(
     if (type.name.startsWith('__')) continue;
     for (const field of Object.values(type.getFields())) {
       if (!field.resolve) continue;
-      field.resolve =
-        type === schema.getMutationType()
-          ? unlessTimedOut(field.resolve)
-          : chargeForLongList(`${type.name}.${field.name}`, field.resolve, limits.cost);
-      if (isListType(getNullableType(field.type))) field.resolve = settleItems(field.resolve);
+      if (type === schema.getMutationType()) field.resolve = unlessTimedOut(field.resolve);
+      if (!isListType(getNullableType(field.type))) continue;
+      const price = priceOf(schema, type, field);
+      field.resolve = settleItems(chargeForLongList(price, field.resolve, limits.cost));
     }
   }
   return schema;

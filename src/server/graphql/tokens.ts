@@ -2,8 +2,15 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { GraphQLError } from 'graphql';
-import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from 'jose';
-import { ADMIN, parseId, type Rights } from '../../catalog/index.ts';
+import {
+  createRemoteJWKSet,
+  errors,
+  type JWTPayload,
+  type JWTVerifyGetKey,
+  type JWTVerifyOptions,
+  jwtVerify,
+} from 'jose';
+import { ADMIN, parseId, type Rights, type Viewer } from '../../catalog/index.ts';
 import type { RepeatLog } from '../monitoring/logging/index.ts';
 import type { Settings } from '../settings/settings.ts';
 
@@ -14,6 +21,8 @@ export interface Caller {
   readonly digest: string;
   readonly rights: Rights;
   readonly readsMetrics: boolean;
+  /** Undefined for a static token, and for a JWT that names nobody. */
+  readonly viewer?: Viewer | undefined;
   /** When a JWT expires, in milliseconds since 1970. */
   readonly expiresAt?: number | undefined;
 }
@@ -58,11 +67,23 @@ export function rightsOf(token: Token): Rights {
   throw errorOf(token);
 }
 
+/** A token that cannot be checked now must not pass for that of somebody who is signed out. */
+export function viewerOf(token: Token): Viewer | null {
+  if (isCaller(token)) return token.viewer ?? null;
+  if (token.code === 'UNAVAILABLE') throw errorOf(token);
+  return null;
+}
+
 export function errorOf({ message, code }: TokenError): GraphQLError {
   return new GraphQLError(message, { extensions: { code } });
 }
 
-export function createAuthenticator(settings: Settings['auth'], warn: RepeatLog): Authenticate {
+/** `devKey` signs the JWTs of `shopgraph token`. No setting can give it, so only `dev` does. */
+export function createAuthenticator(
+  settings: Settings['auth'],
+  warn: RepeatLog,
+  devKey?: Uint8Array,
+): Authenticate {
   const staticTokens = [
     ...staticCallers('ADMIN_TOKEN', settings.adminTokens, ADMIN),
     ...staticCallers('METRICS_TOKEN', settings.metricsTokens, { isAdmin: false }),
@@ -77,6 +98,9 @@ export function createAuthenticator(settings: Settings['auth'], warn: RepeatLog)
     const presented = digest(token);
     const [match] = staticTokens.filter((known) => timingSafeEqual(known.digest, presented));
     if (match) return match.caller;
+    const ofDev =
+      devKey && (await verify(token, async () => devKey, { algorithms: ['HS256'] }, warn));
+    if (ofDev && ofDev !== BAD_TOKEN) return ofDev;
     return verifyJwt ? verifyJwt(token, waitForKeys) : BAD_TOKEN;
   };
 }
@@ -112,30 +136,39 @@ function createJwtVerifier(
   const keysAtHand: JWTVerifyGetKey = (header, token) =>
     Promise.race([keys(header, token), nextTurn().then(() => Promise.reject(KEYS_PENDING))]);
 
-  return async (token, waitForKeys) => {
-    try {
-      const { payload } = await jwtVerify(token, waitForKeys ? keys : keysAtHand, {
-        issuer,
-        audience,
-        requiredClaims: ['exp'],
-        clockTolerance: CLOCK_TOLERANCE_SECONDS,
-      });
-      return callerOf(payload, token);
-    } catch (error) {
-      if (error === KEYS_PENDING) return KEYS_PENDING;
-      if (error instanceof errors.JWTExpired) return EXPIRED;
-      if (!isKeyServerFault(error)) return BAD_TOKEN;
-      warn({ err: error }, 'The keys at JWKS_URL cannot be read');
-      return NO_KEYS;
-    }
-  };
+  return (token, waitForKeys) =>
+    verify(token, waitForKeys ? keys : keysAtHand, { issuer, audience }, warn);
+}
+
+async function verify(
+  token: string,
+  keys: JWTVerifyGetKey,
+  expected: JWTVerifyOptions,
+  warn: RepeatLog,
+): Promise<Token> {
+  try {
+    const options = {
+      ...expected,
+      requiredClaims: ['exp'],
+      clockTolerance: CLOCK_TOLERANCE_SECONDS,
+    };
+    return callerOf((await jwtVerify(token, keys, options)).payload, token);
+  } catch (error) {
+    if (error === KEYS_PENDING) return KEYS_PENDING;
+    if (error instanceof errors.JWTExpired) return EXPIRED;
+    if (!isKeyServerFault(error)) return BAD_TOKEN;
+    warn({ err: error }, 'The keys at JWKS_URL cannot be read');
+    return NO_KEYS;
+  }
 }
 
 function callerOf(claims: JWTPayload, token: string): Caller {
   const scopes = scopesOf(claims);
+  const id = String(claims.sub ?? claims.client_id ?? '');
   const isAdmin = scopes.includes('shops:write');
   return {
-    name: `jwt:${claims.sub ?? claims.client_id ?? ''}`,
+    name: `jwt:${id}`,
+    viewer: id ? { id, scopes, claims } : undefined,
     digest: digest(token).toString('base64'),
     rights: { isAdmin, shopIds: scopes.includes('shops:own') ? shopIdsOf(claims) : undefined },
     readsMetrics: isAdmin || scopes.includes('metrics:read'),
@@ -155,10 +188,10 @@ function shopIdsOf({ shop_ids: listed }: JWTPayload): Set<number> {
  * RFC 9068 has `scope`, a string with spaces. Okta and Entra write `scp`, Okta as an array. Entra
  * gives the rights of an application, as opposed to a user, in `roles`.
  */
-function scopesOf({ scope, scp, roles }: JWTPayload): unknown[] {
-  return [scope, scp, roles].flatMap((claim) =>
-    typeof claim === 'string' ? claim.split(' ') : claim,
-  );
+function scopesOf({ scope, scp, roles }: JWTPayload): string[] {
+  return [scope, scp, roles]
+    .flatMap((claim) => (typeof claim === 'string' ? claim.split(' ') : claim))
+    .filter((one): one is string => typeof one === 'string' && one !== '');
 }
 
 /** jose passes on what `fetch` throws, and uses its base class for a bad status or bad JSON. */

@@ -7,12 +7,13 @@ import {
   type FragmentDefinitionNode,
   type GraphQLCompositeType,
   type GraphQLError,
-  type GraphQLField,
   type GraphQLObjectType,
   type GraphQLSchema,
   getNamedType,
+  getNullableType,
   isAbstractType,
   isCompositeType,
+  isListType,
   Kind,
   type NamedTypeNode,
   type SelectionNode,
@@ -20,40 +21,12 @@ import {
   valueFromASTUntyped,
 } from 'graphql';
 import { exceeded } from './exceeded.ts';
+import { FIELD, type Field, priceOf, sizeOf, UNKNOWN_SIZE, WITH_ARGUMENTS } from './prices.ts';
 
 export type Variables = Readonly<Record<string, unknown>>;
 
 /** `pageSize` is the `first` of the nearest connection above, or the size of a batch. */
 export type Cost = (variables: Variables, pageSize: number) => number;
-
-const FIELD = 1;
-/** Arguments are checked for each item, and may be wrong. An error costs far more than a value. */
-const WITH_ARGUMENTS = 25;
-/** A list that the cache can share between requests. */
-const LIST = 100;
-/** A list that is seldom asked for twice, and may scan the table. */
-const SEARCH = 2_000;
-const WRITE = 200;
-/** Each shop of `upsertShops`. */
-const UPSERT = 5;
-/** An item of `_entities`. No fixed limit bounds their number, and each may be an error. */
-const ENTITY = 10;
-/** `_service` answers with the text of the whole schema. */
-const SCHEMA_TEXT = 2_000;
-
-/** For lists with no argument that bounds them. `long-lists.ts` charges for any further items. */
-export const ASSUMED_LENGTHS: Readonly<Record<string, number>> = {
-  'Query.shopTypes': 20,
-  'Shop.vouchers': 5,
-  'Shop.hours': 14,
-  'Query.shopClusters': 256,
-  'ShopFacets.types': 20,
-  'ShopFacets.tags': 20,
-  'ShopFacets.cities': 20,
-  'ShopFacets.areas': 20,
-  '__Schema.types': 30,
-  '__Type.fields': 4,
-};
 
 export function tooCostly(actual: number, max: number): GraphQLError {
   return exceeded(`The operation costs ${actual}`, { name: 'MAX_COST', max, actual });
@@ -108,68 +81,34 @@ export function planCost(
   }
 
   function ofField(parent: GraphQLObjectType, field: Field, node: FieldNode): Cost | number {
+    const { weight, sizeArgument, itemWeight, assumedSize } = priceOf(schema, parent, field);
+    const fixed = weight ?? (node.arguments?.length ? WITH_ARGUMENTS : FIELD);
     const result = getNamedType(field.type);
-    const read = node.arguments?.length ? WITH_ARGUMENTS : FIELD;
-    const own = parent === schema.getMutationType() ? WRITE : read;
-    if (field.name === 'sdl') return SCHEMA_TEXT;
-    if (!isCompositeType(result)) return field.name === 'totalCount' ? LIST : own;
-    const inner = ofSet(result, node.selectionSet);
+    if (!isCompositeType(result) && typeof fixed === 'number') return fixed;
+    const inner = ofSet(result as GraphQLCompositeType, node.selectionSet);
+    const isList = isListType(getNullableType(field.type));
+    const filterOf = argument(field, node, 'filter');
+    const sizeGiven = argument(field, node, sizeArgument);
 
-    const first = argument(field, node, 'first');
-    if (first) {
-      const filter = argument(field, node, 'filter');
-      return (variables) =>
-        (field.name !== 'shops' || isSearch(filter?.(variables)) ? SEARCH : LIST) +
-        inner(variables, Math.max(0, Number(first(variables))));
-    }
-    const ids = argument(field, node, 'ids');
-    if (ids) return (variables) => own + lengthOf(ids(variables)) * (FIELD + inner(variables, 0));
-    const entities = argument(field, node, 'representations');
-    if (entities) {
-      return (variables) => own + lengthOf(entities(variables)) * (ENTITY + inner(variables, 0));
-    }
-    const inputs = argument(field, node, 'inputs');
-    if (inputs) {
-      return (variables) => {
-        const length = lengthOf(inputs(variables));
-        return own + length * UPSERT + inner(variables, length);
-      };
-    }
-    if (field.name === 'nodes' || field.name === 'edges' || field.name === 'shops') {
-      return (variables, pageSize) => own + pageSize * (FIELD + inner(variables, 0));
-    }
-    const assumed = ASSUMED_LENGTHS[`${parent.name}.${field.name}`];
-    const load = parent.name === 'ShopFacets' || field.name === 'shopClusters' ? SEARCH : own;
-    if (assumed) return (variables) => load + assumed * (FIELD + inner(variables, 0));
-    return (variables) => own + inner(variables, 0);
+    return (variables, pageSize) => {
+      const own = typeof fixed === 'number' ? fixed : fixed(filterOf(variables));
+      const size = sizeArgument
+        ? sizeOf(sizeGiven(variables), sizeArgument)
+        : (assumedSize ?? pageSize);
+      if (isList) return own + size * (itemWeight + inner(variables, UNKNOWN_SIZE));
+      if (sizeArgument) return own + size * itemWeight + inner(variables, size);
+      return own + inner(variables, UNKNOWN_SIZE);
+    };
   }
 
   return ofSet(type, selectionSet);
 }
 
-type Field = GraphQLField<unknown, unknown>;
-
-/** How to find an argument's value. Undefined if the field takes no such argument. */
-function argument(
-  field: Field,
-  node: FieldNode,
-  name: string,
-): ((variables: Variables) => unknown) | undefined {
-  const definition = field.args.find((arg) => arg.name === name);
+/** How to find an argument's value. */
+function argument(field: Field, node: FieldNode, name?: string): (variables: Variables) => unknown {
+  const fallback = field.args.find((arg) => arg.name === name)?.defaultValue;
   const given = node.arguments?.find((arg) => arg.name.value === name)?.value;
-  if (!definition) return undefined;
-  return (variables) => (given && valueFromASTUntyped(given, variables)) ?? definition.defaultValue;
-}
-
-/** `typeId` and `featured` have few values, so their lists are shared. Other filters are searches. */
-function isSearch(filter: unknown): boolean {
-  return Object.entries(filter ?? {}).some(
-    ([name, value]) => value != null && name !== 'typeId' && name !== 'featured',
-  );
-}
-
-function lengthOf(list: unknown): number {
-  return Array.isArray(list) ? list.length : 1;
+  return (variables) => (given && valueFromASTUntyped(given, variables)) ?? fallback;
 }
 
 /**

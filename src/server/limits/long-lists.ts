@@ -5,7 +5,8 @@ import {
   type GraphQLResolveInfo,
   getNamedType,
 } from 'graphql';
-import { ASSUMED_LENGTHS, planCost, tooCostly } from './cost.ts';
+import { planCost, tooCostly } from './cost.ts';
+import { type Price, sizeOf, UNKNOWN_SIZE } from './prices.ts';
 
 /** The compiler merges fields, and keeps the originals so that the query's cost does not change. */
 export interface MergedFieldNode extends FieldNode {
@@ -21,14 +22,18 @@ interface Charged {
  * a shop with 1,000 vouchers, `vouchers { shop { vouchers ... } }` could return billions of items.
  */
 export function chargeForLongList<Context extends Charged>(
-  coordinate: string,
+  { sizeArgument, assumedSize }: Price,
   resolve: GraphQLFieldResolver<unknown, Context>,
   maxCost: number,
 ): GraphQLFieldResolver<unknown, Context> {
-  const assumed = ASSUMED_LENGTHS[coordinate];
-  if (assumed === undefined) return resolve;
+  if (sizeArgument === undefined && assumedSize === undefined) return resolve;
 
-  const charge = (list: unknown, { run }: Context, info: GraphQLResolveInfo): unknown => {
+  const charge = (
+    list: unknown,
+    assumed: number,
+    { run }: Context,
+    info: GraphQLResolveInfo,
+  ): unknown => {
     if (!Array.isArray(list) || list.length <= assumed) return list;
     // Once over the limit, every further list is refused without being added up.
     if (run.cost <= maxCost) run.cost += (list.length - assumed) * itemCost(info);
@@ -37,10 +42,11 @@ export function chargeForLongList<Context extends Charged>(
   };
 
   return (source, args, context, info) => {
+    const assumed = sizeArgument ? sizeOf(args[sizeArgument], sizeArgument) : Number(assumedSize);
     const list = resolve(source, args, context, info);
     return list instanceof Promise
-      ? list.then((items) => charge(items, context, info))
-      : charge(list, context, info);
+      ? list.then((items) => charge(items, assumed, context, info))
+      : charge(list, assumed, context, info);
   };
 }
 
@@ -50,7 +56,7 @@ function itemCost(info: GraphQLResolveInfo): number {
   const written = info.fieldNodes.flatMap((node: MergedFieldNode) => node.mergedFrom ?? node);
   for (const { selectionSet } of written) {
     const plan = planCost(info.schema, (name) => info.fragments[name], type, selectionSet);
-    cost += plan(info.variableValues, 0);
+    cost += plan(info.variableValues, UNKNOWN_SIZE);
   }
   return cost;
 }
