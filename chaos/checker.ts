@@ -9,8 +9,17 @@
  * A write in SQL is due at its deadline. A promotion that loses commits counts as one more write,
  * which takes each shop back.
  */
-import { type Commit, UNBORN } from './history.ts';
-import { LEASE_MS, type List, type Lookup, type Read, type SeenShop, type Trace } from './trace.ts';
+import { type Commit, TYPES, UNBORN } from './history.ts';
+import {
+  type Facet,
+  ID_BASES,
+  LEASE_MS,
+  type List,
+  type Lookup,
+  type Read,
+  type SeenShop,
+  type Trace,
+} from './trace.ts';
 
 export interface Evidence extends Trace {
   /** Each shop's are in order. */
@@ -89,8 +98,10 @@ class Timelines extends Map<number, Timeline> {
     const key = `${sentAt} ${answeredAt}`;
     const found =
       this.#bySeconds.get(key) ??
-      [...this.values()].filter((timeline) =>
-        timeline.allowed({ sentAt, answeredAt }, 'placeDueAt').some(exists),
+      [...this.values()].filter(
+        (timeline) =>
+          timeline.id < ID_BASES.voucher &&
+          timeline.allowed({ sentAt, answeredAt }, 'placeDueAt').some(exists),
       );
     this.#bySeconds.set(key, found);
     return found;
@@ -128,9 +139,7 @@ export function check({ reads, writes, commits, deadlines }: Evidence): Verdict 
   }
 
   const wrongReads = reads.flatMap((read) => {
-    const { answer } = read;
-    const reason =
-      'ids' in answer ? checkLookup(timelines, read, answer) : checkList(timelines, read, answer);
+    const reason = checkAnswer(timelines, read);
     return reason === undefined ? [] : [{ read, reason }];
   });
   const committed = new Set(commits.map(({ mark }) => mark));
@@ -148,6 +157,14 @@ export function check({ reads, writes, commits, deadlines }: Evidence): Verdict 
   };
 }
 
+function checkAnswer(timelines: Timelines, read: Read): string | undefined {
+  const { answer } = read;
+  if ('ids' in answer) return checkLookup(timelines, read, answer);
+  return 'nodes' in answer
+    ? checkList(timelines, read, answer)
+    : checkFacet(timelines, read, answer);
+}
+
 function checkShop(
   timelines: Timelines,
   read: Read,
@@ -158,7 +175,7 @@ function checkShop(
   const matches = ({ typeId, version, mark }: State): boolean =>
     seen === null
       ? typeId === null
-      : seen?.id === String(id) && seen.version === version && seen.mark === mark;
+      : seen?.id === String(id) && (seen.version ?? version) === version && seen.mark === mark;
   if (allowed.some(matches)) return undefined;
   const shown = seen ? `at version ${seen.version} ("${seen.mark}")` : 'missing';
   const versions = allowed.map(({ typeId, version }) => (typeId === null ? 'missing' : version));
@@ -170,16 +187,18 @@ function checkLookup(timelines: Timelines, read: Read, { ids, shops }: Lookup): 
 }
 
 function checkList(timelines: Timelines, read: Read, list: List): string | undefined {
-  const { typeId, nodes, hasNextPage, totalCount } = list;
-  const title = typeId === undefined ? 'the whole catalog' : `type ${typeId}`;
+  const { typeId, word, isRanked, nodes, hasNextPage, totalCount } = list;
+  const group = typeId === undefined ? 'the whole catalog' : `type ${typeId}`;
+  const title = word ? `a search of ${group} for "${word}"` : group;
   const belongs = (state: State): boolean =>
-    typeId === undefined ? exists(state) : state.typeId === typeId;
+    (typeId === undefined ? exists(state) : state.typeId === typeId) &&
+    (!word || state.name?.startsWith(word) === true);
   const listed = new Set<number>();
 
   // Giving each shop the most sales that fit leaves the most room for those after it.
   let last = { id: 0, sold: NEVER };
   const comesLater = (id: number, { sold }: State): boolean =>
-    sold < last.sold || (sold === last.sold && id > last.id);
+    isRanked || sold < last.sold || (sold === last.sold && id > last.id);
   for (const node of nodes) {
     const id = Number(node.id);
     const wrong = checkShop(timelines, read, id, node);
@@ -192,17 +211,35 @@ function checkList(timelines: Timelines, read: Read, list: List): string | undef
     listed.add(id);
   }
 
-  let fewest = 0;
-  let most = 0;
   for (const timeline of timelines.around(read)) {
     const { id } = timeline;
     const allowed = timeline.allowed(read, 'placeDueAt');
-    if (allowed.some(belongs)) most++;
-    if (!allowed.every(belongs)) continue;
-    fewest++;
-    if (listed.has(id) || (hasNextPage && allowed.some((state) => comesLater(id, state)))) continue;
+    if (listed.has(id) || !allowed.every(belongs)) continue;
+    if (hasNextPage && allowed.some((state) => comesLater(id, state))) continue;
     return `${title} did not list shop ${id}`;
   }
-  if (totalCount >= fewest && totalCount <= most) return undefined;
-  return `${title} counted ${totalCount} shops, but had from ${fewest} to ${most}`;
+  return checkCount(timelines, read, title, belongs, totalCount);
+}
+
+function checkFacet(timelines: Timelines, read: Read, { counts }: Facet): string | undefined {
+  return Array.from({ length: TYPES }, (_, i) => i + 1)
+    .map((id) => {
+      const belongs = ({ typeId }: State): boolean => typeId === id;
+      return checkCount(timelines, read, `the facet of type ${id}`, belongs, counts.get(id) ?? 0);
+    })
+    .find(Boolean);
+}
+
+function checkCount(
+  timelines: Timelines,
+  read: Read,
+  title: string,
+  belongs: (state: State) => boolean,
+  count: number,
+): string | undefined {
+  const allowed = timelines.around(read).map((timeline) => timeline.allowed(read, 'placeDueAt'));
+  const fewest = allowed.filter((states) => states.every(belongs)).length;
+  const most = allowed.filter((states) => states.some(belongs)).length;
+  if (count >= fewest && count <= most) return undefined;
+  return `${title} counted ${count} shops, but had from ${fewest} to ${most}`;
 }

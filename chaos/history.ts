@@ -5,9 +5,14 @@
 import { createPool, type Pool } from 'mysql2/promise';
 import { deriveWritten } from '../src/catalog/derived/derive.ts';
 import { migrate, openDatabase } from '../src/db/index.ts';
+import { ID_BASES } from './trace.ts';
 
 export const FIRST_SHOPS = 96;
 export const TYPES = 8;
+/** The voucher with each id is of the shop with that id. */
+export const VOUCHERS = 8;
+/** One begins each name. None is a typo of another. */
+export const WORDS: readonly string[] = ['amber', 'birch', 'coral', 'dunes'];
 
 export const WATCHED_ROWS = 50;
 
@@ -22,6 +27,7 @@ export interface Commit {
   readonly mark: string;
   readonly typeId: number | null;
   readonly sold: number;
+  readonly name?: string | null;
   /** Set if no write made it: a promotion lost the commits before it, and this state came back. */
   readonly undoing?: Undoing;
 }
@@ -64,17 +70,28 @@ export class History {
 
 export const deletionMark = (id: number): string => `deleted ${id}`;
 
-const COLUMNS = 'id, version, mark, type_id typeId, sold';
-const RECORD = 'INSERT INTO history (id, version, mark, type_id, sold) VALUES';
-const NEW_STATE = `${RECORD} (NEW.id, NEW.version, NEW.phone, NEW.type_id, NEW.sold)`;
+/** Vouchers and types take the history's own number for their version. */
+const COLUMNS = 'id, COALESCE(version, n) version, mark, type_id typeId, sold, name';
+const RECORD = 'INSERT INTO history (id, version, mark, type_id, sold, name) VALUES';
+const NEW_STATE = `${RECORD} (NEW.id, NEW.version, NEW.phone, NEW.type_id, NEW.sold, NEW.name)`;
+
+function recording(table: string, mark: string, idBase: number): string[] {
+  return ['INSERT', 'UPDATE'].map(
+    (event) => `CREATE TRIGGER ${table}_${event} AFTER ${event} ON ${table} FOR EACH ROW
+      ${RECORD} (${idBase} + NEW.id, NULL, NEW.${mark}, 0, 0, NULL)`,
+  );
+}
+
 const DDL = [
-  `CREATE TABLE history (n INT AUTO_INCREMENT PRIMARY KEY, id INT NOT NULL, version INT NOT NULL,
-     mark VARCHAR(255) NOT NULL, type_id INT, sold INT NOT NULL)`,
+  `CREATE TABLE history (n INT AUTO_INCREMENT PRIMARY KEY, id INT NOT NULL, version INT,
+     mark VARCHAR(255) NOT NULL, type_id INT, sold INT NOT NULL, name VARCHAR(255))`,
+  ...recording('vouchers', 'title', ID_BASES.voucher),
+  ...recording('shop_types', 'name', ID_BASES.type),
   `CREATE TRIGGER shop_created AFTER INSERT ON shops FOR EACH ROW ${NEW_STATE}`,
   `CREATE TRIGGER shop_updated AFTER UPDATE ON shops FOR EACH ROW
      IF NEW.phone <> OLD.phone THEN ${NEW_STATE}; END IF`,
   `CREATE TRIGGER shop_deleted AFTER DELETE ON shops FOR EACH ROW
-     ${RECORD} (OLD.id, OLD.version + 1, CONCAT('deleted ', OLD.id), NULL, 0)`,
+     ${RECORD} (OLD.id, OLD.version + 1, CONCAT('deleted ', OLD.id), NULL, 0, NULL)`,
 ];
 
 export function connectTo(databaseUrl: string): Pool {
@@ -88,7 +105,7 @@ export async function prepareShops(databaseUrl: string): Promise<void> {
   await database.session(async ({ connection }) => {
     const types = Array.from({ length: TYPES }, (_, i) => [`type ${i + 1}`]);
     const shops = Array.from({ length: FIRST_SHOPS }, (_, i) => [
-      `shop ${i + 1}`,
+      `${WORDS[(i >> 3) % WORDS.length]} shop`,
       `first ${i + 1}`,
       1 + (i % TYPES),
       i,
@@ -98,6 +115,10 @@ export async function prepareShops(databaseUrl: string): Promise<void> {
     await connection.query('INSERT INTO shop_types (name) VALUES ?', [types]);
     await connection.query('INSERT INTO shops (name, phone, type_id, sold, featured) VALUES ?', [
       shops,
+    ]);
+    const vouchers = Array.from({ length: VOUCHERS }, (_, i) => [i + 1, `voucher ${i + 1}`, 1, 2]);
+    await connection.query('INSERT INTO vouchers (shop_id, title, price, value) VALUES ?', [
+      vouchers,
     ]);
     // Otherwise the first instance would, and log a write that no client made.
     await deriveWritten(connection);

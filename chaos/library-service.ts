@@ -2,7 +2,7 @@
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import type { Cache, CacheClient, ReadScope, Strategy } from '../src/cache/index.ts';
-import type { Operation } from './client.ts';
+import type { ShopOperation } from './client.ts';
 import type { SeenShop } from './trace.ts';
 
 interface Variables {
@@ -37,14 +37,14 @@ export async function pageOf(
 
 export function serve(
   cache: CacheClient,
-  handlers: Record<Operation, (variables: Variables, scope: ReadScope) => Promise<unknown>>,
+  handlers: Record<ShopOperation, (variables: Variables, scope: ReadScope) => Promise<unknown>>,
 ): void {
   createServer(async (request, response) => {
     if (request.url === '/readyz') return void response.end();
     const scope = cache.scope();
     let body: object;
     try {
-      const sent = (await json(request)) as { operationName: Operation; variables: Variables };
+      const sent = (await json(request)) as { operationName: ShopOperation; variables: Variables };
       const result = await handlers[sent.operationName](sent.variables, scope);
       body = { data: { result }, extensions: { stale: scope.stale } };
     } catch (error) {

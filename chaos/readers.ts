@@ -1,7 +1,10 @@
 /** Sends reads, and keeps their answers for the checker. */
-import type { Client, Operation } from './client.ts';
+import type { Client, LiveOperation, Operation, Reply } from './client.ts';
 import { count, type Tally } from './tally.ts';
-import type { List, Lookup, Read, SeenShop } from './trace.ts';
+import { ID_BASES, type List, type Lookup, type Other, type Read, type SeenShop } from './trace.ts';
+
+/** How long a new subscriber listens. */
+const LISTEN_MS = 300;
 
 export interface Target {
   readonly index: number;
@@ -13,6 +16,20 @@ export interface Target {
 
 interface Page extends Pick<List, 'nodes' | 'totalCount'> {
   readonly pageInfo: Pick<List, 'hasNextPage'>;
+}
+
+type Marked = Pick<SeenShop, 'mark'>;
+type Facets = { facets: { types: { type: { id: string }; count: number }[] } };
+
+/** A list, or with a word a search. */
+export interface ListQuery extends Pick<List, 'typeId' | 'word' | 'isRanked'> {
+  readonly first: number;
+}
+
+export function listRequest({ typeId, word, isRanked, first }: ListQuery): [LiveOperation, object] {
+  const variables = { filter: { typeId }, first };
+  if (word === undefined) return ['List', variables];
+  return ['Search', { ...variables, text: word, orderBy: isRanked ? undefined : 'SOLD_DESC' }];
 }
 
 /** Each method resolves to whether it got an answer that can be checked. */
@@ -37,23 +54,56 @@ export class Readers {
     return this.#read<Lookup['shops']>(target, 'Many', { ids }, (all) => this.#lookup(ids, all));
   }
 
-  list(target: Target, typeId: number | undefined, first: number): Promise<boolean> {
-    return this.#read<Page>(target, 'List', { filter: { typeId }, first }, (page) => ({
-      typeId,
-      nodes: page.nodes.map((shop) => this.#shared(shop)),
-      hasNextPage: page.pageInfo.hasNextPage,
-      totalCount: page.totalCount,
+  list(target: Target, query: ListQuery): Promise<boolean> {
+    return this.#read<Page>(target, ...listRequest(query), (page) => this.#list(query, page));
+  }
+
+  /** A voucher is read by its own id, or among its shop's. */
+  lookUpOther(target: Target, of: Other, id: number, viaShop = false): Promise<boolean> {
+    const operation = of === 'type' ? 'Type' : viaShop ? 'Vouchers' : 'Voucher';
+    return this.#read<Marked & { vouchers?: Marked[] }>(target, operation, { id }, (found) => {
+      const seen = { id: `${ID_BASES[of] + id}`, mark: (found?.vouchers?.[0] ?? found)?.mark };
+      return this.#lookup([Number(seen.id)], [seen]);
+    });
+  }
+
+  facet(target: Target): Promise<boolean> {
+    return this.#read<Facets>(target, 'Facet', {}, ({ facets: { types } }) => ({
+      counts: new Map(types.map(({ type, count }) => [Number(type.id), count])),
     }));
+  }
+
+  /** Subscribes to a shop or a list for a moment. No result may be older than the subscription. */
+  async listen(target: Target, to: number | ListQuery): Promise<boolean> {
+    const isShop = typeof to === 'number';
+    const [operation, variables] = isShop ? (['One', { id: to }] as const) : listRequest(to);
+    const toAnswer = (result: never): Read['answer'] =>
+      isShop ? this.#lookup([to], [result]) : this.#list(to, result);
+    const sentAt = performance.now();
+    const signal = AbortSignal.timeout(LISTEN_MS);
+    let isChecked = false;
+    for await (const reply of target.client.subscribe<never>(operation, variables, signal)) {
+      isChecked = this.#keep(target, sentAt, reply, toAnswer);
+    }
+    return isChecked;
   }
 
   async #read<Result>(
     target: Target,
     query: Operation,
     variables: object,
-    toAnswer: (result: Result) => Lookup | List,
+    toAnswer: (result: Result) => Read['answer'],
   ): Promise<boolean> {
     const sentAt = performance.now();
-    const reply = await target.client.send<Result>(query, variables);
+    return this.#keep(target, sentAt, await target.client.send<Result>(query, variables), toAnswer);
+  }
+
+  #keep<Result>(
+    target: Target,
+    sentAt: number,
+    reply: Reply<Result>,
+    toAnswer: (result: Result) => Read['answer'],
+  ): boolean {
     const answeredAt = performance.now();
     if ('failure' in reply) {
       count(this.failures, reply.failure);
@@ -68,15 +118,15 @@ export class Readers {
     target.readAt = Math.max(target.readAt, sentAt);
 
     count(this.requestsByTier, reply.tier);
-    const kinds =
-      'ids' in answer
-        ? { 'shops by id': answer.ids.length }
-        : { 'shops in lists': answer.nodes.length, lists: 1, counts: 1 };
-    for (const [kind, reads] of Object.entries(kinds)) {
+    for (const [kind, reads] of Object.entries(kindsOf(answer))) {
       count(this.byKind, kind, reads);
       count(this.byTier, reply.tier, reads);
     }
     return true;
+  }
+
+  #list(query: ListQuery, { nodes, pageInfo, totalCount }: Page): List {
+    return { ...query, ...pageInfo, totalCount, nodes: nodes.map((shop) => this.#shared(shop)) };
   }
 
   #lookup(ids: number[], shops: Lookup['shops']): Lookup {
@@ -89,4 +139,18 @@ export class Readers {
     this.#shops.set(shop.mark, shop);
     return shop;
   }
+}
+
+function kindsOf(answer: Read['answer']): Tally {
+  if ('counts' in answer) return { facets: 1 };
+  if ('nodes' in answer) {
+    return {
+      'shops in lists': answer.nodes.length,
+      [answer.word ? 'searches' : 'lists']: 1,
+      counts: 1,
+    };
+  }
+  const id = answer.ids[0] as number;
+  if (id > ID_BASES.voucher) return { [id > ID_BASES.type ? 'types' : 'vouchers']: 1 };
+  return { 'shops by id': answer.ids.length };
 }

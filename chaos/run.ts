@@ -11,7 +11,7 @@ import { LEASE_MS, setDeadline } from './trace.ts';
 
 const WATCH_EVERY_MS = 50;
 
-export interface RunOptions extends Omit<LoadOptions, 'writeInSql'> {
+export interface RunOptions extends Omit<LoadOptions, 'writeInSql' | 'isCatalog'> {
   /** It goes on until every fault has struck, and each of these is reached. */
   readonly durationMs?: number | undefined;
   readonly reads?: number | undefined;
@@ -22,7 +22,7 @@ export interface RunOptions extends Omit<LoadOptions, 'writeInSql'> {
 }
 
 /** A deployment with its faults, and how the run gets at its database. */
-export interface Stage<Target extends Fleet> extends Pick<LoadOptions, 'writeInSql'> {
+export interface Stage<Target extends Fleet> extends Pick<LoadOptions, 'writeInSql' | 'isCatalog'> {
   readonly deployment: Target;
   readonly faults: readonly Fault<Target>[];
   /** If given, a write is due a lease after it shows here, whether or not it is acknowledged. */
@@ -47,6 +47,7 @@ export async function runChaos(options: RunOptions & Build): Promise<Report> {
     faults: MYSQL_FAULTS.filter(({ log = options.log }) => log === options.log),
     // Only a log that commits with the data can promise anything of a write that no instance answered.
     ...(options.log === 'mysql' && {
+      isCatalog: true,
       writeInSql: (change, openMs) => writeInSql(mysql.primary.asWriter, change, openMs),
       latestMarks: () => readLatestMarks(mysql.primary.asRoot),
     }),
@@ -67,7 +68,7 @@ export async function runOn<Target extends Fleet>(
   const startedAt = performance.now();
   const load = new Load(
     deployment.members.map(({ instance }) => instance.origin),
-    { ...options, writeInSql: stage.writeInSql },
+    { ...options, writeInSql: stage.writeInSql, isCatalog: stage.isCatalog },
   );
   const ended = new AbortController();
   if (latestMarks) void watchCommits(latestMarks, load, ended.signal);
@@ -145,4 +146,5 @@ async function strikeFaults<Target extends Fleet>(
     throw error;
   });
   await recover();
+  await load.settle();
 }

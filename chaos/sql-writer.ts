@@ -23,7 +23,9 @@ export async function writeInSql(pool: Pool, change: Change, openMs: number): Pr
 }
 
 /** The version is left to shopgraph's triggers. */
-function toSql({ id, input }: Change): [sql: string, values: unknown[]] {
+function toSql({ id, of, input }: Change): [sql: string, values: unknown[]] {
+  if (of === 'voucher') return ['UPDATE vouchers SET title = ? WHERE id = ?', [input?.phone, id]];
+  if (of === 'type') return ['UPDATE shop_types SET name = ? WHERE id = ?', [input?.phone, id]];
   if (!input) return ['DELETE FROM shops WHERE id = ?', [id]];
   const { typeId, ...rest } = input;
   const columns = { ...rest, ...(typeId && { type_id: typeId }) };

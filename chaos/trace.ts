@@ -3,9 +3,14 @@
 /** As promised, and not imported: a longer lease in the library should fail this run. */
 export const LEASE_MS = 1_000;
 
+/** Vouchers and types are judged as shops are, under ids above these. */
+export const ID_BASES = { voucher: 1_000_000, type: 2_000_000 } as const;
+export type Other = keyof typeof ID_BASES;
+
 export interface SeenShop {
   readonly id: string;
-  readonly version: number;
+  /** Left out for a voucher or a type. */
+  readonly version?: number;
   readonly mark: string;
 }
 
@@ -17,9 +22,18 @@ export interface Lookup {
 /** The first page of one type's shops, or of all, best seller first. */
 export interface List {
   readonly typeId: number | undefined;
+  /** Set for a search: only shops whose names begin with this word belong. */
+  readonly word?: string | undefined;
+  /** Set if it is in order of relevance, and has every match. */
+  readonly isRanked?: boolean | undefined;
   readonly nodes: readonly SeenShop[];
   readonly hasNextPage: boolean;
   readonly totalCount: number;
+}
+
+/** How many shops each type has. One that has none is left out. */
+export interface Facet {
+  readonly counts: ReadonlyMap<number, number>;
 }
 
 /** A request that was answered without an error, and without the `stale` flag. */
@@ -27,7 +41,7 @@ export interface Read {
   readonly instance: number;
   readonly sentAt: number;
   readonly answeredAt: number;
-  readonly answer: Lookup | List;
+  readonly answer: Lookup | List | Facet;
 }
 
 export interface Write {

@@ -10,10 +10,15 @@ describe.concurrent('a short chaos run', { timeout: 400_000 }, () => {
 
     expect(summarise(report)).toContain('The promise held.');
     expect(Object.keys(report.faults)).toHaveLength(log === 'mysql' ? 15 : 9);
+    if (log === 'mysql') {
+      expect(Object.keys(report.load.readers.byKind)).toEqual(
+        expect.arrayContaining(['vouchers', 'types', 'searches', 'facets']),
+      );
+    }
     expect(report.unacknowledgedCommits).toBeGreaterThan(0);
     expect(report.undoneCommits > 0).toBe(log === 'mysql');
     expect(Object.keys(report.load.readers.byTier).sort()).toEqual(
-      log === 'mysql' ? ['lru', 'memo', 'mysql', 'redis'] : ['lru', 'redis', 'source'],
+      log === 'mysql' ? ['live', 'lru', 'memo', 'mysql', 'redis'] : ['lru', 'redis', 'source'],
     );
   });
 
