@@ -1,11 +1,12 @@
 /** shopgraph beside its peers. `npm run bench -- --help` lists the workloads and flags. */
-import { mkdir } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Argument, Command } from 'commander';
 import { wholeNumber } from '../src/cli/usage.ts';
 import { LOAD_TOOLS, type LoadToolName, loadOption } from './load/index.ts';
 import { CONNECTIONS } from './load/trace.ts';
 import { buildBaseline } from './support/baseline.ts';
+import { type Bars, chart } from './support/chart.ts';
 import { print, rounded, type Target, targetTable } from './support/report.ts';
 import { Rig } from './support/rig.ts';
 import { describeSetup, takeLoadCore } from './support/setup.ts';
@@ -16,14 +17,14 @@ import { mixed } from './workloads/mixed.ts';
 import { repeated } from './workloads/repeated.ts';
 import { strategies } from './workloads/strategies.ts';
 import { visits } from './workloads/visits.ts';
-import { SHOPS } from './workloads/workload.ts';
+import { type RunOptions, SHOPS } from './workloads/workload.ts';
 import { writes } from './workloads/writes.ts';
 
 const WORKLOADS = {
-  repeated,
-  batches,
-  mixed,
   visits,
+  mixed,
+  batches,
+  repeated,
   writes,
   'lru-hits': lruHits,
   'redis-batches': redisBatches,
@@ -38,11 +39,12 @@ interface Flags {
   readonly load: LoadToolName;
   readonly profile?: string;
   readonly baseline?: string;
+  readonly chart?: string;
 }
 
 async function main(
   chosen: typeof NAMES,
-  { rounds, seconds, load, profile, baseline: revision }: Flags,
+  { rounds, seconds, load, profile, baseline: revision, chart: chartFile }: Flags,
 ): Promise<void> {
   const baseline = revision === undefined ? undefined : await buildBaseline(revision);
   print(
@@ -54,10 +56,12 @@ async function main(
   await takeLoadCore();
 
   const targets: Target[] = [];
-  const options = {
+  const bars: Bars[] = [];
+  const options: RunOptions = {
     rounds,
     seconds,
     load: LOAD_TOOLS[load],
+    chart: (title, rates) => bars.push({ title, rates }),
   };
   for (const name of chosen.length > 0 ? chosen : NAMES) {
     const profiles = profile && join(profile, name);
@@ -67,6 +71,7 @@ async function main(
     targets.push(...(await new Rig(profiles, baseline).run((rig) => workload.run(rig, options))));
   }
   if (targets.length > 0) print('### Targets', targetTable(targets));
+  if (chartFile) await writeFile(chartFile, chart(bars));
 }
 
 await new Command('npm run bench --')
@@ -77,5 +82,6 @@ await new Command('npm run bench --')
   .addOption(loadOption())
   .option('--profile <directory>', 'write CPU profiles of shopgraph and the libraries there')
   .option('--baseline <commit>', 'also measure this earlier commit, built from git into .data')
+  .option('--chart <file>', 'draw shopgraph beside its peers there, as SVG')
   .action(main)
   .parseAsync();

@@ -2,10 +2,10 @@ import { readFile } from 'node:fs/promises';
 import start from 'autocannon';
 import { percentile } from '../support/statistics.ts';
 import { headersFor, isFailure } from './client.ts';
-import { CONNECTIONS, type LoadTool, TIMEOUT_SECONDS } from './trace.ts';
+import { CONNECTIONS, type LoadTool, MUTATION_START, TIMEOUT_SECONDS } from './trace.ts';
 
 /** It is slower than the fastest servers, whose rates it then understates. */
-export const autocannon: LoadTool = async (lanes, duration, encoding) => {
+export const autocannon: LoadTool = async (lanes, duration, { encoding, divertWrite } = {}) => {
   const traces = await Promise.all(lanes.map(({ file }) => readFile(file, 'utf8')));
   // Its own histogram is in whole milliseconds, and knows of one lane.
   const latenciesMs: number[] = [];
@@ -21,6 +21,10 @@ export const autocannon: LoadTool = async (lanes, duration, encoding) => {
         laps++;
       }
       const body = bodies[next++] as string;
+      if (divertWrite && body.startsWith(MUTATION_START)) {
+        divertWrite(body);
+        return setupRequest(request);
+      }
       return { ...request, headers: headersFor(body, encoding), body };
     }
     function onResponse(status: number, text: string): void {

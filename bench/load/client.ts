@@ -1,6 +1,7 @@
 /** Single requests, for setting up, checking answers and replaying at a fixed pace. */
 import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
+import type { Transform } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { createBrotliDecompress, createGunzip } from 'node:zlib';
 import { ADMIN_TOKEN } from '../support/rig.ts';
@@ -11,7 +12,10 @@ export interface Answer<Data> {
   readonly cacheStatus: string;
 }
 
-const DECOMPRESSORS = { gzip: createGunzip, br: createBrotliDecompress };
+const DECOMPRESSORS: Record<string, () => Transform> = {
+  gzip: createGunzip,
+  br: createBrotliDecompress,
+};
 
 export function headersFor(body: string, encoding?: Encoding): Record<string, string> {
   const headers = {
@@ -26,7 +30,7 @@ export function isFailure(status: number | undefined, answer: string): boolean {
   return status !== 200 || answer.includes('"errors":');
 }
 
-/** Rejects if the answer has errors, or is not in `encoding`. It takes far less CPU than `fetch`. */
+/** Rejects if the answer has errors. It takes far less CPU than `fetch`. */
 export async function send<Data = unknown>(
   url: string,
   body: string,
@@ -35,7 +39,8 @@ export async function send<Data = unknown>(
   const headers = headersFor(body, encoding);
   const sent = request(`${url}/graphql`, { method: 'POST', headers }).end(body);
   const [response] = (await once(sent, 'response')) as [IncomingMessage];
-  const answer = await text(encoding ? response.pipe(DECOMPRESSORS[encoding]()) : response);
+  const decompress = DECOMPRESSORS[response.headers['content-encoding'] ?? ''];
+  const answer = await text(decompress ? response.pipe(decompress()) : response);
   if (isFailure(response.statusCode, answer)) {
     throw new Error(`${body} got status ${response.statusCode} and ${answer}`);
   }

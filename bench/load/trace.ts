@@ -17,7 +17,16 @@ export interface Lane {
   readonly file: string;
 }
 
-export type Encoding = 'gzip' | 'br';
+export const AS_BROWSERS_DO = 'gzip, deflate, br, zstd';
+
+export type Encoding = 'gzip' | 'br' | typeof AS_BROWSERS_DO;
+
+export interface Clients {
+  /** What they accept. Answers are not decompressed, so errors in those show only by their status. */
+  readonly encoding?: Encoding | undefined;
+  /** If given, each mutation goes here when its turn comes, and not to the server. */
+  readonly divertWrite?: ((body: string) => void) | undefined;
+}
 
 export interface LoadResult extends Throughput {
   /** Answers with errors or another status than 200, timeouts and broken connections. */
@@ -26,14 +35,11 @@ export interface LoadResult extends Throughput {
   readonly laps: number;
 }
 
-/**
- * Keeps `CONNECTIONS` requests under way, spread evenly over the lanes. They accept `encoding`, but
- * their answers are not decompressed, so errors in those show only by their status.
- */
+/** Keeps `CONNECTIONS` requests under way, spread evenly over the lanes. */
 export type LoadTool = (
   lanes: readonly Lane[],
   seconds: number,
-  encoding?: Encoding,
+  clients?: Clients,
 ) => Promise<LoadResult>;
 
 export const CONNECTIONS = 64;

@@ -1,5 +1,6 @@
 -- Replays files of request bodies, a thread for each lane, and prints the totals as JSON.
--- Arguments: the token, the start of a mutation's body, then each lane's port and file.
+-- Arguments: the token, the start of a mutation's body, whether to `send` or `print` mutations, then
+-- each lane's port and file.
 
 local threads = {}
 
@@ -8,14 +9,15 @@ function setup(thread)
   thread:set('lane', #threads)
 end
 
-local file, mutation_start, read_head, write_head
+local file, mutation_start, prints_mutations, read_head, write_head
 
 -- It must be quick: the threads before this one are sending already, and the clock is not running.
 function init(args)
   failures, laps = 0, 0
   mutation_start = args[2]
-  wrk.thread.addr = wrk.lookup(wrk.host, args[1 + 2 * lane])[1]
-  file = assert(io.open(args[2 + 2 * lane]))
+  prints_mutations = args[3] == 'print'
+  wrk.thread.addr = wrk.lookup(wrk.host, args[2 + 2 * lane])[1]
+  file = assert(io.open(args[3 + 2 * lane]))
   local head = 'POST /graphql HTTP/1.1\r\nHost: ' .. wrk.host .. '\r\nContent-Type: application/json\r\n'
   local encoding = wrk.headers['Accept-Encoding']
   if encoding then head = head .. 'Accept-Encoding: ' .. encoding .. '\r\n' end
@@ -30,7 +32,13 @@ function request()
     file:seek('set')
     body = file:read('*l')
   end
-  local head = body:sub(1, #mutation_start) == mutation_start and write_head or read_head
+  local is_mutation = body:sub(1, #mutation_start) == mutation_start
+  if is_mutation and prints_mutations then
+    io.stdout:write(body .. '\n')
+    io.stdout:flush()
+    return request()
+  end
+  local head = is_mutation and write_head or read_head
   return head .. #body .. '\r\n\r\n' .. body
 end
 

@@ -4,8 +4,8 @@ import { ADMIN_TOKEN } from '../support/rig.ts';
 import { CONNECTIONS, type LoadTool, MUTATION_START, TIMEOUT_SECONDS } from './trace.ts';
 
 /** Its percentiles make up for the requests that a stalled connection did not send. */
-export const wrk: LoadTool = async (lanes, seconds, encoding) => {
-  const { stdout } = await execa('wrk', [
+export const wrk: LoadTool = async (lanes, seconds, { encoding, divertWrite } = {}) => {
+  const running = execa('wrk', [
     `--threads=${lanes.length}`,
     `--connections=${CONNECTIONS}`,
     `--duration=${seconds}s`,
@@ -16,7 +16,10 @@ export const wrk: LoadTool = async (lanes, seconds, encoding) => {
     '--',
     ADMIN_TOKEN,
     MUTATION_START,
+    divertWrite ? 'print' : 'send',
     ...lanes.flatMap(({ url, file }) => [new URL(url).port, file]),
   ]);
-  return JSON.parse(stdout.slice(stdout.lastIndexOf('\n') + 1));
+  let last = '';
+  for await (last of running) if (last.startsWith(MUTATION_START)) divertWrite?.(last);
+  return JSON.parse(last);
 };

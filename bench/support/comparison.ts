@@ -84,6 +84,10 @@ export class Comparison {
     return median(this.#series(contender, figure));
   }
 
+  rates(contenders: readonly Contender[]): { name: string; perSecond: number }[] {
+    return contenders.map((one) => ({ name: one.name, perSecond: this.median(one, 'perSecond') }));
+  }
+
   /** `unit` is what was counted, in the singular. */
   print(unit: string, latencyUnit: 'ms' | 'µs' = 'ms'): void {
     const latencyScale = latencyUnit === 'ms' ? 1 : 1_000;
@@ -132,6 +136,16 @@ export class Comparison {
       measured: `${ratio.toFixed(2)} (rounds ${range}; by CPU ${byCpu.toFixed(2)})`,
       wanted: `${wanted} or more`,
       met: ratio >= wanted,
+    };
+  }
+
+  sqlReadsTarget(workload: string, ours: Contender, wanted: number): Target {
+    const reads = 1_000 * this.median(ours, 'sqlReadsEach');
+    return {
+      name: `${workload}: SQL reads per 1,000 requests`,
+      measured: rounded(reads),
+      wanted: `${wanted} or fewer`,
+      met: reads <= wanted,
     };
   }
 

@@ -1,6 +1,6 @@
 /** Starts what a benchmark needs, each on its cores, and stops it all afterwards. */
 import { execa, type Subprocess } from 'execa';
-import { createConnection, type RowDataPacket } from 'mysql2/promise';
+import { createPool, type Pool, type RowDataPacket } from 'mysql2/promise';
 import {
   freePort,
   type LocalMysql,
@@ -29,6 +29,7 @@ export interface Stores {
   readonly mysql: LocalMysql;
   readonly redis: LocalRedis;
   readonly env: Env;
+  readonly pool: Pool;
   /** The SELECTs that MySQL has run so far, those on the cache's own tables included. */
   sqlReads(): Promise<number>;
 }
@@ -69,7 +70,7 @@ export class Rig {
     this.#stops.push(mysql.stop);
     const redis = await startRedis();
     this.#stops.push(redis.stop);
-    const admin = await createConnection(mysql.url);
+    const admin = createPool(mysql.url);
     this.#stops.push(() => admin.end());
 
     const env = { DATABASE_URL: mysql.url, REDIS_URL: redis.url, ADMIN_TOKEN };
@@ -90,7 +91,7 @@ export class Rig {
       const [[row]] = await admin.query<RowDataPacket[]>("SHOW GLOBAL STATUS LIKE 'Com_select'");
       return Number(row?.Value);
     }
-    return { mysql, redis, env, sqlReads };
+    return { mysql, redis, env, pool: admin, sqlReads };
   }
 
   /** Instances of the built `shopgraph serve`, with default settings but for `env`. */

@@ -50,9 +50,13 @@ export const batches: Workload = {
     const comparison = await race(fleets, { trace, repeats: false }, options);
     await checkAnswers(fleets, randomBatches(-1, 100));
     comparison.print('request');
+    options.chart(
+      '20 warm shops, never the same twice',
+      comparison.rates([ours, mercurius, apollo]),
+    );
     return [
       ...baselines.map((baseline) => comparison.speedTarget('batches', ours, baseline, 1)),
-      comparison.speedTarget('batches', ours, mercurius, 1.5),
+      comparison.speedTarget('batches', ours, mercurius, 2),
     ];
   },
 };

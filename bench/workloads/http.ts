@@ -1,5 +1,6 @@
 /** What the workloads over HTTP have in common. */
 import { deepStrictEqual } from 'node:assert';
+import type { Pool } from 'mysql2/promise';
 import pLimit from 'p-limit';
 import { send } from '../load/client.ts';
 import { type Encoding, MUTATION_START, type Trace, writeLanes } from '../load/trace.ts';
@@ -7,6 +8,7 @@ import { Comparison, type Contender, type Throughput } from '../support/comparis
 import { progress } from '../support/report.ts';
 import type { Rig, Server, Stores } from '../support/rig.ts';
 import { scratchDirectory } from '../support/scratch.ts';
+import { writeShop } from '../support/shop-sql.ts';
 import { type RunOptions, SHOPS } from './workload.ts';
 
 const CHECKED_AT_ONCE = 16;
@@ -16,6 +18,8 @@ export interface Fleet extends Contender {
   readonly servers: readonly Server[];
   /** What its clients accept. */
   readonly encoding?: Encoding;
+  /** If given, the rounds' writes are made through it, in SQL. */
+  readonly writer?: Pool;
 }
 
 export function fleet(name: string, stores: Stores, servers: readonly Server[]): Fleet {
@@ -29,6 +33,13 @@ export async function baselineFleets(rig: Rig, instances = 1): Promise<Fleet[]> 
   const stores = await rig.stores(SHOPS, { cli });
   const servers = await rig.servers('cli', stores, instances, { args: ['serve'], file: cli });
   return [fleet(name, stores, servers)];
+}
+
+/** shopgraph on stores of its own, whose writes are made behind its back. */
+export async function sqlWritten(rig: Rig, instances: number): Promise<Fleet> {
+  const stores = await rig.stores(SHOPS);
+  const servers = await rig.shopgraph(stores, instances);
+  return { ...fleet('shopgraph, with the writes in SQL', stores, servers), writer: stores.pool };
 }
 
 /** The URL of the instance whose turn it is. */
@@ -55,9 +66,9 @@ export async function checkAnswers(fleets: readonly Fleet[], trace: Trace): Prom
  * Leaves a fleet as long traffic would, whose rarest requests come too seldom for rounds to warm
  * them. Each instance is sent each request twice, since the memo keeps none that it has seen once.
  */
-export async function warm({ name, servers }: Fleet, requests: Trace): Promise<void> {
+export async function warm({ name, servers, encoding }: Fleet, requests: Trace): Promise<void> {
   await pLimit(CHECKED_AT_ONCE).map(requests, async (body) => {
-    for (const { url } of [...servers, ...servers]) await send(url, body);
+    for (const { url } of [...servers, ...servers]) await send(url, body, encoding);
   });
   progress(`warmed ${name}`);
 }
@@ -80,16 +91,23 @@ export async function race(
   const directory = await scratchDirectory();
   let current: { round: number; trace: Trace } | undefined;
   async function prepare(
-    { name, servers, encoding }: Fleet,
+    { name, servers, encoding, writer }: Fleet,
     round: number,
   ): Promise<() => Promise<Throughput>> {
     if (current?.round !== round) current = { round, trace: traffic.trace(round) };
     const lanes = await writeLanes(directory, current.trace, servers);
     return async () => {
-      const result = await load(lanes, seconds, encoding);
+      const writes: Promise<unknown>[] = [];
+      const divertWrite =
+        writer && ((body: string) => writes.push(writeShop(writer, JSON.parse(body).variables)));
+      const result = await load(lanes, seconds, { encoding, divertWrite });
+      // The time that the writes lag behind counts too.
+      const endedAt = performance.now();
+      await Promise.all(writes);
+      const lagSeconds = (performance.now() - endedAt) / 1_000;
       if (result.failures > 0) throw new Error(`${name} failed ${result.failures} requests.`);
       if (result.laps > 0 && !traffic.repeats) throw new Error(`${name} outran the trace.`);
-      return result;
+      return { ...result, seconds: result.seconds + lagSeconds };
     };
   }
   return Comparison.of(fleets, rounds, prepare, traffic.warmUps);

@@ -1,16 +1,16 @@
 import type { Trace } from '../load/trace.ts';
 import { Random } from '../support/random.ts';
-import { print, rounded, type Target, table } from '../support/report.ts';
-import { baselineFleets, checkAnswers, fleet, race, urlFor, warm } from './http.ts';
+import { print, type Target, table } from '../support/report.ts';
+import { baselineFleets, checkAnswers, fleet, race, sqlWritten, urlFor, warm } from './http.ts';
 import { type Browsing, browse } from './pages.ts';
 import { countStaleReads } from './stale-reads.ts';
 import { SHOPS, type Workload } from './workload.ts';
 
 /** Sizes a round's trace. A repeated write would change nothing, so none may repeat. */
-export const MAX_PER_SECOND = 30_000;
+export const MAX_PER_SECOND = 40_000;
 /** Only one request in a hundred runs the code of a write, so V8 takes long to compile that. */
 export const WARM_UPS = 4;
-const MAX_SQL_READS = 80;
+const MAX_SQL_READS = 50;
 
 export function withWrites(
   requests: Browsing,
@@ -40,10 +40,11 @@ export const mixed: Workload = {
     );
     const uncached = fleet('no cache', other, await rig.servers('uncached', other, 2));
     const cached = [ours, ...baselines, mercurius];
-    const fleets = [...cached, uncached];
+    const inSql = await sqlWritten(rig, 2);
+    const fleets = [...cached, inSql, uncached];
     const browsing = await browse(urlFor(ours));
 
-    for (const one of cached) await warm(one, browsing.pages);
+    for (const one of [...cached, inSql]) await warm(one, browsing.pages);
     // Compare before the rounds. In them the faster server writes more, so the data diverges.
     await checkAnswers(fleets, withWrites(browsing, -1, 300, 10));
 
@@ -51,6 +52,7 @@ export const mixed: Workload = {
     const trace = (round: number): Trace => withWrites(browsing, round, length);
     const comparison = await race(fleets, { trace, repeats: false, warmUps: WARM_UPS }, options);
     comparison.print('request');
+    options.chart('List pages, with 1% writes', comparison.rates([ours, mercurius]));
 
     const rows: string[][] = [];
     for (const one of cached) {
@@ -59,17 +61,12 @@ export const mixed: Workload = {
     }
     print(table(['', 'pages checked', 'stale'], rows));
 
-    const sqlReads = 1_000 * comparison.median(ours, 'sqlReadsEach');
     return [
       ...baselines.map((baseline) => comparison.speedTarget('mixed', ours, baseline, 1)),
       comparison.speedTarget('mixed', ours, mercurius, 1),
       comparison.speedTarget('mixed', ours, uncached, 5),
-      {
-        name: 'mixed: SQL reads per 1,000 requests',
-        measured: rounded(sqlReads),
-        wanted: `${MAX_SQL_READS} or fewer`,
-        met: sqlReads <= MAX_SQL_READS,
-      },
+      comparison.speedTarget('mixed', inSql, ours, 0.8),
+      comparison.sqlReadsTarget('mixed', ours, MAX_SQL_READS),
     ];
   },
 };

@@ -38,6 +38,10 @@ export const repeated: Workload = {
     // By now the answers come from the memo, the response cache and compiled queries.
     await checkAnswers([ours, ...peers], trace.slice(0, 200));
     comparison.print('request');
+    options.chart(
+      'One shop, in requests that repeat',
+      comparison.rates([ours, bare, ...peers.slice(baselines.length)]),
+    );
     return [
       ...baselines.map((baseline) => comparison.speedTarget('repeated', ours, baseline, 1)),
       comparison.speedTarget('repeated', ours, bare, 0.8),

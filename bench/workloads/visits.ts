@@ -1,9 +1,19 @@
 import type { Point } from '../../src/catalog/values/geography.ts';
 import { send } from '../load/client.ts';
-import { body, type Trace } from '../load/trace.ts';
+import { AS_BROWSERS_DO, body, type Trace } from '../load/trace.ts';
+import type { Program } from '../support/build.ts';
 import { Random, zipf } from '../support/random.ts';
 import type { Target } from '../support/report.ts';
-import { baselineFleets, checkAnswers, fleet, race, urlFor, warm } from './http.ts';
+import {
+  baselineFleets,
+  checkAnswers,
+  type Fleet,
+  fleet,
+  race,
+  sqlWritten,
+  urlFor,
+  warm,
+} from './http.ts';
 import { MAX_PER_SECOND, WARM_UPS, withWrites } from './mixed.ts';
 import type { Browsing } from './pages.ts';
 import { create, FIELDS, PAGE_SELECTION, someIds, update } from './requests.ts';
@@ -12,6 +22,7 @@ import { SHOPS, type Workload } from './workload.ts';
 /** Visitors look at these shops, search around them, and search for their names. */
 const VISITED_SHOPS = 1_000;
 const IDS_AT_ONCE = 250;
+const MAX_SQL_READS = 100;
 
 interface Visited {
   readonly id: string;
@@ -37,14 +48,14 @@ async function visit(url: string): Promise<Browsing> {
   const draw = zipf(shops);
   const shopPage = ({ id }: Visited): string => body(SHOP_PAGE, { id });
   const nearby = ({ location }: Visited): string => body(NEARBY, { center: location });
+  const search = ({ name }: Visited): string => body(SEARCH, { text: name });
   return {
-    // Text searches need no warming: the first writes would undo it.
-    pages: [...shops.map(shopPage), ...shops.map(nearby)],
+    pages: [shopPage, nearby, search].flatMap((request) => shops.map(request)),
     read(random): string {
       const shop = draw(random);
       const share = random.fraction();
       if (share < 0.6) return shopPage(shop);
-      return share < 0.9 ? nearby(shop) : body(SEARCH, { text: shop.name });
+      return share < 0.9 ? nearby(shop) : search(shop);
     },
     write(random): string {
       const { id, sold, type, location: near } = draw(random);
@@ -63,21 +74,37 @@ export const visits: Workload = {
   title: 'Zipf reads of shop pages, nearby searches and text searches, two instances, 1% writes',
 
   async run(rig, options): Promise<Target[]> {
-    const [own, other] = [await rig.stores(SHOPS), await rig.stores(SHOPS)];
-    const ours = fleet('shopgraph', own, await rig.shopgraph(own, 2));
-    const uncached = fleet('no cache', other, await rig.servers('uncached', other, 2));
-    const baselines = await baselineFleets(rig, 2);
-    const fleets = [ours, ...baselines, uncached];
+    const inBrowsers = (one: Fleet): Fleet => ({ ...one, encoding: AS_BROWSERS_DO });
+    async function start(name: string, program: Program, args: string[] = []): Promise<Fleet> {
+      const stores = await rig.stores(SHOPS);
+      return inBrowsers(fleet(name, stores, await rig.servers(program, stores, 2, { args })));
+    }
+    const ours = await start('shopgraph', 'cli', ['serve']);
+    const inSql = inBrowsers(await sqlWritten(rig, 2));
+    const baselines = (await baselineFleets(rig, 2)).map(inBrowsers);
+    const mercurius = await start('Mercurius with `mercurius-cache`', 'mercurius-cache');
+    const uncached = await start('no cache', 'uncached');
+    const cached = [ours, inSql, ...baselines, mercurius];
     const requests = await visit(urlFor(ours));
-    for (const one of [ours, ...baselines]) await warm(one, requests.pages);
-    // Another commit may rank a text search differently, so a baseline is held to its pages alone.
-    if (baselines.length > 0) await checkAnswers([ours, ...baselines], requests.pages);
-    await checkAnswers([ours, uncached], withWrites(requests, -1, 300, 10));
+    for (const one of cached) await warm(one, requests.pages);
+    // Another commit may rank a text search differently, so a baseline is held to the rest.
+    await checkAnswers([ours, ...baselines], requests.pages.slice(0, 2 * VISITED_SHOPS));
+    await checkAnswers([ours, mercurius, uncached], withWrites(requests, -1, 300, 10));
 
     const trace = (round: number): Trace =>
       withWrites(requests, round, MAX_PER_SECOND * options.seconds);
-    const comparison = await race(fleets, { trace, repeats: false, warmUps: WARM_UPS }, options);
+    const traffic = { trace, repeats: false, warmUps: WARM_UPS };
+    const comparison = await race([...cached, uncached], traffic, options);
     comparison.print('request');
-    return baselines.map((baseline) => comparison.speedTarget('visits', ours, baseline, 1));
+    options.chart(
+      'Shop pages, nearby and text searches, with 1% writes',
+      comparison.rates([ours, mercurius]),
+    );
+    return [
+      ...baselines.map((baseline) => comparison.speedTarget('visits', ours, baseline, 1)),
+      comparison.speedTarget('visits', ours, mercurius, 2),
+      comparison.speedTarget('visits', inSql, ours, 0.8),
+      comparison.sqlReadsTarget('visits', ours, MAX_SQL_READS),
+    ];
   },
 };

@@ -1,4 +1,5 @@
 import type { LoadTool } from '../load/trace.ts';
+import type { Bars } from '../support/chart.ts';
 import type { Target } from '../support/report.ts';
 import type { Rig } from '../support/rig.ts';
 
@@ -9,6 +10,8 @@ export interface RunOptions {
   /** The length of a round. */
   readonly seconds: number;
   readonly load: LoadTool;
+  /** Takes the rates that belong in the chart, shopgraph's first. */
+  chart(title: string, rates: Bars['rates']): void;
 }
 
 export interface Workload {

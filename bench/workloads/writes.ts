@@ -35,11 +35,13 @@ export const writes: Workload = {
       const comparison = await Comparison.of(fleets, options.rounds, prepare, WARM_UPS);
       comparison.print('write');
 
+      const counting = await compareCounters(ours, options);
       const [ratio = Number.NaN] = await compareLoneWrites(fleets, options);
       return [
         ...baselines.map((baseline) =>
           comparison.speedTarget(`${WRITERS} writers`, ours, baseline, 1),
         ),
+        counting,
         {
           name: 'a lone `updateShop` against a bare UPDATE plus a cached read',
           measured: rounded(ratio),
@@ -52,6 +54,21 @@ export const writes: Workload = {
     }
   },
 };
+
+/** Sales of one shop wait for its row, and those of different shops do not. */
+async function compareCounters(ours: Writing, { rounds, seconds }: RunOptions): Promise<Target> {
+  const one = { ...ours, name: '`addToShop` on one shop', shops: 1 };
+  const many = { ...ours, name: `\`addToShop\` on ${WRITERS} shops`, shops: WRITERS };
+  const comparison = await Comparison.of(
+    [one, many],
+    rounds,
+    async ({ shops }) =>
+      () =>
+        allAtOnce(1_000 * seconds, () => ours.operations.addToShop(ours.servers, shops)),
+  );
+  comparison.print('write');
+  return comparison.speedTarget(`${WRITERS} writers`, one, many, 1);
+}
 
 /** Prints the median times, and gives each fleet's ratio. */
 async function compareLoneWrites(

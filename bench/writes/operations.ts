@@ -11,8 +11,13 @@ const READ = body('{ shop(id: 1) { id name openHours } }', {});
 const UPDATE_SHOP = `mutation ($id: ID!, $openHours: String) {
   updateShop(id: $id, input: { openHours: $openHours }) { shop { id version } }
 }`;
+const ADD_TO_SHOP = 'mutation ($id: ID!) { addToShop(id: $id, sold: 1) { shop { id sold } } }';
 const UPDATE = `UPDATE shops SET open_hours = ?, version = version + 1, updated_at = UTC_TIMESTAMP(3)
   WHERE id = ?`;
+
+function anyUrl(servers: readonly Server[]): string {
+  return (servers[Math.floor(Math.random() * servers.length)] as Server).url;
+}
 
 /** The same change made in several ways. Each goes to the next shop, so none waits for a row. */
 export class Operations {
@@ -32,8 +37,12 @@ export class Operations {
 
   updateShop(servers: readonly Server[]): Promise<unknown> {
     const [openHours, id] = this.#nextChange();
-    const { url } = servers[Math.floor(Math.random() * servers.length)] as Server;
-    return send(url, body(UPDATE_SHOP, { id, openHours }));
+    return send(anyUrl(servers), body(UPDATE_SHOP, { id, openHours }));
+  }
+
+  /** A sale of the next of this many shops. */
+  addToShop(servers: readonly Server[], shops: number): Promise<unknown> {
+    return send(anyUrl(servers), body(ADD_TO_SHOP, { id: 2 + (this.#sent++ % shops) }));
   }
 
   cachedRead([server]: readonly Server[]): Promise<unknown> {
