@@ -78,6 +78,8 @@ export interface Roster {
   readonly members: readonly (Member & { readonly expiresInMs: number })[];
   /** False if the log may have lost the row of a member that still holds a lease. */
   readonly complete: boolean;
+  /** The log's last position, and whether its inbox had rows, at that moment. Only if it has an inbox. */
+  readonly inbox?: { readonly head: Position; readonly waiting: boolean };
 }
 
 /** A driver's connection, a transaction of Drizzle, Knex or TypeORM, or a function that runs SQL in one. */
@@ -185,6 +187,8 @@ export interface SharedStore {
   store(entries: readonly StoredEntry[], owner?: LockOwner): Promise<unknown>;
   /** Deletes the entries that are older than the stamp. Resolves to their modes, or ''. */
   drop(keys: readonly string[], stamp: Stamp): Promise<string[] | undefined>;
+  /** Keeps the position if it is past the highest of its `logId`. Resolves to that one, or null. */
+  raiseHighest(position: Position): Promise<Position | null | undefined>;
 }
 
 /** Time and randomness. The cache has no other source of either, so a simulation can own both. */

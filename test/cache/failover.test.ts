@@ -124,7 +124,8 @@ describe('with a primary and a replica', () => {
     await a.rename('moved', openPool(urlOf(replica)));
     await expect.poll(() => resets).toHaveLength(1);
     expect(await a.read()).toEqual({ name: 'moved', stale: false });
-    expect(a.answeredBy.at(-1)).toBe('new connection');
+    // Its pool has left the old primary, so a loader without a proof would be right too.
+    expect(a.answeredBy.at(-1)).toBe('first choice');
     for (const node of [late, lenient]) {
       expect(await node.read()).toEqual({ name: 'first', stale: true });
     }
@@ -141,6 +142,22 @@ describe('with a primary and a replica', () => {
     await expect(a.rename('unseen', root)).rejects.toThrow('read-only');
     expect((await root.query('SELECT name FROM items'))[0]).toEqual([{ name: 'first' }]);
   });
+});
+
+it("a new logId replaces the pool's connections, those in use once they are released", async () => {
+  const { client, pool } = await (await startFleet('mysql')).join();
+  const idOf = async (from: Pick<Pool, 'query'>) =>
+    (await from.query<never>('SELECT CONNECTION_ID() id'))[0][0].id;
+  const busy = await pool.getConnection();
+  const before = [await idOf(pool), await idOf(busy)];
+
+  await client.reset();
+  await client.sync();
+  expect(await idOf(busy)).toBe(before[1]);
+  busy.release();
+
+  for (const after of await Promise.all([idOf(pool), idOf(pool)]))
+    expect(before).not.toContain(after);
 });
 
 describe('a copy of the database', () => {

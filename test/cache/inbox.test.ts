@@ -50,6 +50,19 @@ describe('a change in the inbox', () => {
     }
   });
 
+  it('shows everywhere once a write that found it already made is acknowledged', async () => {
+    const fleet = await startWithInbox();
+    const [a, b] = [await fleet.join(), await fleet.join()];
+    const connection = await a.pool.getConnection();
+    onTestFinished(() => connection.destroy());
+    for (const round of range(1, 10)) {
+      await renameInSql(fleet.db, 7, `round ${round}`);
+      await connection.beginTransaction();
+      await a.client.write((changes) => changes.commit(connection));
+      expect(await b.nameOf(7)).toBe(`round ${round}`);
+    }
+  });
+
   it('shows although no instance was running when it was made', async () => {
     const fleet = await startWithInbox();
     const before = await fleet.join();

@@ -215,6 +215,29 @@ describe('the log', () => {
     expect([log.seq, members.length]).toEqual([8, 2]);
   });
 
+  it("replaces the pool's connections under a new logId, and needs no position in the WAL", async () => {
+    const role = `role_${randomBytes(6).toString('hex')}`;
+    const { url, join } = await start({
+      schema: `${SCHEMA}; CREATE ROLE ${role} LOGIN PASSWORD 'secret';
+        GRANT ALL ON ALL TABLES IN SCHEMA public TO ${role};
+        REVOKE EXECUTE ON FUNCTION pg_current_wal_lsn, pg_walfile_name FROM PUBLIC`,
+    });
+    const pool = openPool(Object.assign(new URL(url), { username: role, password: 'secret' }).href);
+    const { client } = await join(pool);
+    const pid = async (from: pg.Pool | pg.PoolClient) =>
+      (await from.query('SELECT pg_backend_pid() AS pid')).rows[0].pid;
+    const busy = await pool.connect();
+    const before = [await pid(pool), await pid(busy)];
+
+    await client.reset();
+    await client.sync();
+    expect(await pid(busy)).toBe(before[1]);
+    busy.release();
+
+    for (const after of await Promise.all([pid(pool), pid(pool)]))
+      expect(before).not.toContain(after);
+  });
+
   it('says what is wrong with a client in place of a pool, or without its tables', async () => {
     const url = await createPostgresDatabase();
     const client = await openClient(url);
@@ -244,7 +267,7 @@ describe('the log', () => {
     onTestFinished(() => copy.close?.());
     expect((await copy.roster()).complete).toBe(false);
     expect((await copy.read(0, 'reader')).head.logId).not.toBe(head.logId);
-    expect(await copy.roster()).toEqual({ members: [], complete: false });
+    expect(await copy.roster()).toMatchObject({ members: [], complete: false });
   });
 });
 

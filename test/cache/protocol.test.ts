@@ -2,11 +2,11 @@
 import { describe, expect, it } from 'vitest';
 import { mysqlChangeLog } from '../../src/cache/index.ts';
 import { LEASE_MS } from '../../src/cache/ports.ts';
-import { redisUrl } from '../support/servers.ts';
+import { redisUrl, uniquePrefix } from '../support/servers.ts';
 import { type Fleet, gate, type Node, startFleet } from './fleet.ts';
 
 /** An instance whose view of the SQL log can be held up, and which hears nothing through Redis. */
-async function joinIsolated(fleet: Fleet, options = {}) {
+async function joinIsolated(fleet: Fleet, options: { client?: object } = {}) {
   const real = mysqlChangeLog(fleet.db);
   const holds: Record<string, ReturnType<typeof gate> | undefined> = {};
   const log = new Proxy(real, {
@@ -25,7 +25,10 @@ async function joinIsolated(fleet: Fleet, options = {}) {
   });
   const redis = await fleet.proxy(redisUrl());
   redis.refuse();
-  const node = await fleet.join({ ...options, client: { log, redis: redis.url } });
+  const node = await fleet.join({
+    ...options,
+    client: { ...options.client, log, redis: redis.url },
+  });
   const hold = (step: 'renew' | 'read' | 'read result') => {
     const held = gate();
     holds[step] = held;
@@ -135,6 +138,43 @@ describe('applying records', () => {
   });
 });
 
+describe('a restore while no instance runs', () => {
+  /** Redis is left with item 7 as a commit that the log no longer has made it. */
+  async function restore(laterWrites: number) {
+    const fleet = await startFleet('mysql');
+    const a = await fleet.join();
+    const [[before]] = await fleet.db.query<never>('SELECT nonce FROM cache_clock');
+    await a.rename(7, 'lost');
+    await a.items.get(7);
+    await a.client.close();
+    await fleet.db.query(
+      "UPDATE items SET name = 'item 7' WHERE id = 7; DELETE FROM cache_log; UPDATE cache_clock SET seq = 0, nonce = ?",
+      [before.nonce],
+    );
+    const elsewhere = await fleet.join({ client: { member: false, prefix: uniquePrefix() } });
+    for (let i = 0; i < laterWrites; i++) await elsewhere.rename(8, 'later');
+    expect(JSON.stringify(await fleet.stored(7))).toContain('lost');
+    return fleet;
+  }
+
+  it.each([0, 1, 2])('is noticed by all who start, after %i more writes', async (laterWrites) => {
+    const fleet = await restore(laterWrites);
+    const nodes = await Promise.all([fleet.join(), fleet.join({ client: { member: false } })]);
+    expect(await Promise.all(nodes.map((node) => node.nameOf(7)))).toEqual(['item 7', 'item 7']);
+  });
+
+  it('is noticed by an instance that started without Redis, when that is back', async () => {
+    const fleet = await restore(0);
+    const redis = await fleet.proxy(redisUrl());
+    redis.refuse();
+    const a = await fleet.join({ client: { redis: redis.url } });
+    const { logId } = logOf(a);
+    await redis.restore();
+    await expect.poll(() => logOf(a).logId).not.toBe(logId);
+    expect(await a.nameOf(7)).toBe('item 7');
+  });
+});
+
 describe('the barrier', () => {
   it('waits for a member that Redis does not reach, until its row confirms', async () => {
     const fleet = await startFleet('mysql');
@@ -188,26 +228,10 @@ describe('the barrier', () => {
 });
 
 describe('the lease', () => {
-  it('is not extended by log reads, which vouch only for the reads that began before them', async () => {
+  it('when it is not held, lets no read share a log read that began before it', async () => {
     const fleet = await startFleet('mysql');
-    const [a, b] = [await fleet.join(), await joinIsolated(fleet)];
-    const noUpserts = b.hold('renew');
-    await expect.poll(async () => (await a.client.status()).members).toHaveLength(1);
-
-    expect(await b.nameOf(7)).toBe('item 7');
-    expect(logOf(b)).toMatchObject({ sure: false, lapsedLeases: 1 });
-    await a.rename(7, 'Noodle Bar'); // B's row has expired, so this does not wait for it.
-    expect(await b.nameOf(7)).toBe('Noodle Bar');
-    noUpserts.open();
-    await b.untilLease();
-  });
-
-  it('when lapsed, lets no read share a log read that began before it', async () => {
-    const fleet = await startFleet('mysql');
-    const [a, b] = [await fleet.join(), await joinIsolated(fleet)];
+    const [a, b] = [await fleet.join(), await joinIsolated(fleet, { client: { member: false } })];
     await b.items.get(7);
-    const noUpserts = b.hold('renew');
-    await expect.poll(async () => (await a.client.status()).members).toHaveLength(1);
 
     const answerOnItsWay = b.hold('read result');
     const early = b.nameOf(7).catch(() => 'gave up');
@@ -217,19 +241,29 @@ describe('the lease', () => {
     answerOnItsWay.open();
     expect(await late).toBe('Noodle Bar');
     await early;
-    noUpserts.open();
   });
 
-  it('may lapse while commits are stalled, and no reader is troubled', async () => {
+  it('lapses while heartbeats cannot commit, and answers then say so', async () => {
     const fleet = await startFleet('mysql');
-    const a = await fleet.join();
-    await a.items.get(7);
-    const backup = await fleet.db.getConnection();
-    await backup.query('LOCK TABLES cache_members READ, cache_log READ, cache_clock READ');
-    await a.untilLease(false);
-    expect([await a.nameOf(7), await a.nameOf(8)]).toEqual(['item 7', 'item 8']);
-    backup.destroy();
-    await a.untilLease();
+    const [lenient, strict] = [await fleet.join({ allowStale: true }), await fleet.join()];
+    const read = async ({ client, items }: Node) => {
+      const scope = client.scope();
+      return [(await items.get(7, scope))?.name, scope.stale];
+    };
+    for (const node of [lenient, strict]) await read(node);
+    // Like a primary without its majority, the server answers reads and is not read-only.
+    const blocker = await fleet.db.getConnection();
+    await blocker.query('LOCK TABLES cache_members READ, cache_log READ, cache_clock READ');
+    await fleet.renameBehindItsBack(7, 'on the new primary');
+    for (const node of [lenient, strict]) await node.untilLease(false);
+
+    expect(await Promise.all([read(lenient), read(strict)])).toEqual([
+      ['item 7', true],
+      ['on the new primary', true],
+    ]);
+    await expect(strict.client.sync()).rejects.toThrow('commits no heartbeat');
+    blocker.destroy();
+    await expect.poll(async () => (await read(lenient))[1]).toBe(false);
   });
 });
 

@@ -118,7 +118,7 @@ describe.each(Object.entries(ADAPTERS))('the %s log', (name, create) => {
     const { members } = await log.roster();
     expect(members).toEqual([{ ...member('a', 5), expiresInMs: expect.any(Number) }]);
     expect(members[0].expiresInMs).toBeLessThanOrEqual(MEMBER_TTL_MS);
-    await expect.poll(() => log.roster()).toEqual({ members: [], complete: true });
+    await expect.poll(() => log.roster()).toMatchObject({ members: [], complete: true });
   });
 
   it.runIf(['mysql', 'postgres'].includes(name))('remembers who fell silent', async () => {
@@ -126,7 +126,7 @@ describe.each(Object.entries(ADAPTERS))('the %s log', (name, create) => {
     for (const each of [FORMER_MEMBERS, member('a'), member('b')]) await log.renew(each);
     await log.leave('b');
     expect(await log.lostMembers?.()).toEqual([]);
-    await expect.poll(() => log.roster()).toEqual({ members: [], complete: true });
+    await expect.poll(() => log.roster()).toMatchObject({ members: [], complete: true });
     await log.prune();
     const lost = await log.lostMembers?.();
     expect(lost).toEqual([{ id: 'a', label: 'höst:a', silentMs: expect.any(Number) }]);

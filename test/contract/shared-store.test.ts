@@ -34,6 +34,20 @@ describe.each(Object.entries(ADAPTERS))('the %s store', (_, create) => {
     };
   }
 
+  it('keeps the highest position of each logId', async () => {
+    const { store } = await start();
+    const raise = (logId: string, seq: number) =>
+      store.raiseHighest({ logId, seq, nonce: `n${seq}` });
+    expect([await raise('L', 0), await raise('L', 10), await raise('M', 3)]).toEqual([
+      null,
+      null,
+      null,
+    ]);
+    const highest = { logId: 'L', seq: 10, nonce: 'n10' };
+    expect([await raise('L', 9), await raise('L', 11)]).toEqual([highest, highest]);
+    expect(await raise('L', 0)).toMatchObject({ seq: 11 });
+  });
+
   it('reads entries in the order asked, until their TTL ends', async () => {
     const { store, key, put, get } = await start();
     await put(entry('L', 1));

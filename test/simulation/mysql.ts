@@ -37,6 +37,7 @@ export class Mysql extends FaultyLog {
   #drained = new Map<string, InboxRow[]>();
   /** For each process, the demoted primary that its address and its pool still lead to. */
   #leftBehind = new Map<Process, { server: Snapshot; addressMovesAt: number }>();
+  #isUnaware = false;
   #isForeign = false;
   #adoptedAt = Number.NEGATIVE_INFINITY;
 
@@ -56,8 +57,9 @@ export class Mysql extends FaultyLog {
     this.#inbox.push({ changes: JSON.stringify(changes) });
   }
 
-  /** The old primary stays up, read-only. The new one may lack the members' latest rows. */
-  async switchOver(addressesMoveAt: Map<Process, number>, old = this.snapshot()) {
+  /** The old primary stays up, and commits nothing. The new one may lack the members' latest rows. */
+  async switchOver(addressesMoveAt: Map<Process, number>, old: Snapshot, unaware: boolean) {
+    this.#isUnaware = unaware;
     for (const [process, addressMovesAt] of addressesMoveAt) {
       this.#leftBehind.set(process, { server: old, addressMovesAt });
     }
@@ -86,7 +88,8 @@ export class Mysql extends FaultyLog {
 
   override async roster() {
     const moved = this.#isForeign || this.timeline.now - this.#adoptedAt <= LEASE_MS;
-    return { ...(await super.roster()), complete: !moved };
+    const inbox = { head: this.position, waiting: this.#inbox.length > 0 };
+    return { ...(await super.roster()), complete: !moved, inbox };
   }
 
   override loseLast() {
@@ -108,7 +111,8 @@ export class Mysql extends FaultyLog {
       read: (afterSeq) =>
         send<LogPage>(() => {
           const head = this.#demotedFor(process)?.position;
-          return head ? { head, records: [], readOnly: true } : this.read(afterSeq);
+          if (!head) return this.read(afterSeq);
+          return { head, records: [], ...(!this.#isUnaware && { readOnly: true }) };
         }),
       roster: () =>
         send(() => (this.#demotedFor(process) ? { members: [], complete: false } : this.roster())),

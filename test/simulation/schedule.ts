@@ -30,6 +30,8 @@ const outsideWrite = record({
   commitsAfterMs: fc.constantFrom(0, 0, 50, 700),
   names: fc.constantFrom('key', 'key', 'key', 'everything'),
   syncs: fc.option(node, { freq: 2 }),
+  /** A write that finds the change already made names nothing, and must still wait for it. */
+  by: fc.constantFrom('sync', 'a write that repeats it'),
 });
 const fault = fc.oneof(
   record({ do: kind('pause'), node, ms, suspended: sometimes }),
@@ -38,11 +40,13 @@ const fault = fc.oneof(
   record({ do: kind('restart'), node, cleanly: fc.boolean() }),
   record({ do: fc.constantFrom('prune', 'reset') }),
   record({ do: fc.constantFrom('snapshot Redis', 'roll Redis back', 'flush Redis') }),
-  record({ do: kind('lose commits'), count: fc.integer({ min: 1, max: 3 }) }),
+  record({ do: fc.constantFrom('lose commits', 'restore'), count: fc.integer({ min: 1, max: 3 }) }),
   record({ do: kind('let the replica catch up') }),
   record({
     do: kind('switch over'),
     loses: fc.constantFrom(0, 0, 2),
+    /** The old primary has lost its majority: it commits nothing, but is not read-only. */
+    unaware: sometimes,
     addressesMoveAfterMs: fc.tuple(...NODES.map(() => fc.constantFrom(0, 0, 300, 2_500))),
   }),
 );

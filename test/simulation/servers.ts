@@ -48,14 +48,19 @@ export class FaultyLog extends MemoryLog {
 }
 
 export class FaultyStore extends MemoryStore {
-  #snapshot = new Map();
+  #snapshot = { entries: new Map(), highest: new Map() };
+
+  highestOf(logId: string) {
+    return this.highest.get(logId);
+  }
 
   takeSnapshot() {
-    this.#snapshot = new Map(this.entries);
+    this.#snapshot = { entries: new Map(this.entries), highest: new Map(this.highest) };
   }
 
   restart(fromSnapshot: boolean) {
-    this.entries = new Map(fromSnapshot ? this.#snapshot : []);
+    this.entries = new Map(fromSnapshot ? this.#snapshot.entries : []);
+    this.highest = new Map(fromSnapshot ? this.#snapshot.highest : []);
     this.locks.clear();
   }
 }

@@ -36,6 +36,16 @@ const SQL_SABOTAGE: Record<string, Sabotage> = {
     log.read = async (...args) => ({ ...(await read(...args)), readOnly: undefined });
     log.renew = (member) => renew(member).catch(() => {});
   },
+  'check that heartbeats commit': ({ protocol: { lease } }) => {
+    lease.requireCommits = async () => {};
+  },
+  'check for a restore': ({ protocol: { follower } }) => {
+    follower.rotateIfLost = async () => {};
+  },
+  "write's look at the inbox": ({ protocol: { log } }) => {
+    const { roster } = log;
+    log.roster = async () => ({ ...(await roster()), inbox: undefined });
+  },
   "wait for the old server's members": ({ protocol: { log } }) => {
     const { roster } = log;
     log.roster = async () => ({ ...(await roster()), complete: true });

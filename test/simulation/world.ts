@@ -38,7 +38,7 @@ class World {
   #booted = 0;
   #versions = 0;
   /** Who had applied a commit that MySQL then lost, and so can tell. */
-  #losses: { at: number; witnesses: Node[] | 'all' }[] = [];
+  #losses: { at: number; witnesses: Node[] | 'all'; inRedis?: boolean }[] = [];
 
   constructor(schedule: Schedule, logServer: Server, sabotage?: Sabotage) {
     this.#schedule = schedule;
@@ -165,10 +165,13 @@ class World {
         return this.#store.takeSnapshot();
       case 'roll Redis back':
       case 'flush Redis':
+        for (const loss of this.#losses) loss.inRedis = false;
         this.#store.restart(action.do === 'roll Redis back');
         return this.#log.server === 'redis' && this.#log.wipe();
       case 'lose commits':
         return this.#mysql && this.#loseCommits(action.count);
+      case 'restore':
+        return this.#mysql && this.#restore(action.count);
       case 'write in SQL':
         return (
           this.#mysql && this.timeline.after(action.commitsAfterMs, () => this.#writeInSql(action))
@@ -231,7 +234,7 @@ class World {
     this.#readWhenDue(write);
   }
 
-  #writeInSql({ id, deletes, names, syncs }: Extract<Action, { do: 'write in SQL' }>) {
+  #writeInSql({ id, deletes, names, syncs, by }: Extract<Action, { do: 'write in SQL' }>) {
     const version = deletes ? null : ++this.#versions;
     const write: Write = { id, version, dueAt: this.timeline.now + LEASE_MS };
     this.#history.writes.push(write);
@@ -239,7 +242,7 @@ class World {
     this.#readWhenDue(write);
     if (syncs === null) return;
     this.on(this.nodes[syncs] as Node, async ({ instance }) => {
-      await instance.writer.write(async () => {});
+      await instance.writer.write(async (changes) => by === 'sync' || changes.commit(() => {}));
       write.dueAt = Math.min(write.dueAt, this.timeline.now);
       this.#readWhenDue(write);
     });
@@ -252,13 +255,13 @@ class World {
     });
   }
 
-  #switchOver({ loses, addressesMoveAfterMs }: Extract<Action, { do: 'switch over' }>) {
-    const old = this.#mysql?.snapshot();
+  #switchOver({ loses, unaware, addressesMoveAfterMs }: Extract<Action, { do: 'switch over' }>) {
+    const old = this.#mysql?.snapshot() as Snapshot;
     this.#loseCommits(loses, 'all');
     const moves = this.nodes.map(
       ({ process }, i) => [process, this.timeline.now + addressesMoveAfterMs[i]] as const,
     );
-    return this.#mysql?.switchOver(new Map(moves), old);
+    return this.#mysql?.switchOver(new Map(moves), old, unaware);
   }
 
   #restart(node: Node, cleanly: boolean) {
@@ -268,26 +271,44 @@ class World {
     this.nodes[this.nodes.indexOf(node)] = this.boot();
   }
 
+  /** Every instance dies. Once their last messages have arrived, the log goes back and they start. */
+  #restore(count: number) {
+    for (const { process } of this.nodes) process.dead = true;
+    this.timeline.after(1_300, () => {
+      const dead = this.nodes.filter(({ process }) => process.dead);
+      if (dead.length === NODES.length) this.#takeLogBack(count);
+      for (const node of dead) this.#restart(node, false);
+    });
+  }
+
+  #takeLogBack(count: number) {
+    const highest = this.#store.highestOf((this.#mysql as Mysql).snapshot().position.logId);
+    const loss = this.#loseCommits(count).includes(highest?.nonce) && this.#losses.at(-1);
+    if (loss) loss.inRedis = true;
+  }
+
   #loseCommits(count: number, noticedBy?: 'all') {
     const lost = Array.from({ length: count }, () => this.#log.loseLast()?.nonce).filter(Boolean);
-    if (lost.length === 0) return;
+    if (lost.length === 0) return lost;
     for (const write of this.#history.writes) write.lost ||= lost.includes(write.nonce);
     const witnesses = this.nodes.filter(({ instance }) =>
       lost.includes(instance.protocol.validity.cursor.nonce),
     );
     this.#losses.push({ at: this.timeline.now, witnesses: noticedBy ?? witnesses });
+    return lost;
   }
 
   /**
    * After MySQL has lost commits, an instance that had applied one must agree with it within a
    * lease. Any other must within a lease of the new logId, which a witness or `reset` causes. After
-   * a switchover all can tell.
+   * a switchover all can tell. If Redis knows of a lost commit, those who start must agree at once.
    */
   #mustAgree(node: Node) {
     const since = this.timeline.now - LEASE_MS;
     const { rotatedAt } = this.#log;
     return this.#losses.every(
-      ({ at, witnesses }) =>
+      ({ at, witnesses, inRedis }) =>
+        inRedis ||
         ((witnesses === 'all' || witnesses.includes(node)) && at <= since) ||
         (at < rotatedAt && rotatedAt <= since),
     );
@@ -314,7 +335,7 @@ export async function simulate(schedule: Schedule, logServer: Server, sabotage?:
     await timeline.runUntil(timeline.now + afterMs, () => world.failure !== undefined);
     world.perform(action);
   }
-  await timeline.runUntil(timeline.now + LEASE_MS + 50);
+  await timeline.runUntil(timeline.now + LEASE_MS + 350);
   network.healed = true;
 
   const recovered = new Set<number>();

@@ -2,7 +2,6 @@ import { invalid } from '../api/check.ts';
 import type { Definition } from '../api/options.ts';
 import { Lru } from '../local/lru.ts';
 import type { ClientStats } from '../observe/stats.ts';
-import type { SharedStore } from '../ports.ts';
 import type { Effects } from '../protocol/inputs.ts';
 import { keyName } from '../protocol/names.ts';
 import { Protocol, type ProtocolOptions } from '../protocol/protocol.ts';
@@ -20,7 +19,6 @@ import { DefinedCache } from './cache.ts';
 const CLOSE_GRACE_MS = 500;
 
 export interface InstanceOptions extends ProtocolOptions {
-  readonly store: SharedStore;
   readonly lruMaxBytes: number;
   readonly member: boolean;
 }
@@ -44,7 +42,7 @@ export class Instance {
   readonly #byPrefix = new Map<string, DefinedCache<never, unknown>[]>();
 
   constructor(options: InstanceOptions) {
-    const { clock, events, store } = options;
+    const { clock, events } = options;
     this.#options = options;
     this.background = new Background(clock, events);
     this.protocol = new Protocol(options, this.background, {
@@ -60,7 +58,7 @@ export class Instance {
     });
     this.writer = new Writer(clock, this.protocol, events, this.#caches);
     this.watches = new Watches(clock, this.protocol, events, this.background);
-    this.#locks = new Locks(clock, store);
+    this.#locks = new Locks(clock, this.protocol.store);
     this.#lrus = [new Lru(options.lruMaxBytes)];
   }
 
@@ -70,7 +68,8 @@ export class Instance {
 
   define<K, V>(definition: Definition<K, V>): DefinedCache<K, V> {
     const { background, protocol, writer } = this;
-    const { clock, events, store, member } = this.#options;
+    const { clock, events, member } = this.#options;
+    const { store } = protocol;
     background.throwIfClosed();
     if (this.#caches.has(definition.name)) {
       throw invalid(`Cache "${definition.name}" is already defined on this client.`);

@@ -6,9 +6,15 @@ import { covers } from './validity.ts';
 
 const REREAD_MS = 25;
 
+/** Given the first roster that is read, resolves to the position to wait for, which may be later. */
+type Extend = (roster: Roster) => Promise<Stamp>;
+
 interface Waiter {
-  readonly position: Stamp;
-  readonly confirmed: Set<string>;
+  position: Stamp;
+  /** Set until it has been applied to a roster. */
+  extend: Extend | undefined;
+  /** Each member's cursor, as it last confirmed it. */
+  readonly confirmed: Map<string, Stamp>;
   roster?: Roster;
   release(timedOut: boolean): void;
 }
@@ -33,7 +39,7 @@ export class Barrier {
   }
 
   /** Call it after `position` has committed. It never rejects. */
-  wait(position: Stamp): Promise<void> {
+  wait(position: Stamp, extend?: Extend): Promise<void> {
     const startedAt = this.#clock.monotonicMs();
     const span = startSpan('cache.barrier', { 'shopgraph.seq': position.seq });
     return new Promise((resolve) => {
@@ -41,7 +47,8 @@ export class Barrier {
       const cancel = this.#clock.after(LEASE_MS + 1, () => waiter.release(true));
       const waiter: Waiter = {
         position,
-        confirmed: new Set(),
+        extend,
+        confirmed: new Map(),
         release: (timedOut) => {
           if (!this.#waiters.delete(waiter)) return;
           cancel();
@@ -61,15 +68,21 @@ export class Barrier {
   confirmed(memberId: string, cursor: Stamp): void {
     for (const waiter of this.#waiters) {
       if (!covers(cursor, waiter.position)) continue;
-      waiter.confirmed.add(memberId);
+      waiter.confirmed.set(memberId, cursor);
       if (allHaveApplied(waiter)) waiter.release(false);
     }
   }
 
   async #watchRoster(waiter: Waiter): Promise<void> {
     if (!this.#waiters.has(waiter)) return;
-    // If the roster cannot be read, the write just waits out the lease.
-    waiter.roster = await this.#readRoster().catch(() => waiter.roster);
+    try {
+      const roster = await this.#readRoster();
+      if (waiter.extend) waiter.position = await waiter.extend(roster);
+      waiter.extend = undefined;
+      waiter.roster = roster;
+    } catch {
+      // While the log cannot tell, the write just waits out the lease.
+    }
     if (allHaveApplied(waiter)) waiter.release(false);
     else this.#clock.after(REREAD_MS, () => void this.#watchRoster(waiter));
   }
@@ -78,6 +91,8 @@ export class Barrier {
 function allHaveApplied({ roster, confirmed, position }: Waiter): boolean {
   return (
     roster?.complete === true &&
-    roster.members.every(({ id, cursor }) => confirmed.has(id) || covers(cursor, position))
+    roster.members.every(({ id, cursor }) =>
+      [cursor, confirmed.get(id)].some((each) => each && covers(each, position)),
+    )
   );
 }

@@ -19,9 +19,10 @@ const REMEMBERED_NONCES = 1_024;
 const REPLAY_BYTES = 4 * 2 ** 20;
 const RECORD_OVERHEAD_BYTES = 64;
 
+/** The log can be read, but not written. */
 export class ReadOnlyLogError extends Error {
-  constructor() {
-    super('its server is read-only, and so may no longer be the primary');
+  constructor(symptom = 'is read-only') {
+    super(`its server ${symptom}, and so may no longer be the primary`);
   }
 }
 
@@ -127,6 +128,16 @@ export class Follower {
         return;
       }
     }
+  }
+
+  /** If the log has lost a record that some instance applied, starts afresh under a new `logId`. */
+  async rotateIfLost(applied: Position): Promise<void> {
+    if (this.#recentNonces.get(applied.seq) === applied.nonce) return;
+    const page = await this.#log.read(applied.seq, 'reader');
+    if (page.readOnly) throw new ReadOnlyLogError();
+    if (page.head.logId === applied.logId && !hasLost(page, applied)) return;
+    await this.#log.rotateLogId(applied.logId);
+    await this.catchUp();
   }
 
   #replay({ head, records }: LogPage): void {

@@ -1,8 +1,9 @@
 import type { Events } from '../observe/events.ts';
 import { type ChangeLog, type Clock, LEASE_MS, type Member } from '../ports.ts';
 import { repeat } from '../runtime/timers.ts';
-import type { Follower } from './follower.ts';
-import type { LogCheck } from './log-check.ts';
+import { type Follower, ReadOnlyLogError } from './follower.ts';
+import { COMMITS_NOTHING, type LogCheck } from './log-check.ts';
+import { sharedRead } from './shared-read.ts';
 
 const HEARTBEAT_MS = 250;
 /** We stop trusting a lease a little before a writer stops waiting, in case the writer's clock runs faster. */
@@ -24,7 +25,9 @@ export class Lease {
   #untilMonotonicMs = Number.NEGATIVE_INFINITY;
   #untilWallMs = Number.NEGATIVE_INFINITY;
   #lapsed = false;
-  #beat: Promise<void> | undefined;
+  /** When the last heartbeat that committed began. */
+  #committedAt = { monotonicMs: Number.NEGATIVE_INFINITY, wallMs: Number.NEGATIVE_INFINITY };
+  readonly #beat = sharedRead(() => this.#heartbeat().catch(() => this.#logCheck.probe()));
   #stopBeating: (() => void) | undefined;
   #cancelLapse: (() => void) | undefined;
 
@@ -51,16 +54,22 @@ export class Lease {
 
   /** Resolves after the first heartbeat, whether or not that succeeded. */
   async join(): Promise<void> {
-    const beat = (): Promise<void> => {
-      this.#beat ??= this.#heartbeat()
-        .catch(() => this.#logCheck.probe())
-        .finally(() => {
-          this.#beat = undefined;
-        });
-      return this.#beat;
-    };
-    this.#stopBeating = repeat(this.#clock, HEARTBEAT_MS, beat);
-    await beat();
+    this.#stopBeating = repeat(this.#clock, HEARTBEAT_MS, this.#beat);
+    await this.#beat();
+  }
+
+  /**
+   * Rejects unless the log's server has committed a heartbeat within the last lease. A primary that
+   * has lost its group's majority answers reads, and is writable in name, while another takes over.
+   */
+  async requireCommits(): Promise<void> {
+    const sinceMonotonicMs = this.#clock.monotonicMs() - TRUSTED_MS;
+    const sinceWallMs = this.#clock.wallMs() - TRUSTED_MS;
+    const hasCommitted = (): boolean =>
+      this.#committedAt.monotonicMs > sinceMonotonicMs && this.#committedAt.wallMs > sinceWallMs;
+    if (!this.#log.inSource || !this.#stopBeating || hasCommitted()) return;
+    await this.#beat();
+    if (!hasCommitted()) throw new ReadOnlyLogError(COMMITS_NOTHING);
   }
 
   /** For the only instance, which no write can bypass. It needs no heartbeats. */
@@ -78,17 +87,19 @@ export class Lease {
     this.#stopBeating();
     this.#stopBeating = undefined;
     this.#cancelLapse?.();
-    await this.#beat;
+    await this.#beat(); // Waits for the one under way, and starts none.
     await this.#log.leave(this.#identity.id);
   }
 
   async #heartbeat(): Promise<void> {
+    if (!this.#stopBeating) return;
     // Note the time, write our row, then read the log. If a writer did not see our row, it
     // committed before we read the log. Otherwise it waits for us, or until this lease is over.
     const monotonicMs = this.#clock.monotonicMs();
     const wallMs = this.#clock.wallMs();
     const written = this.#follower.cursor;
     await this.#log.renew({ ...this.#identity, cursor: written });
+    this.#committedAt = { monotonicMs, wallMs };
     await this.#follower.read('heartbeat');
     if (!this.#stopBeating) return;
     this.#extend(monotonicMs + TRUSTED_MS, wallMs + TRUSTED_MS);

@@ -6,6 +6,7 @@ import { type Follower, ReadOnlyLogError } from './follower.ts';
 
 const WAIT_MS = 750;
 const PROBE_EVERY_MS = 100;
+export const COMMITS_NOTHING = 'commits no heartbeat';
 
 /**
  * Without a lease, a read first catches up with the log itself. That covers only the reads that
@@ -20,16 +21,23 @@ export class LogCheck {
   readonly #clock: Clock;
   readonly #follower: Follower;
   readonly #events: Events;
+  readonly #requireCommits: () => Promise<void>;
   #nextProbeAt = 0;
 
-  constructor(clock: Clock, follower: Follower, events: Events) {
+  constructor(
+    clock: Clock,
+    follower: Follower,
+    events: Events,
+    requireCommits: () => Promise<void>,
+  ) {
     this.#clock = clock;
     this.#follower = follower;
     this.#events = events;
+    this.#requireCommits = requireCommits;
     this.caughtUpAt = this.#clock.monotonicMs();
   }
 
-  /** Whether the outage is only that the log's server is read-only. Loaders can still read it. */
+  /** Whether the outage is only that the log's server takes no writes. Loaders can still read it. */
   get readOnly(): boolean {
     return this.outage?.cause instanceof ReadOnlyLogError;
   }
@@ -37,9 +45,16 @@ export class LogCheck {
   /** Catches up with the log. Resolves to the error if that fails or takes too long. */
   async check(): Promise<CacheUnavailableError | undefined> {
     const startedAt = this.#clock.monotonicMs();
-    const read = this.#follower.catchUp().then(() => this.caughtUp(startedAt));
+    let isRead = false;
+    const checked = this.#follower.catchUp().then(async () => {
+      isRead = true;
+      await this.#requireCommits();
+      this.caughtUp(startedAt);
+    });
+    const late = (): Error =>
+      isRead ? new ReadOnlyLogError(COMMITS_NOTHING) : new Error(`no answer in ${WAIT_MS} ms`);
     try {
-      await within(this.#clock, WAIT_MS, read, () => new Error(`no answer in ${WAIT_MS} ms`));
+      await within(this.#clock, WAIT_MS, checked, late);
       return undefined;
     } catch (cause) {
       const reason = cause instanceof Error ? cause.message : String(cause);

@@ -11,6 +11,9 @@ import {
   type Member,
   type Position,
   RECORD_BYTES,
+  type Roster,
+  type SharedStore,
+  type Stamp,
 } from '../ports.ts';
 import { Tables } from '../rows/tables.ts';
 import type { Background } from '../runtime/background.ts';
@@ -19,10 +22,12 @@ import { Barrier } from './barrier.ts';
 import { Follower, type FollowerListener, ReadOnlyLogError } from './follower.ts';
 import { Lease } from './lease.ts';
 import { LogCheck } from './log-check.ts';
+import { RestoreCheckedStore } from './restore-check.ts';
 import { SetUpCheck } from './set-up-check.ts';
-import { NOWHERE, Validity } from './validity.ts';
+import { covers, NOWHERE, Validity } from './validity.ts';
 
 const PRUNE_EVERY_MS = 10_000;
+const RESTORE_CHECK_EVERY_MS = 500;
 
 /**
  * How far a read can trust the cache. `fresh`: every acknowledged write is applied here. `stale`:
@@ -34,6 +39,7 @@ export interface ProtocolOptions {
   readonly clock: Clock;
   readonly log: ChangeLog;
   readonly bus: Bus;
+  readonly store: SharedStore;
   readonly events: Events;
   readonly identity: Omit<Member, 'cursor'>;
   /** How many names `Validity` has room for. */
@@ -53,15 +59,20 @@ export class Protocol {
   readonly lease: Lease;
   readonly barrier: Barrier;
   readonly log: ChangeLog;
+  /** The one to use, since it hides the entries of a history that the log has lost. */
+  readonly store: SharedStore;
 
   readonly #options: ProtocolOptions;
   readonly #background: Background;
   readonly #logCheck: LogCheck;
   readonly #setUpCheck: SetUpCheck;
-  #stopPruning: (() => void) | undefined;
+  readonly #restoreCheck: RestoreCheckedStore | undefined;
+  /** The highest position that we have asked the members to confirm. */
+  #announced: Stamp = NOWHERE;
+  #stopRepeats: (() => void)[] = [];
 
   constructor(options: ProtocolOptions, background: Background, listener: FollowerListener) {
-    const { clock, log, events, identity } = options;
+    const { clock, log, store, events, identity } = options;
     this.#options = options;
     this.#background = background;
     this.validity = new Validity(options.nameSlots);
@@ -75,8 +86,11 @@ export class Protocol {
         listener.logIdChanged(logId, from);
       },
     });
+    // A log that is not in the source loses its `logId` along with its records.
+    if (log.inSource) this.#restoreCheck = new RestoreCheckedStore(clock, store, this.follower);
+    this.store = this.#restoreCheck ?? store;
     this.barrier = new Barrier(clock, log, events);
-    this.#logCheck = new LogCheck(clock, this.follower, events);
+    this.#logCheck = new LogCheck(clock, this.follower, events, () => this.lease.requireCommits());
     this.lease = new Lease(clock, log, this.follower, identity, this.#logCheck, events);
   }
 
@@ -93,13 +107,17 @@ export class Protocol {
         if (asMember) void untraced(() => this.#heard(writerId, position));
       },
     });
+    await this.#restoreCheck?.check();
     if (!asMember) return;
     await untraced(() => this.lease.join());
     // If another deployment shares our prefix, this is how both find out.
     if (log.inSource && this.validity.cursor !== NOWHERE) bus.announce(this.validity.cursor);
-    this.#stopPruning = repeat(clock, PRUNE_EVERY_MS, async () => {
-      if (!this.#logCheck.outage) await this.#background.run('prune the log', log.prune());
-    });
+    this.#stopRepeats = [
+      repeat(clock, RESTORE_CHECK_EVERY_MS, async () => this.#restoreCheck?.check()),
+      repeat(clock, PRUNE_EVERY_MS, async () => {
+        if (!this.#logCheck.outage) await this.#background.run('prune the log', log.prune());
+      }),
+    ];
   }
 
   /** Applies a write of our own, and tells the others. It may be acknowledged once `passed`. */
@@ -111,8 +129,12 @@ export class Protocol {
     const { logId, seq, nonce } = position;
     const isLarge = 'names' in position && bytesOf(position.names) > RECORD_BYTES;
     bus.announce(isLarge ? { logId, seq, nonce } : position);
-    const passed = wait ? this.barrier.wait(position) : undefined;
-    const applied = this.#follow(position, () => this.barrier.confirmed(identity.id, position));
+    if (!covers(this.#announced, position)) this.#announced = position;
+    // Any other position comes from `latest`, which has drained the inbox.
+    const extend =
+      'names' in position ? (roster: Roster) => this.#pastInbox(position, roster) : undefined;
+    const passed = wait ? this.barrier.wait(position, extend) : undefined;
+    const applied = this.#follow(position, (cursor) => this.barrier.confirmed(identity.id, cursor));
     return { applied, passed };
   }
 
@@ -162,6 +184,7 @@ export class Protocol {
   /** A position that covers all that anybody had committed before the call. */
   async latest(): Promise<Position> {
     await this.follower.catchUp();
+    await this.lease.requireCommits();
     return this.validity.cursor;
   }
 
@@ -193,8 +216,8 @@ export class Protocol {
   }
 
   async stop(): Promise<void> {
-    this.#stopPruning?.();
-    await this.lease.leave();
+    for (const stop of this.#stopRepeats) stop();
+    await Promise.all([this.lease.leave(), this.#restoreCheck?.check()]);
   }
 
   /** A source that shares the log's database is down with it, unless that is only read-only. */
@@ -202,6 +225,18 @@ export class Protocol {
     if (!this.#options.log.inSource) return 'uncached';
     if (allowStale) return 'stale';
     return this.#logCheck.readOnly ? 'uncached' : undefined;
+  }
+
+  /**
+   * A write names only what it changed. But it may have found its value already there, set in SQL
+   * whose change is still in the inbox, or was drained just after our record. So it waits for those.
+   */
+  async #pastInbox(record: Stamp, { inbox }: Roster): Promise<Stamp> {
+    if (!inbox) return record;
+    const last = inbox.waiting ? await this.latest() : inbox.head;
+    if (!covers(last, record)) throw new Error('The log has been replaced since the write.');
+    if (!covers(this.#announced, last)) this.publish(last, false);
+    return last;
   }
 
   async #heard(writerId: string, position: Position): Promise<void> {
@@ -216,14 +251,14 @@ export class Protocol {
         return;
       }
     }
-    await this.#follow(position, () => bus.confirm(writerId, position));
+    await this.#follow(position, (cursor) => bus.confirm(writerId, cursor));
   }
 
   /** If the log cannot be read there is no confirmation, and the writer waits out our lease. */
-  async #follow(position: Position, confirm: () => void): Promise<boolean> {
+  async #follow(position: Position, confirm: (cursor: Stamp) => void): Promise<boolean> {
     await this.follower.follow(position).catch(() => this.#logCheck.probe());
     const applied = this.follower.hasApplied(position);
-    if (applied) confirm();
+    if (applied) confirm(this.validity.cursor);
     return applied;
   }
 }

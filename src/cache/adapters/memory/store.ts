@@ -4,6 +4,7 @@ import {
   type LockOwner,
   type LockRequest,
   MEMBER_TTL_MS,
+  type Position,
   type SharedStore,
   type Stamp,
   type StoredEntry,
@@ -18,6 +19,7 @@ export class MemoryStore implements SharedStore {
   readonly prefix = '';
 
   protected entries = new Map<string, Header & { text: string; expiresAt: number }>();
+  protected highest = new Map<string, Position>();
   protected readonly locks = new Map<string, LockOwner & { renewedAt: number }>();
   readonly #clock: Pick<Clock, 'monotonicMs'>;
 
@@ -69,6 +71,12 @@ export class MemoryStore implements SharedStore {
       const entry = this.#entry(key);
       return entry && !covers(entry, write) && this.entries.delete(key) ? entry.mode : '';
     });
+  }
+
+  async raiseHighest(position: Position): Promise<Position | null> {
+    const highest = this.highest.get(position.logId) ?? null;
+    if (position.seq > (highest?.seq ?? 0)) this.highest.set(position.logId, position);
+    return highest;
   }
 
   #entry(key: string): (Header & { text: string }) | undefined {

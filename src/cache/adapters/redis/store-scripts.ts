@@ -100,3 +100,21 @@ if logId == ARGV[1] and seq >= tonumber(ARGV[2]) then return '' end
 redis.call('UNLINK', KEYS[1])
 return mode or ''`,
 );
+
+export const raiseHighest = script<
+  [seq: number, nonce: string],
+  [seq: string, nonce: string] | null
+>(
+  'cacheRaiseHighest',
+  1,
+  `-- Keeps a position of the log, as "<seq> <nonce>", if it is past the one that is kept.
+-- KEYS[1]  the key of its logId's highest position
+-- ARGV[1]  its seq
+-- ARGV[2]  its nonce
+-- Returns  the seq and the nonce that were kept before, or nil
+local seq, nonce = string.match(redis.call('MGET', KEYS[1])[1] or '', '^(%d+) (%w*)$')
+if tonumber(ARGV[1]) > tonumber(seq or 0) then
+  redis.call('SET', KEYS[1], ARGV[1] .. ' ' .. ARGV[2])
+end
+return seq and { seq, nonce }`,
+);

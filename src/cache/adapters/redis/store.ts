@@ -2,13 +2,21 @@ import type {
   Claim,
   LockOwner,
   LockRequest,
+  Position,
   SharedStore,
   Stamp,
   StoredEntry,
 } from '../../ports.ts';
 import type { RedisLink } from './link.ts';
 import type { Call, Script } from './script.ts';
-import { claimLock, dropEntry, releaseLock, renewLock, storeEntry } from './store-scripts.ts';
+import {
+  claimLock,
+  dropEntry,
+  raiseHighest,
+  releaseLock,
+  renewLock,
+  storeEntry,
+} from './store-scripts.ts';
 
 /** Each round trip has the same timeout, so each must be a bounded amount of work. */
 const KEYS_PER_TRIP = 500;
@@ -71,6 +79,14 @@ export class RedisStore implements SharedStore {
 
   drop(keys: readonly string[], { logId, seq }: Stamp): Promise<string[] | undefined> {
     return this.#runEach(dropEntry, keys, (key) => [[key], logId, seq]);
+  }
+
+  raiseHighest({ logId, seq, nonce }: Position): Promise<Position | null | undefined> {
+    return this.#link.attempt(1, async (redis) => {
+      const key = `${this.prefix}{log}:highest:${logId}`;
+      const highest = await raiseHighest.run(redis, [key], seq, nonce);
+      return highest && { logId, seq: Number(highest[0]), nonce: highest[1] };
+    });
   }
 
   /** The braces put a lock in its entry's Cluster slot, so that one script can use both. */

@@ -64,6 +64,13 @@ interface MemberRow {
   left_ms: number;
 }
 
+/** Without members there is one row, whose `id` is null. */
+interface RosterRow extends MemberRow, ServerRow {
+  head_log_id: string;
+  seq: number;
+  nonce: string;
+}
+
 export class SqlLog implements ChangeLog {
   readonly inSource = true;
   readonly proof: ChangeLog['proof'] = {
@@ -163,11 +170,14 @@ export class SqlLog implements ChangeLog {
   }
 
   async roster(): Promise<Roster> {
-    const { isReadOnly, isForeign, now, msUntil } = this.#sql;
-    const rows = await this.#connections.reader.select<MemberRow & ServerRow>(
-      `SELECT ${isReadOnly} AS read_only, (SELECT ${isForeign} FROM cache_clock WHERE id = 1) AS is_foreign,
-         m.*, ${msUntil('expires_at')} AS left_ms
-       FROM (SELECT 1) one LEFT JOIN cache_members m ON expires_at > ${now}`,
+    const { isReadOnly, isForeign, inboxHasRows, now, msUntil } = this.#sql;
+    const hasInbox = this.#hasInbox;
+    const rows = await this.#connections.reader.select<RosterRow>(
+      `SELECT clock.*, m.*, ${msUntil('expires_at')} AS left_ms
+       FROM (SELECT log_id AS head_log_id, seq, nonce, ${isReadOnly} AS read_only,
+           ${isForeign} AS is_foreign, ${hasInbox ? inboxHasRows : 'FALSE'} AS inbox
+         FROM cache_clock WHERE id = 1) clock
+       LEFT JOIN cache_members m ON expires_at > ${now}`,
     );
     const members = rows
       .filter(({ id }) => id !== null && id !== FORMER_MEMBERS.id)
@@ -177,10 +187,15 @@ export class SqlLog implements ChangeLog {
         cursor: { logId, seq },
         expiresInMs,
       }));
-    const moved = rows.some(
-      (row) => row.read_only || row.is_foreign || row.id === FORMER_MEMBERS.id,
-    );
-    return { members, complete: !moved };
+    const [clock] = rows;
+    if (!clock || clock.read_only || clock.is_foreign) return { members, complete: false };
+    const complete = rows.every(({ id }) => id !== FORMER_MEMBERS.id);
+    const head = { logId: clock.head_log_id, seq: clock.seq, nonce: clock.nonce };
+    return {
+      members,
+      complete,
+      ...(hasInbox && { inbox: { head, waiting: Boolean(clock.inbox) } }),
+    };
   }
 
   async lostMembers(): Promise<LostMember[]> {
