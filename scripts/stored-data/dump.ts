@@ -6,15 +6,18 @@ import { readMigrationFiles } from 'drizzle-orm/migrator';
 import { type Connection, createConnection, format, type RowDataPacket } from 'mysql2/promise';
 import { packagePath } from '../../src/package-root.ts';
 
-const migrationsTable =
-  'CREATE TABLE `__drizzle_migrations` ' +
-  '(`id` bigint unsigned AUTO_INCREMENT PRIMARY KEY, `hash` text NOT NULL, `created_at` bigint)';
+/** `migrate` makes these two itself. */
+const ownTables = [
+  'CREATE TABLE `shopgraph_migrations` ' +
+    '(`id` bigint unsigned AUTO_INCREMENT PRIMARY KEY, `hash` text NOT NULL, `created_at` bigint)',
+  'CREATE TABLE `shopgraph_lock` (`id` tinyint PRIMARY KEY)',
+];
 
 export async function dumpDatabase(url: string): Promise<string> {
   const migrations = readMigrationFiles({ migrationsFolder: packagePath('src/db/migrations') });
   const statements = [
     ...migrations.flatMap(({ sql }) => sql.map((text) => text.trim().replace(/;$/, ''))),
-    migrationsTable,
+    ...ownTables,
     'SET foreign_key_checks = 0',
   ];
   const connection = await createConnection({ uri: url, dateStrings: true, jsonStrings: true });

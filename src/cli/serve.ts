@@ -1,5 +1,6 @@
 import cluster from 'node:cluster';
 import { Command } from 'commander';
+import { WORKER_VARIABLE } from '../server/process/workers/worker.ts';
 import { aborted, stopSignal } from './signals.ts';
 
 const example = `
@@ -24,6 +25,12 @@ async function serve(workers: string | undefined): Promise<void> {
   const { createLogger } = await import('../server/monitoring/logging/index.ts');
   const settings = readSettings({ ...process.env, WORKERS: workers });
   const logger = createLogger({ level: settings.logLevel });
+  // A worker that finds MySQL down exits, and its primary tries again.
+  if (!process.env[WORKER_VARIABLE]) {
+    const { waitForDatabase } = await import('../server/process/wait-for-database.ts');
+    await waitForDatabase(settings, logger, signal);
+    if (signal.aborted) return;
+  }
   if (settings.workers > 1 && cluster.isPrimary) {
     const { runWorkers } = await import('../server/process/workers/primary.ts');
     return runWorkers(settings.workers, signal, logger);

@@ -1,81 +1,144 @@
 /**
- * Applies drizzle-kit's migrations, and records them in Drizzle's own table.
+ * Applies drizzle-kit's migrations, and records them in a journal of the form that Drizzle uses.
  *
  * MySQL commits each DDL statement by itself, so after an interruption Drizzle's migrator would start
  * again at a table that exists, and fail for good. Here a migration under way has a row with no
  * `created_at`, whose `hash` says how far it has come.
  */
-import { sql } from 'drizzle-orm';
 import { type MigrationMeta, readMigrationFiles } from 'drizzle-orm/migrator';
-import type { Connection, RowDataPacket } from 'mysql2/promise';
-import { DatabaseError } from '../connections/error.ts';
+import { type Connection, escapeId, type RowDataPacket } from 'mysql2/promise';
 import { packagePath } from '../package-root.ts';
 import type { Database } from './database.ts';
 import { ERRNO, errnoOf } from './errors.ts';
-import type { Db } from './session.ts';
+import { createAndHoldLock } from './lock.ts';
 
-const LOCK_WAIT_SECONDS = 3_600;
+export interface Migrations {
+  /** What drizzle-kit wrote. */
+  readonly folder: string;
+  /** The table that records which of them have been applied. */
+  readonly journal: string;
+}
+
+const OURS: Migrations = {
+  folder: packagePath('src/db/migrations'),
+  journal: 'shopgraph_migrations',
+};
+/** Where releases before 0.3.0 kept it. They refuse to serve once it is empty. */
+const FORMER_JOURNAL = '__drizzle_migrations';
 
 /** What a DDL statement gets when it is run twice: "already exists", or "no such thing to drop". */
 const ALREADY_DONE: readonly unknown[] = [1005, 1050, 1051, 1060, 1061, 1091, 1826];
 
-/** Applies the migrations that are missing, and says how many those were. One runs at a time. */
-export function migrate(database: Database): Promise<number> {
-  return database.session(async ({ db, connection }) => {
-    // A lock's name is at most 64 characters, and is global to the server. It ends with the
-    // connection, so a process that dies leaves nothing behind.
-    const [[lock]] = await connection.query<RowDataPacket[]>(
-      "SELECT GET_LOCK(CONCAT('shopgraph:', LEFT(DATABASE(), 54)), ?) AS taken",
-      [LOCK_WAIT_SECONDS],
-    );
-    if (lock?.taken !== 1) throw new DatabaseError('BUSY', 'Another migration is still running.');
+type Query = (sql: string) => Promise<unknown>;
 
-    const pending = await findPending(db);
-    if (pending.length > 0) {
-      await connection.query(`SET SESSION default_storage_engine = InnoDB;
-        CREATE TABLE IF NOT EXISTS __drizzle_migrations
+/** Applies what is missing of our migrations and then of `more`, and says how many those were. */
+export async function migrate(
+  database: Database,
+  more: readonly Migrations[] = [],
+): Promise<number> {
+  if ((await pendingMigrations(database, more)) === 0) return 0;
+  return database.session(async ({ connection: holder }) => {
+    const lost = new AbortController();
+    holder.on('error', (error) => lost.abort(error));
+    await createAndHoldLock(holder);
+    return database.session(async ({ connection }) => {
+      await connection.query('SET SESSION default_storage_engine = InnoDB');
+      let applied = 0;
+      for (const migrations of [OURS, ...more]) {
+        const journal = escapeId(migrations.journal);
+        await connection.query(`CREATE TABLE IF NOT EXISTS ${journal}
           (id SERIAL PRIMARY KEY, hash TEXT NOT NULL, created_at BIGINT)`);
-    }
-    for (const migration of pending) await apply(connection, migration);
-    return pending.length;
+        if (migrations === OURS) await takeOverJournal(connection);
+        const pending = await findPending((sql) => connection.query(sql), migrations);
+        for (const migration of pending) await apply(connection, journal, migration);
+        applied += pending.length;
+      }
+      return applied;
+    }, lost.signal);
   });
 }
 
-/** How many of this release's migrations the database lacks. */
-export async function pendingMigrations(database: Database): Promise<number> {
-  return (await database.read(findPending)).length;
+/** How many migrations the database lacks. */
+export async function pendingMigrations(
+  database: Database,
+  more: readonly Migrations[] = [],
+): Promise<number> {
+  const query: Query = (sql) => database.inspect(sql);
+  const pending = await Promise.all([OURS, ...more].map((each) => findPending(query, each)));
+  return pending.flat().length;
 }
 
-export async function requireMigrations(database: Database): Promise<void> {
-  if ((await pendingMigrations(database)) > 0) {
+export async function requireMigrations(
+  database: Database,
+  more: readonly Migrations[] = [],
+): Promise<void> {
+  if ((await pendingMigrations(database, more)) > 0) {
     throw new Error('The database lacks tables that this release needs. Run `shopgraph migrate`.');
   }
 }
 
-async function findPending(db: Db): Promise<MigrationMeta[]> {
-  const migrations = readMigrationFiles({ migrationsFolder: packagePath('src/db/migrations') });
+/**
+ * Releases before 0.3.0 give their changes other names, so neither they nor we would see the other's
+ * writes. None of them may be running, and none can start once we have moved their journal.
+ */
+async function takeOverJournal(connection: Connection): Promise<void> {
+  const query: Query = (sql) => connection.query(sql);
+  const [first] = readMigrationFiles({ migrationsFolder: OURS.folder });
+  // The table may also be that of another program on Drizzle.
+  const former = await rowsOf(
+    query,
+    `SELECT id FROM ${FORMER_JOURNAL} WHERE (created_at = ${first?.folderMillis} OR created_at IS NULL)
+     AND NOT EXISTS (SELECT 1 FROM ${OURS.journal})`,
+  );
+  if (former.length === 0) return;
+  const members = await rowsOf(
+    query,
+    'SELECT label FROM cache_members WHERE expires_at > UTC_TIMESTAMP(6)',
+  );
+  if (members.length > 0) {
+    throw new Error(
+      `An earlier release is still running, as ${members.map(({ label }) => label).join(', ')}. ` +
+        'It cannot run beside this one: stop every instance, migrate, and then start the new ones.',
+    );
+  }
+  await query(`START TRANSACTION; INSERT INTO ${OURS.journal} SELECT * FROM ${FORMER_JOURNAL};
+    DELETE FROM ${FORMER_JOURNAL}; COMMIT`);
+}
+
+async function findPending(
+  query: Query,
+  { folder, journal }: Migrations,
+): Promise<MigrationMeta[]> {
+  const [applied] = await rowsOf(query, `SELECT MAX(created_at) latest FROM ${escapeId(journal)}`);
+  return readMigrationFiles({ migrationsFolder: folder }).filter(
+    ({ folderMillis }) => folderMillis > (applied?.latest ?? 0),
+  );
+}
+
+/** A table that does not exist has none. */
+async function rowsOf(query: Query, sql: string): Promise<RowDataPacket[]> {
   try {
-    const [applied] = await db
-      .select({ latest: sql`coalesce(max(created_at), 0)`.mapWith(Number) })
-      .from(sql`__drizzle_migrations`);
-    return migrations.filter(({ folderMillis }) => folderMillis > (applied?.latest ?? 0));
+    return ((await query(sql)) as [RowDataPacket[]])[0];
   } catch (error) {
-    if (errnoOf(error) === ERRNO.noSuchTable) return migrations;
+    if (errnoOf(error) === ERRNO.noSuchTable) return [];
     throw error;
   }
 }
 
-async function apply(connection: Connection, migration: MigrationMeta): Promise<void> {
+async function apply(
+  connection: Connection,
+  journal: string,
+  migration: MigrationMeta,
+): Promise<void> {
   const record = (hash: string, createdAt: number | null = null): Promise<unknown> =>
-    connection.query(
-      'UPDATE __drizzle_migrations SET hash = ?, created_at = ? WHERE created_at IS NULL',
-      [hash, createdAt],
-    );
+    connection.query(`UPDATE ${journal} SET hash = ?, created_at = ? WHERE created_at IS NULL`, [
+      hash,
+      createdAt,
+    ]);
   const [[unfinished]] = await connection.query<RowDataPacket[]>(
-    'SELECT hash FROM __drizzle_migrations WHERE created_at IS NULL',
+    `SELECT hash FROM ${journal} WHERE created_at IS NULL`,
   );
-  if (!unfinished)
-    await connection.query("INSERT INTO __drizzle_migrations (hash) VALUES ('before 0')");
+  if (!unfinished) await connection.query(`INSERT INTO ${journal} (hash) VALUES ('before 0')`);
   const [state, at] = String(unfinished?.hash ?? 'before 0').split(' ');
 
   for (const [index, statement] of migration.sql.entries()) {
@@ -84,11 +147,11 @@ async function apply(connection: Connection, migration: MigrationMeta): Promise<
     try {
       await connection.query(statement);
     } catch (error) {
-      // Only the statement that was interrupted may have run already. For any other one, "already
-      // exists" means that somebody else made the table or column.
+      // Only the statement that was interrupted may have run already, or may still be running. For
+      // any other one, "already exists" means that somebody else made the table or column.
       const wasInterrupted = state === 'during' && index === Number(at);
       if (wasInterrupted && ALREADY_DONE.includes(errnoOf(error))) continue;
-      await record(`before ${index}`).catch(() => {});
+      if (!wasInterrupted) await record(`before ${index}`).catch(() => {});
       throw error;
     }
   }

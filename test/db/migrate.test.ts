@@ -47,7 +47,7 @@ it.each(['CREATE TABLE `shops`', 'ALTER TABLE `vouchers`', 'CREATE INDEX `by_sol
     for (const query of [
       'SHOW CREATE TABLE shops',
       'SHOW CREATE TABLE vouchers',
-      'SELECT * FROM __drizzle_migrations',
+      'SELECT * FROM shopgraph_migrations',
     ]) {
       expect(await sql(url, query)).toEqual(await sql(whole, query));
     }
@@ -65,6 +65,36 @@ it("never takes someone else's table for its own", async () => {
 
   await sql(url, 'RENAME TABLE shops TO old_shops');
   expect(await migrate(database)).toBeGreaterThan(0);
+});
+
+it.each(['0.1.0', '0.2.0'])('takes over from %s once it has stopped, for good', async (version) => {
+  const url = await createDatabase();
+  const database = openDatabase({ url });
+  onTestFinished(() => database.close());
+  const dump = readFileSync(packagePath('test/surface/fixtures', version, 'database.sql'), 'utf8');
+  await database.session(({ connection }) => connection.query(dump));
+  const theirJournal = () => sql(url, 'SELECT * FROM __drizzle_migrations');
+  const [before, all] = [await theirJournal(), await pendingMigrations(database)];
+  await sql(url, "INSERT INTO cache_members VALUES ('old', 'web-1:77', '', 0, '2999-01-01')");
+
+  await expect(migrate(database)).rejects.toThrow('still running, as web-1:77');
+  expect(await theirJournal()).toEqual(before);
+
+  await sql(url, "UPDATE cache_members SET expires_at = '2020-01-01'");
+  expect(await migrate(database)).toBe(all - before.length);
+  // That release refuses to serve while its journal lacks one of its migrations.
+  expect(await theirJournal()).toEqual([]);
+});
+
+it("leaves another program's journal alone", async () => {
+  const url = await createDatabase();
+  await sql(url, 'CREATE TABLE __drizzle_migrations (id SERIAL, hash TEXT, created_at BIGINT)');
+  await sql(url, "INSERT INTO __drizzle_migrations VALUES (1, 'theirs', 9999999999999)");
+  const database = openDatabase({ url });
+  onTestFinished(() => database.close());
+
+  expect(await migrate(database)).toBeGreaterThan(0);
+  expect(await sql(url, 'SELECT hash FROM __drizzle_migrations')).toEqual([{ hash: 'theirs' }]);
 });
 
 it('has a migration for every change to the tables', async () => {

@@ -1,5 +1,3 @@
-import { once } from 'node:events';
-import { type AddressInfo, isIPv6 } from 'node:net';
 import { setupWarnings } from '../../db/index.ts';
 import { createApp } from '../app.ts';
 import {
@@ -12,12 +10,10 @@ import {
 import { untraced } from '../monitoring/tracing.ts';
 import type { Settings } from '../settings/settings.ts';
 import { tuneHeap } from './heap.ts';
+import { listen } from './listen.ts';
 import { openServices, type Services } from './services.ts';
 import { connectSharedRedis } from './shared-redis.ts';
 import { watchTriggers } from './trigger-watch.ts';
-
-/** With Node's default of 511, the kernel would reset part of a burst that should get BUSY. */
-const BACKLOG = 4_096;
 
 export interface RunningServer {
   /** The origin, as in `http://127.0.0.1:4000`. */
@@ -33,7 +29,6 @@ export async function startServer(
   { logger = createLogger({ level: settings.logLevel }) }: { logger?: Logger } = {},
 ): Promise<RunningServer> {
   tuneHeap();
-  const { host, port } = settings;
   const closers: (() => unknown)[] = [];
   let closing: Promise<void> | undefined;
   const closeAll = async (): Promise<void> => {
@@ -52,19 +47,12 @@ export async function startServer(
 
     const { server, close } = await createApp(settings, services, redis, logger, triggers);
     closers.push(close);
-    await once(server.listen(port, host, BACKLOG), 'listening').catch((error) => {
-      throw new Error(`Cannot listen on HOST ${host} and PORT ${port}: ${reasonOf(error)}.`);
-    });
+    const url = await listen(server, settings);
     untraced(() =>
       closers.push(warmFeaturedShops(services, logger), keepDerived(services, logger)),
     );
 
-    const bound = (server.address() as AddressInfo).port;
-    return {
-      url: `http://${isIPv6(host) ? `[${host}]` : host}:${bound}`,
-      services,
-      close: () => (closing ??= closeAll()),
-    };
+    return { url, services, close: () => (closing ??= closeAll()) };
   } catch (error) {
     await closeAll();
     throw error;
@@ -88,8 +76,4 @@ function warmFeaturedShops({ catalog }: Services, logger: Logger): () => void {
 function keepDerived({ catalog }: Services, logger: Logger): () => Promise<void> {
   const warn = createRepeatLog(logger);
   return catalog.keepDerived((err) => warn({ err }, 'Shops changed in SQL were not indexed yet'));
-}
-
-function reasonOf({ code, message }: NodeJS.ErrnoException): string {
-  return code === 'EADDRINUSE' ? 'another program is listening there' : message;
 }

@@ -4,7 +4,7 @@
  */
 import type { Connection } from 'mysql2/promise';
 import { CacheCommitUnknownError } from '../../cache/index.ts';
-import { ERRNO, errnoOf, type Session } from '../../db/index.ts';
+import { ERRNO, errnoOf, type Session, takeLock } from '../../db/index.ts';
 import { TransferError } from '../errors.ts';
 import type { JobOptions, Services } from '../job.ts';
 import type { TypeRecord } from '../records.ts';
@@ -66,10 +66,11 @@ export async function stageAndMerge(
     });
     if (options.dryRun) return merge();
 
-    await waitForOtherImports(connection, options);
     return retryOnDuplicateKey(() =>
       catalog.writeAll(session, async () => {
         committing = false;
+        // Imports merge one at a time, or each could miss the other's shops and add them twice.
+        await takeLock(connection, () => options.onProgress?.('waiting', 0));
         signal?.throwIfAborted();
         const merged = await merge();
         committing = true;
@@ -128,18 +129,6 @@ async function mergeAll(
     vouchers: hasVouchers ? await mergeVouchers(connection, mode) : undefined,
     catalogWasEmpty: catalogIsEmpty,
   };
-}
-
-/**
- * Imports merge one at a time, or two of them could each miss the other's shops and add them
- * twice. The lock ends with the connection. Its name is global to the server, and has at most 64
- * characters.
- */
-async function waitForOtherImports(connection: Connection, options: MergeOptions): Promise<void> {
-  const lock = "SELECT GET_LOCK(CONCAT('shopgraph-import:', LEFT(DATABASE(), 47)), ?)";
-  for (let seconds = 0; !(await selectNumber(connection, lock, [seconds])); seconds = 10) {
-    options.onProgress?.('waiting', 0);
-  }
 }
 
 /** Another writer may create a shop or a type after the merge has found that none is there. */
