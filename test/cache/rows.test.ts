@@ -371,3 +371,57 @@ it('gives every page as the table has it, after any changes, however little of t
   await fc.assert(property, { seed: 1, numRuns: 100 });
   expect(loads).toBeLessThan(reads * 0.7);
 });
+
+describe('mend', () => {
+  async function setUp(mend?: CacheOptions<number, number[]>['mend']) {
+    const one = await (await start()).join();
+    const calls = { loads: 0 };
+    const cache = one.define<number, number[]>({
+      dependsOn: (type) => [{ table: 'shops', conditions: [{ column: 'type', in: [type] }] }],
+      load: async (types) => new Map(types.map((type) => [type, [-++calls.loads]])),
+      mend:
+        mend ??
+        (async (_, old, changes) => [...old, ...changes.map(({ after }) => Number(after?.id))]),
+    });
+    await cache.get(1);
+    const add = (id: number, type = 1) => one.write({ table: 'shops', after: { id, type } });
+    return { ...one, cache, add };
+  }
+
+  it('is given each change that affects the value, once, in place of a load', async () => {
+    const { cache, add } = await setUp();
+    await add(7);
+    await add(8, 2);
+    await add(9);
+    expect(await cache.get(1)).toEqual([-1, 7, 9]);
+    await add(10);
+    expect(await cache.get(1)).toEqual([-1, 7, 9, 10]);
+  });
+
+  it('is not asked after a change that names no rows', async () => {
+    const { cache, add, instance } = await setUp();
+    await add(7);
+    await instance.writer.write(async (changes) => changes.table('shops'));
+    expect(await cache.get(1)).toEqual([-2]);
+  });
+
+  it.each([
+    ['gives up', async () => undefined],
+    ['throws', () => Promise.reject(new Error('no'))],
+    ['bypasses the cache', async (_, old, __, scope) => scope.bypassed() ?? old],
+  ] as [string, Parameters<typeof setUp>[0]][])('leaves it to a load if it %s', async (_, mend) => {
+    const { cache, add } = await setUp(mend);
+    await add(7);
+    expect(await cache.get(1)).toEqual([-2]);
+  });
+
+  it('does not take a write that came while it ran for one that it has seen', async () => {
+    const { cache, add } = await setUp(async (_, old, changes) => {
+      if (old.length === 1) await add(8);
+      return [...old, ...changes.map(({ after }) => Number(after?.id))];
+    });
+    await add(7);
+    expect(await cache.get(1)).toEqual([-1, 7]);
+    expect(await cache.get(1)).toEqual([-1, 7, 8]);
+  });
+});

@@ -85,6 +85,7 @@ export const CACHE_RULES: Record<keyof CacheOptions<unknown, unknown>, Rule> = {
   load: { ...aFunction, required: true },
   rows: objectWith({ table: aString, column: aString }),
   dependsOn: aFunction,
+  mend: aFunction,
   proven: aBoolean,
   tracked: aBoolean,
   batch: aBoolean,
@@ -159,6 +160,7 @@ type AsGiven =
   | 'load'
   | 'rows'
   | 'dependsOn'
+  | 'mend'
   | 'affectedBy'
   | 'codec'
   | 'version'

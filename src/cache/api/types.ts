@@ -2,7 +2,7 @@
 import type { ConnectionOptions } from 'node:tls';
 import type { Cluster, Redis } from 'ioredis';
 import type { ChangeLog, SqlTransaction } from '../ports.ts';
-import type { Dependency, RowChange } from '../rows/types.ts';
+import type { Change, Dependency, RowChange } from '../rows/types.ts';
 
 export interface ConnectOptions {
   /**
@@ -79,6 +79,14 @@ export interface CacheOptions<K, V> {
    * then cover whatever that may be.
    */
   dependsOn?: ((key: K, value?: V | null) => readonly Dependency[]) | undefined;
+  /**
+   * Is asked before a load, with this process's outdated value and every change that affects it. It
+   * takes the rows' values from other caches, through `scope`, and never from the changes' images.
+   * Undefined means that the value must be loaded.
+   */
+  mend?:
+    | ((key: K, old: V, changes: readonly Change[], scope: ReadScope) => Promise<V | undefined>)
+    | undefined;
   /** Says that `load` and `bloom.keys` use their `proof`, so that it is an error if they do not. */
   proven?: boolean | undefined;
   /** The reads of one tick share a load, as do rebuilds. Default true. */

@@ -42,6 +42,15 @@ export class RecentDetails {
     return Math.max(afterSeq, Math.min(this.#forgottenSeq, toSeq));
   }
 
+  /** Every later detail that may affect the matcher. Undefined if some may have been forgotten. */
+  allAffecting(matcher: Matcher, afterSeq: number): unknown[] | undefined {
+    if (this.#forgottenSeq > afterSeq) return undefined;
+    return this.#kept
+      .slice(this.#kept.findLastIndex(({ seq }) => seq <= afterSeq) + 1)
+      .filter(({ topic, detail }) => topic === matcher.topic && isAffected(matcher, detail))
+      .map(({ detail }) => detail);
+  }
+
   #forgetDownTo(maxBytes: number): void {
     let count = 0;
     while (this.#bytes > maxBytes) {

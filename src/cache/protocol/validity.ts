@@ -67,6 +67,21 @@ export class Validity {
     return true;
   }
 
+  /** The changes to rows that have outdated a value. Undefined if anything else may have. */
+  rowChangesSince(value: Stamped): unknown[] | undefined {
+    const seq = Math.max(value.seq, value.validAt?.seq ?? 0);
+    const names = { dependsOn: value.dependsOn, matchers: [] };
+    if (!this.accepts({ logId: value.logId, seq }, names)) return undefined;
+    const changes = new Set<unknown>();
+    for (const matcher of value.matchers) {
+      const details = this.#details.allAffecting(matcher, seq);
+      // Only the matchers of tables have a filter.
+      if (!details || (details.length > 0 && !matcher.filter)) return undefined;
+      for (const change of details) changes.add(change);
+    }
+    return [...changes];
+  }
+
   apply({ seq, nonce }: Position, { names, details }: Effects): void {
     this.cursor = { logId: this.cursor.logId, seq, nonce };
     this.#details.add(seq, details);

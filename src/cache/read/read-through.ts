@@ -14,6 +14,7 @@ import { decodeValue, encodeValue } from './codec.ts';
 import { Flight, Flights, type Refresh, type Result } from './flight.ts';
 import type { Loader } from './loader.ts';
 import { type Locks, type LockWait, startLockWait } from './locks.ts';
+import { createMender } from './mend.ts';
 import { Read } from './nesting.ts';
 import type { SharedEntries } from './shared-entries.ts';
 
@@ -50,6 +51,7 @@ export function createReadThrough<K, V>(uses: {
   const { definition, clock, protocol, addresses, lru, bloom, shared, locks, loader } = uses;
   const { strategies, metrics } = uses;
   const { validity } = protocol;
+  const mend = createMender(uses);
   /** A fresh read must not join a stale one, whose load may go to any server. */
   const inFlight = { fresh: new Flights<K, V>(), stale: new Flights<K, V>() };
   let maxBatchSize = definition.maxBatchSize;
@@ -92,10 +94,12 @@ export function createReadThrough<K, V>(uses: {
     );
     read.begin();
     try {
+      if (mend && mode === 'fresh') await Promise.all(started.map(mend));
+      const unmended = mend ? started.filter(({ isSettled }) => !isSettled) : started;
       // 2. The shared store. If it is down, the rest of the read does without it.
-      const texts = mode === 'uncached' ? undefined : await shared.read(started);
+      const texts = mode === 'uncached' ? undefined : await shared.read(unmended);
       const now = clock.wallMs();
-      let missing = started.filter((flight, i) => !resolveFromStore(flight, texts?.[i], now));
+      let missing = unmended.filter((flight, i) => !resolveFromStore(flight, texts?.[i], now));
       if (mode !== 'uncached') countStoreMisses(missing);
       let useLocks = texts !== undefined && mode === 'fresh';
       let wait: LockWait | undefined;
