@@ -14,6 +14,10 @@ export const VOUCHERS = 8;
 /** One begins each name. None is a typo of another. */
 export const WORDS: readonly string[] = ['amber', 'birch', 'coral', 'dunes'];
 
+export function firstNameOf(id: number): string {
+  return `${WORDS[((id - 1) >> 3) % WORDS.length]} shop`;
+}
+
 export const WATCHED_ROWS = 50;
 
 /** One state of one shop. A deletion is a last state, without a type. */
@@ -105,7 +109,7 @@ export async function prepareShops(databaseUrl: string): Promise<void> {
   await database.session(async ({ connection }) => {
     const types = Array.from({ length: TYPES }, (_, i) => [`type ${i + 1}`]);
     const shops = Array.from({ length: FIRST_SHOPS }, (_, i) => [
-      `${WORDS[(i >> 3) % WORDS.length]} shop`,
+      firstNameOf(i + 1),
       `first ${i + 1}`,
       1 + (i % TYPES),
       i,

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { describe, expect, it } from 'vitest';
+import { firstNameOf } from '../../chaos/history.ts';
 import type { Instance } from '../../chaos/instance.ts';
 import { redisKeyOfShop } from '../support/redis-keys.ts';
 import { sql } from '../support/servers.ts';
@@ -95,7 +96,7 @@ describe.concurrent('instances', LONG, () => {
     await eventually(() => expect(instance.output).toContain('Draining'));
     await unlock();
 
-    expect((await read).data.shop).toEqual({ name: 'shop 1' });
+    expect((await read).data.shop).toEqual({ name: firstNameOf(1) });
     expect(await exited).toBe(0);
     expect(await lock()).toBeNull();
     expect(await memberPids(env)).toEqual([]);
@@ -112,7 +113,7 @@ describe.concurrent('instances', LONG, () => {
     await unlock();
     expect(await lock()).not.toBeNull();
     // The lock lasts 10 s, and a reader that had to wait 5 s of that would get BUSY.
-    expect((await readShop(survivor, 1)).data.shop).toEqual({ name: 'shop 1' });
+    expect((await readShop(survivor, 1)).data.shop).toEqual({ name: firstNameOf(1) });
 
     await sql(
       env.DATABASE_URL,

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { firstNameOf } from '../../chaos/history.ts';
 import { startFaultProxy } from '../support/fault-proxy.ts';
 import { sql } from '../support/servers.ts';
 import {
@@ -26,7 +27,7 @@ describe.concurrent('MySQL', LONG, () => {
       proxy[fault]();
       await eventually(async () =>
         expect(await readShop(instance, 1)).toMatchObject({
-          data: { shop: { name: 'shop 1' } },
+          data: { shop: { name: firstNameOf(1) } },
           extensions: { stale: true },
         }),
       );

@@ -154,11 +154,24 @@ describe('no answer is stale without saying so', () => {
     expect(await rename(server, 31, 'Restored')).toBe('done');
   });
 
+  it('after a restore in place while no instance ran', async (context) => {
+    const prefix = uniquePrefix();
+    const before = await instance(context, prefix);
+    const backup = await dump(primary.url);
+    await rename(before, 33, 'After the backup');
+    expect(await nameOn(before, 33)).toBe('After the backup');
+    await before.close();
+
+    await restore(primary.url, backup);
+
+    expect(await nameOn(await instance(context, prefix), 33)).toBe('Shop 33');
+  });
+
   it('during and after the restore in place that the manual describes', async (context) => {
     const server = await instance(context, uniquePrefix());
     const backup = await dump(primary.url);
     expect(backup.join()).toContain('INSERT INTO cache_members');
-    await sql(primary.url, "UPDATE shops SET name = 'After the backup' WHERE id = 41");
+    await rename(server, 41, 'After the backup');
     expect(await nameOn(server, 41)).toBe('After the backup');
 
     await sql(primary.url, 'SET GLOBAL read_only = ON');
@@ -169,7 +182,6 @@ describe('no answer is stale without saying so', () => {
       await server.services.cache.sync().catch(() => {});
       expect(['stale', 'UNAVAILABLE']).toContain(await nameOn(server, 42));
     });
-    await sql(primary.url, 'DELETE FROM cache_clock');
     await sql(primary.url, 'SET GLOBAL read_only = OFF');
 
     for (const id of [41, 42]) expect(await freshNameOn(server, id)).toBe(`Shop ${id}`);

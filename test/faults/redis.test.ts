@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { firstNameOf } from '../../chaos/history.ts';
 import type { Instance } from '../../chaos/instance.ts';
 import { type LocalRedis, startRedis } from '../../src/local-stack/index.ts';
 import { startFaultProxy } from '../support/fault-proxy.ts';
@@ -34,7 +35,7 @@ const breakerIs = (instance: Instance, open: 0 | 1) =>
 async function storeAShop(instance: Instance, redis: LocalRedis, firstId: number) {
   for (let id = firstId; ; id++) {
     await breakerIs(instance, 0);
-    expect((await readShop(instance, id)).data.shop).toEqual({ name: `shop ${id}` });
+    expect((await readShop(instance, id)).data.shop).toEqual({ name: firstNameOf(id) });
     if (await redis.command('EXISTS', keyOf(id))) return id;
   }
 }
@@ -55,7 +56,7 @@ describe.concurrent('Redis', LONG, () => {
       await breakerIs(cut, 1);
       const commands = await metric(cut, 'redis_commands_total');
 
-      const name = `shop ${cold}`;
+      const name = firstNameOf(cold);
       expect(await readShop(cut, cold)).toMatchObject({ tier: 'mysql', data: { shop: { name } } });
       expect((await readShop(cut, cold)).tier).toMatch(/lru|memo/);
       await expectWriteToShow(cut, [cut, other], written);
@@ -77,7 +78,7 @@ describe.concurrent('Redis', LONG, () => {
 
     proxy.refuse();
     await rename(instance, id, 'New');
-    expect(await redis.command('GET', keyOf(id))).toContain(`"shop ${id}"`);
+    expect(await redis.command('GET', keyOf(id))).toContain(`"${firstNameOf(id)}"`);
 
     await proxy.restore();
     await eventually(async () => expect(await redis.command('EXISTS', keyOf(id))).toBe(0));
@@ -106,7 +107,7 @@ describe.concurrent('Redis', LONG, () => {
     expect((await readShop(theirs, id)).tier).toBe('mysql');
     await expectWriteToShow(theirs, [theirs], id);
 
-    expect((await readShop(ours, id)).data.shop).toEqual({ name: `shop ${id}` });
+    expect((await readShop(ours, id)).data.shop).toEqual({ name: firstNameOf(id) });
     expect(await redis.command('GET', keyOf(id))).toBe(entry);
     expect(await metric(ours, 'log_cursor')).toBe(0);
     await eventually(async () => expect(await subscribers([redis], 'theirs:changes')).toBe(1));

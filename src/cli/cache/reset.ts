@@ -5,7 +5,7 @@ import { type ReportOptions, report } from './report.ts';
 
 export function resetCommand(): Command {
   return new Command('reset')
-    .description('invalidate everything cached anywhere, as after MySQL has lost commits')
+    .description('invalidate everything cached anywhere')
     .addHelpText('after', examples('cache reset'))
     .action(async (options: ReportOptions) => {
       const { log } = await withServices(async ({ cache }) => {
