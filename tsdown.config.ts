@@ -21,6 +21,7 @@ const library = {
 // Separate builds, so that the library shares no chunk with the server.
 export default defineConfig([
   { ...common, name: 'cli', entry: { cli: 'src/cli/main.ts' }, dts: false },
+  { ...common, name: 'index', entry: { index: 'src/extensions/public.ts' }, dts: true },
   { ...library, name: 'cache', dts: true },
   {
     ...library,

@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { type ConfigOptions, configOption, extensionsOf } from './config.ts';
 import { counted } from './format.ts';
 import { withLoggedProgress } from './progress.ts';
 import { withDatabase } from './services.ts';
@@ -10,12 +11,15 @@ export function migrateCommand(): Command {
     .description(
       'Create or update the tables, and index shops for search. It is safe to run several at once, or again if it is cut off.',
     )
+    .addOption(configOption())
     .addHelpText('after', examples('migrate'))
-    .action(async () => {
+    .action(async (options: ConfigOptions) => {
+      const extensions = await extensionsOf(options);
+      const { journalsOf } = await import('../extensions/index.ts');
       const { migrate } = await import('../db/index.ts');
       const { deriveAfterMigration } = await import('../catalog/derived/job.ts');
       await withDatabase(async (database) => {
-        const applied = await migrate(database);
+        const applied = await migrate(database, journalsOf(extensions));
         console.log(
           applied === 0
             ? 'The tables are up to date.'

@@ -3,10 +3,12 @@ import { Command } from 'commander';
 import { packagePath } from '../package-root.ts';
 import { cacheCommand } from './cache/index.ts';
 import { devCommand } from './dev/index.ts';
+import { tokenCommand } from './dev/token.ts';
 import { drillCommand } from './drills/index.ts';
 import { exportCommand } from './export.ts';
 import { importCommand } from './import.ts';
 import { migrateCommand } from './migrate.ts';
+import { schemaCommand } from './schema.ts';
 import { seedCommand } from './seed.ts';
 import { serveCommand } from './serve.ts';
 import { triggersCommand } from './triggers.ts';
@@ -27,6 +29,8 @@ export function createProgram(): Command {
     .addCommand(exportCommand())
     .addCommand(cacheCommand())
     .addCommand(triggersCommand())
+    .addCommand(schemaCommand())
+    .addCommand(tokenCommand())
     .addCommand(drillCommand());
   keepErrorsToOneLine(program);
   return program;

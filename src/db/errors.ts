@@ -64,7 +64,8 @@ export function errnoOf(error: unknown): number | undefined {
 export function classify(thrown: unknown): unknown {
   const error = unwrap(thrown);
   if (!(error instanceof Error) || error instanceof DatabaseError) return error;
-  const { errno = 0, fatal } = error as DriverError;
+  const { errno = 0, fatal, code: name } = error as DriverError;
+  if (name === 'POOL_ENQUEUELIMIT') return new DatabaseError('BUSY', `MySQL: ${error.message}`);
   const code = CODE_BY_ERRNO[SYNONYMS[errno] ?? errno] ?? (fatal ? 'UNAVAILABLE' : undefined);
   return code ? new DatabaseError(code, `MySQL: ${error.message}`, { cause: error }) : error;
 }

@@ -41,15 +41,15 @@ export function createSession(connection: Connection, onQuery: () => void): Sess
  *
  * MySQL and MariaDB each run only the versioned comment that is meant for them.
  */
-export async function configure({ connection }: Session, limits: SessionLimits): Promise<void> {
-  const { lockWaitSeconds, statementMs } = limits;
-  await connection.query(
-    `SET @${OWN_CONNECTION} = 1,
-      SESSION autocommit = 1, time_zone = '+00:00', wait_timeout = ${IDLE_SECONDS},
+export function sessionSettings({ lockWaitSeconds, statementMs }: SessionLimits): string {
+  return `SESSION autocommit = 1, time_zone = '+00:00', wait_timeout = ${IDLE_SECONDS},
       sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION',
       innodb_lock_wait_timeout = ${lockWaitSeconds}, lock_wait_timeout = ${lockWaitSeconds}
       /*!80003 , transaction_isolation = 'READ-COMMITTED', max_execution_time = ${statementMs} */
       /*M! , tx_isolation = 'READ-COMMITTED', max_statement_time = ${statementMs / 1000},
-        in_predicate_conversion_threshold = 0 */`,
-  );
+        in_predicate_conversion_threshold = 0 */`;
+}
+
+export async function configure({ connection }: Session, limits: SessionLimits): Promise<void> {
+  await connection.query(`SET @${OWN_CONNECTION} = 1, ${sessionSettings(limits)}`);
 }

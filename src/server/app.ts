@@ -1,11 +1,12 @@
 /** Builds the parts of the HTTP server and connects them. */
 import type { Server } from 'node:http';
+import type { GraphQLSchema } from 'graphql';
 import { Compiler } from './compiler/compiler.ts';
 import { createApollo } from './graphql/apollo.ts';
 import { Documents } from './graphql/documents.ts';
 import { PersistedQueries } from './graphql/persisted-queries.ts';
 import { Pipeline } from './graphql/pipeline.ts';
-import { createSchema, subgraphDefinition } from './graphql/schema.ts';
+import { createSchema } from './graphql/schema.ts';
 import { createAuthenticator } from './graphql/tokens.ts';
 import { BackPressure } from './http/back-pressure.ts';
 import { compressOtherRoutes } from './http/compression.ts';
@@ -30,13 +31,20 @@ import type { TriggerWatch } from './process/trigger-watch.ts';
 import { shareReports } from './process/workers/worker.ts';
 import type { Settings } from './settings/settings.ts';
 
+interface AppOptions {
+  /** Default: the catalog's. */
+  readonly schema?: GraphQLSchema;
+  readonly triggers?: TriggerWatch;
+  readonly devKey?: Uint8Array | undefined;
+}
+
 /** The server is not listening yet. `close` lets the requests under way finish first. */
 export async function createApp(
   settings: Settings,
   services: Services,
   redis: SharedRedis,
   logger: Logger,
-  triggers?: TriggerWatch,
+  { schema = createSchema(settings.limits), triggers, devKey }: AppOptions = {},
 ): Promise<{ server: Server; close(): Promise<void> }> {
   const { limits, rateLimit, trustProxy, corsOrigins, introspection } = settings;
   const drain = new Drain();
@@ -47,9 +55,8 @@ export async function createApp(
     mysql: () => services.database.stats(),
     triggers: triggers?.state,
   });
-  const authenticate = createAuthenticator(settings.auth, createRepeatLog(logger));
+  const authenticate = createAuthenticator(settings.auth, createRepeatLog(logger), devKey);
 
-  const schema = createSchema(limits, settings.federation ? subgraphDefinition() : undefined);
   logMutations(schema, logger);
   const logsReads = logger.isLevelEnabled('debug');
   const documents = new Documents({

@@ -7,8 +7,18 @@ import { packagePath } from '../../src/package-root.ts';
 
 /** What each part of src/ may import. */
 const allowed: Record<string, string[]> = {
-  cli: ['server', 'transfer', 'catalog', 'cache', 'db', 'local-stack', 'package-root.ts'],
-  server: ['catalog', 'cache', 'db', 'package-root.ts'],
+  cli: [
+    'server',
+    'extensions',
+    'transfer',
+    'catalog',
+    'cache',
+    'db',
+    'local-stack',
+    'package-root.ts',
+  ],
+  server: ['extensions', 'catalog', 'cache', 'db', 'package-root.ts'],
+  extensions: ['catalog', 'cache', 'db'],
   transfer: ['catalog', 'cache', 'db'],
   catalog: ['cache', 'db', 'package-root.ts'],
   db: ['connections', 'package-root.ts'],

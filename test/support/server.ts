@@ -1,4 +1,5 @@
 import { migrate, openDatabase } from '../../src/db/index.ts';
+import { type Extension, journalsOf } from '../../src/extensions/index.ts';
 import {
   type Environment,
   openServices,
@@ -50,6 +51,7 @@ export interface TestServerOptions {
   databaseUrl?: string;
   prefix?: string;
   logger?: Logger;
+  extensions?: Extension[];
 }
 
 /** A server in this process, on a free port. */
@@ -65,22 +67,22 @@ export async function startTestServer(options: TestServerOptions = {}): Promise<
   };
   const settings = readSettings(env);
   const database = openDatabase(settings.database);
-  await migrate(database).finally(() => database.close());
+  await migrate(database, journalsOf(options.extensions ?? [])).finally(() => database.close());
   if (options.shops) {
     const services = await openServices(settings);
     await services.catalog.seed(options.shops).finally(() => services.close());
   }
-  return start(env, options.logger);
+  return start(env, options);
 }
 
-async function start(env: Environment, logger?: Logger): Promise<TestServer> {
-  const server = await startServer(readSettings(env), { logger });
+async function start(env: Environment, { logger, extensions }: TestServerOptions): Promise<TestServer> {
+  const server = await startServer(readSettings(env), { logger, extensions });
   return {
     ...server,
     token: ADMIN_TOKEN,
     env: env as Record<string, string>,
     graphql: (query, variables, options) => ask(server.url, query, variables, options),
-    another: (more, logger) => start({ ...env, ...more }, logger),
+    another: (more, logger) => start({ ...env, ...more }, { logger, extensions }),
   };
 }
 

@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { type ConfigOptions, configOption } from '../config.ts';
 import { maxSeededShops } from '../seed.ts';
 import { stopSignal } from '../signals.ts';
 import { examples, wholeNumber } from '../usage.ts';
@@ -13,12 +14,13 @@ export function devCommand(): Command {
       wholeNumber(0, maxSeededShops),
       1_000,
     )
+    .addOption(configOption())
     .addHelpText('after', examples('dev', 'dev --shops 0'))
-    .action(async ({ shops }: { shops: number }) => {
+    .action(async ({ shops, config }: { shops: number } & ConfigOptions) => {
       const signal = stopSignal();
       stopWithNpm();
       const { runDev } = await import('./run.ts');
-      await runDev(shops, signal).catch((error) => {
+      await runDev(shops, { config }, signal).catch((error) => {
         // Ctrl-C also reaches whatever was being installed or initialised, which then fails.
         if (!signal.aborted) throw error;
       });

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { deriveAfterMigration, triggers } from '../../catalog/index.ts';
 import { migrate, openDatabase } from '../../db/index.ts';
+import { type Extension, journalsOf } from '../../extensions/index.ts';
 import {
   allStarted,
   freePort,
@@ -12,12 +13,14 @@ import {
   startRedis,
 } from '../../local-stack/index.ts';
 import { openServices, readSettings, type Settings, startServer } from '../../server/index.ts';
+import { type ConfigOptions, extensionsOf } from '../config.ts';
 import { withProgress } from '../progress.ts';
 import { aborted } from '../signals.ts';
 import {
   type DevState,
   dataDirectory,
   devEnvironment,
+  devKeyOf,
   readRunningState,
   readState,
   writeState,
@@ -27,7 +30,12 @@ import { welcome } from './welcome.ts';
 const usualPort = 4000;
 
 /** Serves until `signal` aborts, then stops the server before MySQL and Redis. */
-export async function runDev(sampleShops: number, signal: AbortSignal): Promise<void> {
+export async function runDev(
+  sampleShops: number,
+  options: ConfigOptions,
+  signal: AbortSignal,
+): Promise<void> {
+  const extensions = await extensionsOf(options);
   if (await readRunningState()) {
     throw new Error(
       '"shopgraph dev" is already running in this directory. ' +
@@ -51,17 +59,17 @@ export async function runDev(sampleShops: number, signal: AbortSignal): Promise<
       PORT: process.env.PORT || String(await freePort(usualPort)),
     });
 
-    await prepareDatabase(settings);
+    await prepareDatabase(settings, extensions);
     if (!state.seeded) {
       await addSampleShops(settings, sampleShops, signal);
       await writeState({ ...state, seeded: true });
     }
     signal.throwIfAborted();
 
-    const server = await startServer(settings);
+    const server = await startServer(settings, { extensions, devKey: devKeyOf(state) });
     // A token that the user supplied may be good elsewhere too, and output ends up in logs.
     const token = process.env.ADMIN_TOKEN ? undefined : state.token;
-    console.log(await welcome(server.url, state, token));
+    console.log(await welcome(server.url, state, token, options.config));
     await aborted(signal);
     await server.close();
   } finally {
@@ -94,10 +102,10 @@ async function sameAddress(url: string | undefined): Promise<{ port?: number; pa
   return { port: await freePort(Number(port)), password };
 }
 
-async function prepareDatabase(settings: Settings): Promise<void> {
+async function prepareDatabase(settings: Settings, extensions: Extension[]): Promise<void> {
   const database = openDatabase(settings.database);
   try {
-    await migrate(database);
+    await migrate(database, journalsOf(extensions));
     await database.session(({ connection }) => triggers.install(connection));
     await withProgress('Indexing shops', (onProgress) =>
       deriveAfterMigration(database, { onProgress }),

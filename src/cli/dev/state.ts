@@ -1,5 +1,6 @@
 /** What `dev` remembers between starts, and how other commands find its servers. */
 import assert from 'node:assert';
+import { createHmac } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -45,6 +46,11 @@ export async function writeState(state: DevState): Promise<void> {
   await writeFile(join(dataDirectory, '.gitignore'), '*\n');
   await writeFile(`${stateFile}.new`, `${JSON.stringify(state, null, 2)}\n`, { mode: 0o600 });
   await rename(`${stateFile}.new`, stateFile);
+}
+
+/** What `shopgraph token` signs with. */
+export function devKeyOf({ token }: DevState): Uint8Array {
+  return createHmac('sha256', token).update('jwt').digest();
 }
 
 /** The servers of `dev` use no TLS, so this overrides any TLS settings in the shell. */

@@ -11,6 +11,7 @@ export async function welcome(
   origin: string,
   state: DevState,
   token: string | undefined,
+  config: string | undefined,
 ): Promise<string> {
   const { databaseUrl, redisUrl } = state;
   const cli = shellWord(relative('.', process.argv[1] ?? ''));
@@ -28,7 +29,7 @@ Try a query:
 
 Start a second instance:
 
-  DATABASE_URL=${databaseUrl} REDIS_URL=${redisUrl} ADMIN_TOKEN=${token ? shellWord(token) : '"$ADMIN_TOKEN"'} PORT=${secondPort} node ${cli} serve
+  DATABASE_URL=${databaseUrl} REDIS_URL=${redisUrl} ADMIN_TOKEN=${token ? shellWord(token) : '"$ADMIN_TOKEN"'} PORT=${secondPort} node ${cli} serve${config ? ` --config ${shellWord(config)}` : ''}
 `;
 }
 

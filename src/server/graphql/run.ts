@@ -21,6 +21,8 @@ export class Run {
   token: Token = NO_TOKEN;
   /** Whether the result depends on who asks, because it has private data or was denied some. */
   isPrivate = false;
+  /** False once it has called a resolver that may read more than the cache knows of. */
+  isMemoisable = true;
   /** Whether the caller asks for the list of its reads, which only an admin gets. */
   wantsTrace = false;
   memoHit = false;
@@ -39,7 +41,7 @@ export class Run {
     this.id = id;
   }
 
-  begin({ catalog }: Services, scope: ReadScope, token: Token): RunContext {
+  begin({ catalog, contexts }: Services, scope: ReadScope, token: Token): RunContext {
     this.scope = scope;
     this.token = token;
     this.isPrivate = scope.trace !== undefined;
@@ -48,7 +50,8 @@ export class Run {
       () => rightsOf(this.#readToken()),
       () => viewerOf(this.#readToken()),
     );
-    return Object.assign(context, { run: this });
+    const plain = Object.assign(context, { run: this });
+    return contexts ? contexts.extend(plain) : plain;
   }
 
   #readToken(): Token {

@@ -7,19 +7,32 @@ import {
   isScalarType,
 } from 'graphql';
 import { federation, resolvers, typeDefs } from '../../catalog/index.ts';
+import { type Extension, mergeResolvers, mergeTypeDefs } from '../../extensions/index.ts';
 import { settleItems } from '../compiler/workarounds.ts';
 import { chargeForLongList } from '../limits/long-lists.ts';
 import { priceOf } from '../limits/prices.ts';
 import { unlessTimedOut } from '../limits/time.ts';
 import type { Limits } from '../settings/settings.ts';
 
-/** The catalog as a subgraph of Apollo Federation. */
-export function subgraphDefinition(): IExecutableSchemaDefinition {
-  const added = federation(typeDefs);
-  return { typeDefs: [typeDefs, added.typeDefs], resolvers: [resolvers, added.resolvers] };
+/** The catalog and its extensions, as a subgraph of Apollo Federation if `isSubgraph`. */
+export function definitionOf(
+  extensions: readonly Extension[],
+  isSubgraph: boolean,
+): IExecutableSchemaDefinition {
+  const merged = extensions.length > 0 ? mergeTypeDefs(extensions) : undefined;
+  const own = { typeDefs: merged?.text ?? typeDefs, resolvers };
+  const parts = [
+    own,
+    ...(merged ? [{ typeDefs: [], resolvers: mergeResolvers(extensions, merged) }] : []),
+    ...(isSubgraph ? [federation(own.typeDefs)] : []),
+  ];
+  return {
+    typeDefs: parts.map((part) => part.typeDefs),
+    resolvers: parts.map((part) => part.resolvers),
+  } as IExecutableSchemaDefinition;
 }
 
-/** The catalog's schema and resolvers, with the limits that act while an operation runs. */
+/** The schema and its resolvers, with the limits that act while an operation runs. */
 export function createSchema(
   limits: Limits,
   definition: IExecutableSchemaDefinition = { typeDefs, resolvers },

@@ -122,14 +122,10 @@ export function createHandler(
 
     const result = await pipeline.answer(prepared, request, headers.authorization);
     // The memo would keep the registration of a persisted query from Apollo.
-    const isPlain = !(
-      result.errors ||
-      request.usedApollo ||
-      request.isPrivate ||
-      request.isMutation
-    );
+    const isPlain = !result.errors && !request.usedApollo && !request.isMutation;
+    const mayKeep = isPlain && request.isMemoisable && !request.isPrivate;
     // There is no receipt for a result that was stale, or that read MySQL past the cache.
-    const receipt = isAdmitted && isPlain && request.scope?.receipt();
+    const receipt = isAdmitted && mayKeep && request.scope?.receipt();
     if (!receipt || !memo) return send(request, result);
     const { status, bytes } = answerOf(request, result);
     const entry = { status, bytes, isGet: !body, receipt, operation: request.operation };

@@ -2,6 +2,7 @@ import type { ConnectionOptions } from 'node:tls';
 import { CacheClient, mysqlChangeLog } from '../../cache/index.ts';
 import { type Catalog, openCatalog } from '../../catalog/index.ts';
 import { type Database, openDatabase, requireMigrations } from '../../db/index.ts';
+import { type Contexts, type Extension, journalsOf, openContexts } from '../../extensions/index.ts';
 import type { Settings } from '../settings/settings.ts';
 
 /** The database, the cache and the catalog. The server and the commands both use them. */
@@ -9,6 +10,8 @@ export interface Services {
   readonly database: Database;
   readonly cache: CacheClient;
   readonly catalog: Catalog;
+  /** Undefined without extensions. */
+  readonly contexts?: Contexts | undefined;
   close(): Promise<void>;
 }
 
@@ -17,19 +20,23 @@ export function redisTls({ redis }: Settings): ConnectionOptions | undefined {
 }
 
 /** Needs MySQL, but not Redis. Every write waits for each `member`, so only a server should be one. */
-export async function openServices(settings: Settings, { member = false } = {}): Promise<Services> {
+export async function openServices(
+  settings: Settings,
+  { member = false, extensions = [] }: { member?: boolean; extensions?: readonly Extension[] } = {},
+): Promise<Services> {
   const database = openDatabase(settings.database);
   let cache: CacheClient | undefined;
+  let contexts: Contexts | undefined;
   const close = async (): Promise<void> => {
     try {
-      await cache?.close();
+      await Promise.all([contexts?.close(), cache?.close()]);
     } finally {
       await database.close();
     }
   };
 
   try {
-    await requireMigrations(database);
+    await requireMigrations(database, journalsOf(extensions));
     cache = await CacheClient.connect({
       redis: settings.redis.url,
       redisTls: redisTls(settings),
@@ -40,7 +47,9 @@ export async function openServices(settings: Settings, { member = false } = {}):
       port: settings.port || undefined,
     });
     const catalog = openCatalog({ database, cache, settings: settings.cache });
-    return { database, cache, catalog, close };
+    const parts = { database, cache, catalog };
+    if (extensions.length > 0) contexts = await openContexts(parts, settings.cache);
+    return { ...parts, contexts, close };
   } catch (error) {
     await close();
     throw error;

@@ -1,5 +1,7 @@
 import { setupWarnings } from '../../db/index.ts';
+import type { Extension } from '../../extensions/index.ts';
 import { createApp } from '../app.ts';
+import { createSchema, definitionOf } from '../graphql/schema.ts';
 import {
   createLogger,
   createRepeatLog,
@@ -23,11 +25,23 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
+export interface StartOptions {
+  readonly logger?: Logger | undefined;
+  readonly extensions?: readonly Extension[] | undefined;
+  /** JWTs that are signed with it are accepted too. Only `dev` gives one. */
+  readonly devKey?: Uint8Array;
+}
+
 /** MySQL must be up and migrated, but Redis may be down. The caller handles signals. */
 export async function startServer(
   settings: Settings,
-  { logger = createLogger({ level: settings.logLevel }) }: { logger?: Logger } = {},
+  {
+    logger = createLogger({ level: settings.logLevel }),
+    extensions = [],
+    devKey,
+  }: StartOptions = {},
 ): Promise<RunningServer> {
+  const schema = createSchema(settings.limits, definitionOf(extensions, settings.federation));
   tuneHeap();
   const closers: (() => unknown)[] = [];
   let closing: Promise<void> | undefined;
@@ -36,7 +50,7 @@ export async function startServer(
   };
 
   try {
-    const services = await untraced(() => openServices(settings, { member: true }));
+    const services = await untraced(() => openServices(settings, { member: true, extensions }));
     closers.push(services.close, logCacheEvents(services.cache, logger));
     for (const warning of await setupWarnings(services.database)) logger.warn(warning);
     logReplica(services, logger);
@@ -45,7 +59,11 @@ export async function startServer(
     const redis = await connectSharedRedis(settings, services.cache, createRepeatLog(logger));
     closers.push(redis.close);
 
-    const { server, close } = await createApp(settings, services, redis, logger, triggers);
+    const { server, close } = await createApp(settings, services, redis, logger, {
+      schema,
+      triggers,
+      devKey,
+    });
     closers.push(close);
     const url = await listen(server, settings);
     untraced(() =>

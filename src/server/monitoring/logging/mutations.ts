@@ -5,23 +5,10 @@ import type { RunContext } from '../../graphql/run.ts';
 import { isCaller } from '../../graphql/tokens.ts';
 import type { Logger } from './logger.ts';
 
-interface Args {
-  readonly id?: string;
-  readonly ids?: readonly string[];
-  readonly input?: { readonly shopId?: string };
-}
+/** What the catalog's mutations have. Those of an extension may have anything. */
+type Loose = Readonly<Record<string, unknown>>;
 
-type Saved = { readonly id: number };
-
-interface Payload {
-  readonly shop?: Saved;
-  readonly shops?: readonly Saved[];
-  readonly shopType?: Saved;
-  readonly voucher?: Saved;
-  readonly userErrors?: readonly { readonly code: string }[];
-}
-
-type Resolve = GraphQLFieldResolver<unknown, RunContext, Args>;
+type Resolve = GraphQLFieldResolver<unknown, RunContext, Loose>;
 
 export function logMutations(schema: GraphQLSchema, logger: Logger): void {
   for (const field of Object.values(schema.getMutationType()?.getFields() ?? {})) {
@@ -32,15 +19,15 @@ export function logMutations(schema: GraphQLSchema, logger: Logger): void {
 function logged(mutation: string, resolve: Resolve, logger: Logger): Resolve {
   return async (source, args, context, info) => {
     const { id: reqId, token, timedOut } = context.run;
-    const log = (outcome: string, payload: Payload = {}): void => {
+    const log = (outcome: string, payload: Loose = {}): void => {
       const caller = isCaller(token) ? token.name : 'anonymous';
       const ids = idsOf(args, payload);
-      const shopId = parseId(args.input?.shopId ?? '');
+      const shopId = parseId(String(args.shopId ?? Object(args.input).shopId));
       logger.info({ reqId, caller, mutation, ids, shopId, outcome }, 'Mutation');
     };
     try {
-      const payload = (await resolve(source, args, context, info)) as Payload;
-      log(payload.userErrors?.[0]?.code ?? 'OK', payload);
+      const payload = await resolve(source, args, context, info);
+      log(Object(payload).userErrors?.[0]?.code ?? 'OK', Object(payload));
       return payload;
     } catch (error) {
       log(timedOut ? 'NOT_STARTED' : codeOf(error));
@@ -50,11 +37,9 @@ function logged(mutation: string, resolve: Resolve, logger: Logger): Resolve {
 }
 
 /** Only numbers, so that no text of a client's reaches the log. */
-function idsOf({ id, ids }: Args, { shop, shops, shopType, voucher }: Payload): number[] {
-  const given = id === undefined ? ids : [id];
-  const found =
-    given?.map(parseId) ?? (shops ?? [shop ?? shopType ?? voucher]).map((row) => row?.id);
-  return found.filter((one) => one !== undefined);
+function idsOf(args: Loose, { shop, shops, shopType, voucher }: Loose): number[] {
+  const saved = [shops ?? shop ?? shopType ?? voucher].flat().map((row) => Object(row).id);
+  return [args.id ?? args.ids ?? saved].flat().flatMap((id) => parseId(String(id)) ?? []);
 }
 
 function codeOf(error: unknown): string {
