@@ -92,6 +92,8 @@ export const shops = mysqlTable(
     attributes: json('attributes').$type<readonly Attribute[]>().notNull().default([]),
     // The zone that a writer set. Without one, a shop has that of its location.
     timeZone: strictText('time_zone', { length: 64 }),
+    // The postcode or state in the file that it came from, which tells it from other branches.
+    importRegion: strictText('import_region', { length: 64 }),
     version: int('version').notNull().default(1),
     createdAt: datetime('created_at', { fsp: 3 }).notNull().default(sql`(utc_timestamp(3))`),
     updatedAt: datetime('updated_at', { fsp: 3 }).notNull().default(sql`(utc_timestamp(3))`),
@@ -120,7 +122,9 @@ export const shops = mysqlTable(
     // The opening hours in a form that SQL can test: see `catalog/hours/columns.ts`.
     hoursZone: int('hours_zone', { unsigned: true }),
     hoursStep: tinyint('hours_step', { unsigned: true }),
-    hoursBits: varbinary('hours_bits', { length: 1260 }),
+    hoursBits: varbinary('hours_bits', { length: 252 }),
+    hoursBytes: varbinary('hours_bytes', { length: 10_080 }),
+    hoursCountry: char('hours_country', { length: 2 }),
 
     // The fingerprint as it was when the shop was last derived.
     derivedFrom: binary('derived_from', { length: 8 }),
@@ -149,6 +153,7 @@ export const shops = mysqlTable(
     index('by_area').on(table.area),
     index('by_featured').on(table.featured),
     index('by_city').on(table.city),
+    index('by_hours_country').on(table.hoursCountry),
     index('by_derive_state').on(table.deriveState),
   ],
 );

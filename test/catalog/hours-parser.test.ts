@@ -9,7 +9,7 @@ const ALL = DAYS.join('');
 
 /** Each distinct period once, after the days that have it: `MoTu 09:00-17:00`. */
 function summary(text: string) {
-  const periods = parseHours(text);
+  const periods = parseHours(text)?.periods;
   if (!periods) return null;
   const days = new Map<string, string>();
   for (const { day, start, end } of periods) {
@@ -28,6 +28,14 @@ describe('understands', () => {
     ['Mo-Tu 08:00-12:00, Tu 14:00-18:00', 'MoTu 08:00-12:00, Tu 14:00-18:00'],
     ['Mo-Tu 10:00-20:00, Tu 10:00-22:00', 'Mo 10:00-20:00, Tu 10:00-22:00'],
     ['Sa 09:00-21:00; Su,PH 10:00-21:00; PH off', 'Sa 09:00-21:00, Su 10:00-21:00'],
+    ['Mo-Tu 08:00-17:00; Tu 12:00-13:00 off', 'Mo 08:00-17:00, Tu 08:00-12:00, Tu 13:00-17:00'],
+    ['Mo 10:00-19:00; PH Mo-Fr off', 'Mo 10:00-19:00'],
+    ['Mo 08:00-18:00; PH Su 10:00-12:00', 'Mo 08:00-18:00'],
+    ['Mo 08:00-18:00 || Mo-Su off', 'Mo 08:00-18:00'],
+    ['Mo 08:00-18:00; Tu "10:00-12:00"; We off "Th 10:00-12:00"', 'Mo 08:00-18:00'],
+    ['18:00+', 'all 18:00-21:00'],
+    ['9am-5pm closed weekdays', 'SaSu 09:00-17:00'],
+    ['closed "temporarily"', ''],
     ['24/7', 'all 00:00-00:00'],
     ['24/7; Tu-Su off', 'Mo 00:00-00:00'],
     ['00:00-00:00', 'all 00:00-00:00'],
@@ -87,7 +95,9 @@ describe('does not guess at', () => {
     '09:60-18:00',
     '24:00-02:00',
     '09:00-34:00',
-    '18:00+',
+    '5:00+',
+    '"Mo-Fr 09:00-18:00"',
+    'Mo-Su 09:00-18:00; Sa Su PH off',
     '0900-1800',
     '2024-01-15',
     '1-15日',
@@ -124,7 +134,7 @@ it('reads any week back from each notation, and is open for exactly its minutes'
   ];
   const span = fc
     .tuple(fc.nat(1439), fc.integer({ min: 1, max: 1440 }))
-    .map(([start, length]) => ({ start, end: start + length }));
+    .map(([start, length]) => ({ start, end: start + length, isOpenEnded: false }));
   const weeks = fc.array(fc.option(span), { minLength: 7, maxLength: 7 });
   fc.assert(
     fc.property(weeks, fc.constantFrom(...notations), fc.nat(10_079), (week, notation, minute) => {
@@ -133,21 +143,25 @@ it('reads any week back from each notation, and is open for exactly its minutes'
         .map((it, at) => `${day(at)} ${it ? `${time(it.start)}-${time(it.end)}` : off}`)
         .join(between);
       const periods = week.flatMap((it, at) => (it ? { day: at, ...it } : []));
-      expect(parseHours(text)).toEqual(periods);
+      expect(parseHours(text)?.periods).toEqual(periods);
       const open = periods.some(({ day, start, end }) =>
         [minute, minute + 10_080].some((at) => at >= day * 1440 + start && at < day * 1440 + end),
       );
-      expect(isOpenAt(periods, minute)).toBe(open);
+      // The week that began on 5 January 1970. A semicolon leaves the small hours in doubt.
+      const parsed = parseHours(text);
+      const answer = parsed && isOpenAt(parsed, 4 * 1440 + minute);
+      expect(between === '; ' && open ? (answer ?? true) : answer).toBe(open);
     }),
     { seed: 1, numRuns: 300 },
   );
 });
 
 it('gives null or valid periods for any mix of its own words', () => {
-  const words = 'Mo Su PH - , ; 9 12 09:00 24:00 30:00 pm am off 24/7 週 日 休 daily'.split(' ');
+  const words =
+    'Mo Su PH - , ; 9 12 09:00 24:00 30:00 pm am off 24/7 + || "x" 週 日 休 daily'.split(' ');
   fc.assert(
     fc.property(fc.array(fc.constantFrom(...words), { maxLength: 7 }), (parts) => {
-      for (const { start, end } of parseHours(parts.join(' ')) ?? []) {
+      for (const { start, end } of parseHours(parts.join(' '))?.periods ?? []) {
         expect(start >= 0 && start < 1440 && end > start && end <= start + 1440).toBe(true);
       }
     }),

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { startTestServer, type TestServer } from '../support/server.ts';
 
 const MADRID = { latitude: 40.4168, longitude: -3.7038 };
+const BERLIN = { latitude: 52.52, longitude: 13.405 };
 const TAIPEI = { latitude: 25.033, longitude: 121.5654 };
 
 let server: TestServer;
@@ -51,6 +52,14 @@ describe('hours', () => {
   });
 });
 
+it('says which periods have an open end', async () => {
+  const id = await create({ openHours: 'Fr 09:00-17:00; Sa 18:00-23:00+' });
+  expect((await data(`{ shop(id: ${id}) { hours { closes isOpenEnded } } }`)).shop.hours).toEqual([
+    { closes: '17:00', isOpenEnded: false },
+    { closes: '23:00', isOpenEnded: true },
+  ]);
+});
+
 describe('being open', () => {
   const cases: [string, object, Record<string, boolean | null>][] = [
     [
@@ -89,6 +98,72 @@ describe('being open', () => {
       { openHours: '09:00-10:00', location: MADRID, timeZone: 'Asia/Kathmandu' },
       { '2026-06-01T03:14Z': false, '2026-06-01T03:15Z': true, '2026-06-01T09:30+02:00': false },
     ],
+    [
+      'stops for a break',
+      {
+        openHours: 'Mo-Fr 08:00-17:00; Sa 08:00-12:00; 12:00-12:45 closed; PH closed',
+        location: BERLIN,
+      },
+      {
+        '2026-01-05T10:00+01:00': true,
+        '2026-01-05T12:20+01:00': false,
+        '2026-01-05T12:45+01:00': true,
+      },
+    ],
+    [
+      'is unknown late in an open end',
+      { openHours: 'Mo-Su 17:30+', location: BERLIN },
+      {
+        '2026-01-05T12:00+01:00': false,
+        '2026-01-05T18:00+01:00': true,
+        '2026-01-06T01:00+01:00': null,
+      },
+    ],
+    [
+      'is unknown where a comment applies',
+      { openHours: 'Mo,Th 08:00-10:00 || "by arrangement"', location: BERLIN },
+      { '2026-01-05T09:00+01:00': true, '2026-01-05T11:00+01:00': null },
+    ],
+    [
+      "follows its country's holidays, and is unknown on those of some states",
+      { openHours: 'Mo-Sa 08:00-18:00; PH off', location: BERLIN },
+      {
+        '2026-12-23T12:00+01:00': true,
+        '2026-12-25T12:00+01:00': false,
+        '2026-01-06T12:00+01:00': null,
+        '2026-01-06T20:00+01:00': false,
+        '2026-07-14T12:00+02:00': true,
+        '2150-12-23T12:00+01:00': null,
+      },
+    ],
+    [
+      'takes the country from the location before the zone',
+      {
+        openHours: '24/7; PH off',
+        location: { latitude: 48.86, longitude: 2.35 },
+        timeZone: 'Europe/Berlin',
+      },
+      { '2026-07-14T12:00+02:00': false, '2026-10-03T12:00+02:00': true },
+    ],
+    [
+      'has holidays by the moon, which begin at local midnight',
+      { openHours: '24/7; PH off', timeZone: 'Asia/Shanghai' },
+      { '2026-09-24T23:59+08:00': true, '2026-09-25T00:00+08:00': false },
+    ],
+    [
+      'opens on holidays that fall on the days named',
+      { openHours: 'Mo-Sa 08:00-18:00; PH Su 10:00-12:00', location: BERLIN },
+      {
+        '2026-01-11T11:00+01:00': false,
+        '2027-12-26T11:00+01:00': true,
+        '2026-12-25T09:00+01:00': true,
+      },
+    ],
+    [
+      'is unknown where holidays matter but the country is not known',
+      { openHours: '09:00-17:00; PH off', timeZone: 'UTC' },
+      { '2026-06-02T12:00Z': null, '2026-06-02T18:00Z': false },
+    ],
     ['never, if closed', { openHours: 'Closed', timeZone: 'UTC' }, { '2026-06-01T12:00Z': false }],
     ['always', { openHours: '24/7', timeZone: 'Etc/GMT-14' }, { '1969-06-01T09:59Z': true }],
     ['is unknown without a zone', { openHours: '09:00-17:00' }, { '2026-06-01T12:00Z': null }],
@@ -97,7 +172,18 @@ describe('being open', () => {
 
   it.each(cases)('%s', async (_, shop, expected) => {
     const id = await create(shop);
-    for (const [at, open] of Object.entries(expected)) expect(await isOpen(id, at), at).toBe(open);
+    for (const [at, open] of Object.entries(expected)) {
+      // The filter comes first, so that it finds the calendar by itself.
+      const { shops } = await data(
+        'query ($at: DateTime) { shops(first: 100, filter: { openAt: $at }) { nodes { id } } }',
+        { at },
+      );
+      expect(
+        shops.nodes.some((node: { id: string }) => node.id === id),
+        at,
+      ).toBe(open === true);
+      expect(await isOpen(id, at), at).toBe(open);
+    }
   });
 
   it.each([

@@ -12,6 +12,10 @@ const HOURS = [
   'Mo-Fr 09:07-14:00,17:00-20:01; Su off',
   'Th-Mo 01:30-02:45',
   '24/7',
+  '24/7; PH off',
+  'Mo-Su 20:00-04:00; PH 10:00-12:00',
+  '17:30+; 18:00-18:30 off',
+  'Mo-Fr 09:00-12:00 || "ask"',
   'Closed',
   'ask the owner',
 ];
@@ -42,7 +46,12 @@ async function create(input: object): Promise<string> {
 }
 
 it('lists the shops whose isOpen is true, in any zone and as the clocks change', async () => {
-  const changes = ['2026-03-29T01:00Z', '2026-10-25T01:00Z', '2026-11-01T09:00Z'].map(Date.parse);
+  const changes = [
+    '2026-03-29T01:00Z',
+    '2026-10-25T01:00Z',
+    '2026-11-01T09:00Z',
+    '2026-12-25T00:00Z',
+  ].map(Date.parse);
   const quarters = fc.oneof(fc.integer({ min: -8, max: 8 }), fc.nat(4 * 24 * 7));
   await fc.assert(
     fc.asyncProperty(

@@ -206,6 +206,7 @@ export type NearbyShopEdge = {
 export type OpeningPeriod = {
   readonly closes: Scalars['String']['output'];
   readonly day: Weekday;
+  readonly isOpenEnded: Scalars['Boolean']['output'];
   readonly opens: Scalars['String']['output'];
 };
 

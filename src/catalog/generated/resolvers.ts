@@ -250,6 +250,7 @@ export type NearbyShopEdgeResolvers<ContextType = CatalogContext, ParentType ext
 export type OpeningPeriodResolvers<ContextType = CatalogContext, ParentType extends ResolversParentTypes['OpeningPeriod'] = ResolversParentTypes['OpeningPeriod']> = {
   closes?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   day?: Resolver<ResolversTypes['Weekday'], ParentType, ContextType>;
+  isOpenEnded?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   opens?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
 };
 

@@ -3,62 +3,77 @@
  * a rule gives some days their times, or closes them:
  *
  *     rule  = days hours | hours days | hours
- *     days  = day [to day] {comma day [to day]}
- *     hours = closed | allDay | time to time {[comma] time to time}
+ *     days  = [onHolidays] day [to day] {comma day [to day]}
+ *     hours = (closed | allDay | range {[comma] range} [closed]) [comment] | comment
+ *     range = time to time [openEnd] | time openEnd
  *
  * A text is understood whole or not at all: the part that we skipped could be the exception.
  */
 import { LRUCache } from 'lru-cache';
 import { type Clock, clockOf, readRanges, type WrittenRange } from './times.ts';
-import { EVERY_DAY, type Token, tokenize } from './tokens.ts';
-import { DAY_MINUTES, type Period, type Span } from './week.ts';
-
-interface Rule {
-  /** Undefined if the rule names no days. */
-  readonly days: readonly number[] | undefined;
-  /** None, if it closes its days. */
-  readonly spans: readonly Span[];
-  /** After a semicolon, a rule replaces what its days had. Otherwise it adds to that. */
-  readonly replaces: boolean;
-}
+import { type Token, tokenize } from './tokens.ts';
+import {
+  CLOSED,
+  DAY_MINUTES,
+  EVERY_DAY,
+  HOLIDAY,
+  OPEN,
+  type Rule,
+  type Span,
+  statesFrom,
+  UNKNOWN,
+  type Week,
+  weekOf,
+} from './week.ts';
 
 /** Shops share few distinct texts, and `isOpen` is asked for each shop of a page. */
-const parsed = new LRUCache<string, { readonly periods: readonly Period[] | null }>({
-  max: 4_000,
-  memoMethod: (text) => {
-    const tokens = tokenize(text);
-    const rules = tokens && new RuleReader(tokens).rules();
-    return { periods: (rules && applyRules(rules)) ?? null };
-  },
+const parsed = new LRUCache<string, { readonly week: Week | null }>({
+  maxSize: 8 * 2 ** 20,
+  sizeCalculation: ({ week }) => 1_500 + (week?.slots.length ?? 0),
+  memoMethod: (text) => ({ week: read(text) ?? null }),
 });
 
-/** The periods in order of day and time, none if always closed, or null if it is not understood. */
-export function parseHours(text: string | null): readonly Period[] | null {
-  return text === null ? null : parsed.memo(text).periods;
+/** Null if the text is not understood. */
+export function parseHours(text: string | null): Week | null {
+  return text === null ? null : parsed.memo(text).week;
 }
 
-function applyRules(rules: readonly Rule[]): Period[] | undefined {
-  const week = new Map<number, readonly Span[]>();
-  for (const [index, { days, spans, replaces }] of rules.entries()) {
-    // It could be meant for the days before it, for the other days, or for all.
-    if (!days && index > 0) return undefined;
-    for (const day of days ?? EVERY_DAY) {
-      const earlier = replaces || spans.length === 0 ? [] : (week.get(day) ?? []);
-      const kept = earlier.filter((old) => !spans.some((span) => covers(span, old)));
-      // "Mon-Sun 9:00-17:00, Sat 10:00-14:00" adds by the notation, but may be meant to replace.
-      if (kept.some((old) => spans.some((span) => overlap(span, old)))) return undefined;
-      week.set(day, [...kept, ...spans]);
-    }
-  }
-  const periods = EVERY_DAY.flatMap((day) =>
-    (week.get(day) ?? []).map((span) => ({ day, ...span })).sort((a, b) => a.start - b.start),
-  );
+/** Only OpenStreetMap's notation has days of two letters. */
+const NOTATION = /\b(mo|tu|we|th|fr|sa|su|ph)\b/i;
+
+function read(text: string): Week | undefined {
+  const tokens = tokenize(text);
+  const rules = tokens && new RuleReader(tokens).rules();
+  if (!rules || rules.some((rule, at) => mayBeMeantToReplace(rule, rules.slice(0, at))))
+    return undefined;
+  const hasBreak = rules.some(({ state, spans }) => state === CLOSED && spans.length > 0);
+  const week = weekOf(rules, hasBreak || NOTATION.test(text));
   // "Su off" does not say when the shop is open.
-  return periods.length > 0 || week.size === EVERY_DAY.length ? periods : undefined;
+  const isClosedOn = (day: number): boolean =>
+    rules.some(({ days, spans }) => days.includes(day) && spans.length === 0);
+  const isShut =
+    EVERY_DAY.every(isClosedOn) && week.slots.every((slot) => slot & CLOSED && !(slot & OPEN));
+  return week.periods.length > 0 || isShut ? week : undefined;
 }
 
-const covers = (a: Span, b: Span): boolean => a.start <= b.start && a.end >= b.end;
-const overlap = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
+/** "Mon-Sun 9:00-17:00, Sat 10:00-14:00" adds by the notation, but that is hardly what it means. */
+function mayBeMeantToReplace(
+  { days, spans, state, effect }: Rule,
+  before: readonly Rule[],
+): boolean {
+  if (effect !== 'add' || state !== OPEN) return false;
+  return days.some((day) => {
+    const earlier = before.filter((rule) => rule.days.includes(day));
+    if (earlier.length === 0) return false;
+    const states = statesFrom(day, earlier, 1);
+    const isWithin = (minute: number): boolean =>
+      states[minute - 1] === OPEN && states[minute] === OPEN;
+    return spans.some(({ start, end }) => isWithin(start) || isWithin(end));
+  });
+}
+
+const ALL_DAY: readonly Span[] = [{ start: 0, end: DAY_MINUTES, isOpenEnded: false }];
+const HOLIDAYS = EVERY_DAY.map((day) => day + HOLIDAY);
 
 /** Each method consumes what it reads, and gives undefined if that is not what comes next. */
 class RuleReader {
@@ -73,20 +88,26 @@ class RuleReader {
 
   rules(): Rule[] | undefined {
     const rules: Rule[] = [];
-    for (let replaces = false; this.#at < this.#tokens.length; ) {
-      if (this.#take('semicolon')) replaces = true;
+    for (let effect: Rule['effect'] = 'add'; this.#at < this.#tokens.length; ) {
+      if (this.#take('semicolon')) effect = 'replace';
+      else if (this.#take('fallback')) effect = 'fill';
       else if (!this.#take('comma')) {
         const leading = this.#days();
-        const spans = this.#hours();
-        if (!spans) return undefined;
-        rules.push({ days: leading ?? this.#trailingDays(), spans, replaces });
-        replaces = false;
+        const hours = this.#hours();
+        if (!hours) return undefined;
+        const days = leading ?? this.#trailingDays();
+        const isBreak = hours.state === CLOSED && hours.spans.length > 0;
+        // It could be meant for the days before it, for the other days, or for all.
+        if (!days && rules.length > 0 && !isBreak && effect !== 'fill') return undefined;
+        rules.push({ ...hours, days: days ?? [...EVERY_DAY, ...HOLIDAYS], effect });
+        effect = 'add';
       }
     }
     return rules;
   }
 
   #days(): number[] | undefined {
+    const onHolidays = this.#take('onHolidays');
     if (!this.#sees('days')) return undefined;
     const days = new Set<number>();
     do {
@@ -94,7 +115,8 @@ class RuleReader {
     } while (this.#sees('days') || (this.#sees('comma', 'days') && this.#take('comma')));
     // As in "Monday - 9:00-17:00".
     if (!this.#sees('to', 'days')) this.#take('to');
-    return [...days];
+    const all = [...days].flatMap((day) => (day === HOLIDAY ? HOLIDAYS : [day, day + HOLIDAY]));
+    return onHolidays ? all.filter((day) => day >= HOLIDAY) : all;
   }
 
   /** A range may pass the end of the week, as "Th-Mo" does. */
@@ -108,26 +130,43 @@ class RuleReader {
 
   #singleDayAt(offset: number): number | undefined {
     const token = this.#tokens[this.#at + offset];
-    return token?.kind === 'days' && token.days.length === 1 ? token.days[0] : undefined;
+    const [day, second] = token?.kind === 'days' ? token.days : [];
+    return second === undefined && day !== HOLIDAY ? day : undefined;
   }
 
   /** The days in "9am-5pm Mon-Fri". Those in "10:00-22:00 週一休" begin the next rule. */
   #trailingDays(): number[] | undefined {
     const start = this.#at;
     const days = this.#days();
-    if (!this.#sees('time') && !this.#sees('closed') && !this.#sees('allDay')) return days;
+    if (!(['time', 'closed', 'allDay'] as const).some((kind) => this.#sees(kind))) return days;
     this.#at = start;
     return undefined;
   }
 
-  #hours(): Span[] | undefined {
-    if (this.#take('closed')) return [];
-    if (this.#take('allDay')) return [{ start: 0, end: DAY_MINUTES }];
+  #hours(): Pick<Rule, 'spans' | 'state'> | undefined {
+    const isTimed = this.#sees('time');
+    const spans = isTimed ? this.#ranges() : this.#take('allDay') && ALL_DAY;
+    if (isTimed && !spans) return undefined;
+    // The "closed" in "9am-5pm closed Sundays" begins the next rule.
+    const isClosed = (!spans || (isTimed && !this.#sees('closed', 'days'))) && this.#take('closed');
+    const comment = this.#take('comment');
+    if (isClosed) {
+      return spans?.some(({ isOpenEnded }) => isOpenEnded)
+        ? undefined
+        : { spans: spans ?? [], state: CLOSED };
+    }
+    if (comment) return { spans: spans ?? ALL_DAY, state: comment.saysOpen ? OPEN : UNKNOWN };
+    return spans && { spans, state: OPEN };
+  }
+
+  #ranges(): Span[] | undefined {
     const ranges: WrittenRange[] = [];
     do {
-      const [opens, to, closes] = [this.#take('time'), this.#take('to'), this.#take('time')];
-      if (!opens || !to || !closes) return undefined;
-      ranges.push([opens.time, closes.time]);
+      const opens = this.#take('time');
+      const closes = this.#sees('to', 'time') && this.#take('to') ? this.#take('time') : undefined;
+      const isOpenEnded = Boolean(this.#take('openEnd'));
+      if (!opens || !(closes || isOpenEnded)) return undefined;
+      ranges.push({ opens: opens.time, closes: closes?.time, isOpenEnded });
     } while (this.#sees('time') || (this.#sees('comma', 'time') && this.#take('comma')));
     return readRanges(ranges, this.#clock);
   }

@@ -1,6 +1,8 @@
 /** A shop's hours are worked out from its cached fields, so they never lag behind those. */
 import type { Weekday } from '../generated/graphql.ts';
 import type { OpeningPeriodResolvers, ShopResolvers } from '../generated/resolvers.ts';
+import { countryOf } from './countries.ts';
+import { holidayStates, loadCalendars } from './holidays.ts';
 import { parseHours } from './parse.ts';
 import { epochMinuteOf, timeZoneNameOf, timeZoneOf } from './time-zones.ts';
 import { formatTime, isOpenAt } from './week.ts';
@@ -18,13 +20,17 @@ const WEEKDAYS: readonly Weekday[] = [
 export const hoursFields = {
   timeZone: timeZoneNameOf,
 
-  hours: ({ openHours }) => parseHours(openHours),
+  hours: ({ openHours }) => parseHours(openHours)?.periods ?? null,
 
   isOpen: (shop, { at }, { reader }) => {
-    const periods = parseHours(shop.openHours);
-    const zone = periods && timeZoneOf(shop);
+    const week = parseHours(shop.openHours);
+    const zone = week && timeZoneOf(shop);
     if (!zone) return null;
-    return isOpenAt(periods, zone.minuteOfWeek(at ? epochMinuteOf(at) : reader.currentMinute()));
+    const minute = zone.localMinute(at ? epochMinuteOf(at) : reader.currentMinute());
+    if (!week.hasHolidayRules) return isOpenAt(week, minute);
+    const answer = (): boolean | null =>
+      isOpenAt(week, minute, holidayStates(countryOf(shop), minute));
+    return loadCalendars()?.then(answer) ?? answer();
   },
 } satisfies ShopResolvers;
 

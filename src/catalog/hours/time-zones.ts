@@ -3,7 +3,7 @@ import zoneOfPoint from '@photostructure/tz-lookup';
 import { LRUCache } from 'lru-cache';
 import type { Point } from '../values/geography.ts';
 import type { Rule } from '../values/rules.ts';
-import { DAY_MINUTES, MINUTE_MS } from './week.ts';
+import { DAY_MINUTES, MINUTE_MS, minuteOfWeek, WEEK_MINUTES } from './week.ts';
 
 /** Newer versions of Node would also take an offset such as "+01:00", which follows no rules. */
 const ZONE_NAME = /^[A-Za-z][\w+/-]{1,63}$/;
@@ -15,7 +15,7 @@ export class TimeZone {
   readonly id: string;
   readonly #format: Intl.DateTimeFormat;
   /** The last answer, since every shop of a page is asked about the same minute. */
-  #last = { epochMinute: Number.NaN, minuteOfWeek: 0 };
+  #last = { epochMinute: Number.NaN, localMinute: 0 };
 
   constructor(name: string) {
     this.#format = new Intl.DateTimeFormat('en-US', {
@@ -28,16 +28,20 @@ export class TimeZone {
     this.id = this.#format.resolvedOptions().timeZone;
   }
 
-  /** The local time, in minutes from the start of Monday. `epochMinute` counts from 1970 in UTC. */
-  minuteOfWeek(epochMinute: number): number {
+  /** What the clocks show, in minutes from 1970. `epochMinute` counts those in UTC. */
+  localMinute(epochMinute: number): number {
     if (this.#last.epochMinute !== epochMinute) {
       // Such as "Mon 09:30".
       const text = this.#format.format(epochMinute * MINUTE_MS);
       const minuteOfDay = Number(text.slice(-5, -3)) * 60 + Number(text.slice(-2));
-      const minuteOfWeek = WEEKDAYS.indexOf(text.slice(0, 3)) * DAY_MINUTES + minuteOfDay;
-      this.#last = { epochMinute, minuteOfWeek };
+      const shown = WEEKDAYS.indexOf(text.slice(0, 3)) * DAY_MINUTES + minuteOfDay;
+      // No clock is a whole day behind UTC.
+      const earliest = epochMinute - DAY_MINUTES;
+      const localMinute =
+        earliest + ((shown - minuteOfWeek(earliest) + WEEK_MINUTES) % WEEK_MINUTES);
+      this.#last = { epochMinute, localMinute };
     }
-    return this.#last.minuteOfWeek;
+    return this.#last.localMinute;
   }
 }
 

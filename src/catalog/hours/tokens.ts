@@ -1,4 +1,5 @@
 /** Splits opening hours, in any of the notations that we know, into tokens that they all share. */
+import { EVERY_DAY, HOLIDAY } from './week.ts';
 
 /** A time of day as it was written. `times.ts` decides what it means. */
 export interface WrittenTime {
@@ -10,12 +11,14 @@ export interface WrittenTime {
 }
 
 export type Token =
-  /** Monday is 0. Public holidays are no days at all, so that their rules have no effect. */
+  /** Monday is 0. `HOLIDAY` stands for every public holiday. */
   | { readonly kind: 'days'; readonly days: readonly number[] }
   | { readonly kind: 'time'; readonly time: WrittenTime }
-  | { readonly kind: 'to' | 'comma' | 'semicolon' | 'closed' | 'allDay' };
-
-export const EVERY_DAY: readonly number[] = [0, 1, 2, 3, 4, 5, 6];
+  | { readonly kind: 'to' | 'comma' | 'semicolon' | 'fallback' | 'closed' | 'allDay' | 'openEnd' }
+  /** A remark, which may make the hours depend on anything. */
+  | { readonly kind: 'comment'; readonly saysOpen?: true }
+  /** The "PH" in "PH Mo-Fr", which means the holidays that fall on those days. */
+  | { readonly kind: 'onHolidays' };
 
 const ENGLISH_DAYS = [
   'mo|mon|mondays?',
@@ -36,6 +39,9 @@ const days = (list: readonly number[]): Token[] => [{ kind: 'days', days: list }
 /** `\b` would not end a word before a digit, as in "mon9-17". */
 const word = (choices: string): string => `(?:${choices})(?![a-z])\\.?`;
 
+const HOLIDAYS = word('ph|(?:public )?holidays?');
+const ENGLISH_DAY = word(ENGLISH_DAYS.join('|'));
+
 /** The first pattern that matches wins. */
 const PATTERNS = (
   [
@@ -47,7 +53,10 @@ const PATTERNS = (
     [`${word('daily|every ?day')}|每[天日]|毎日|(?:年中|全年)?[無无]休`, () => days(EVERY_DAY)],
     [`${word('weekdays?')}|平日`, () => days([0, 1, 2, 3, 4])],
     [`${word('weekends?')}|[週周]末`, () => days([5, 6])],
-    [`${word('ph|(?:public )?holidays?')}|祝日?`, () => days([])],
+    // "Sa Su PH" is meant as a list, but by the notation it is not one.
+    [`(?<=(?<![a-z])${ENGLISH_DAY} )${word('ph')}`, () => undefined],
+    [`${HOLIDAYS} (?=${ENGLISH_DAY})`, () => [{ kind: 'onHolidays' }]],
+    [`${HOLIDAYS}|祝日?`, () => days([HOLIDAY])],
     ...ENGLISH_DAYS.map((names, day): [string, Read] => [word(names), () => days([day])]),
     [`${WEEK}天`, () => days([6])],
     [`([${JAPANESE_DAYS}])曜日?`, ([, name]) => days([JAPANESE_DAYS.indexOf(name as string)])],
@@ -58,10 +67,15 @@ const PATTERNS = (
     [word('midnight'), () => twelve('am')],
     [`(\\d\\d?)(?:[:.](\\d\\d)(?::00)?)?(?!\\d)(?: ?${word('([ap])(?:\\.? ?m)?')})?`, time],
     [`[\\p{Pd}~−至到]|${word('to|through|thru|until')}`, () => [{ kind: 'to' }]],
+    ['\\|\\|', () => [{ kind: 'fallback' }]],
+    ['\\+', () => [{ kind: 'openEnd' }]],
+    // With the word "open", a remark no longer casts doubt on the hours.
+    ['open ?"[^"]*"', () => [{ kind: 'comment', saysOpen: true }]],
+    [`"[^"]*"|${word('unknown')}(?: ?"[^"]*")?`, () => [{ kind: 'comment' }]],
     [`[,、・&/|\\n]|${word('and')}`, () => [{ kind: 'comma' }]],
     [';', () => [{ kind: 'semicolon' }]],
     // These add nothing. A period that closes before it opens ends on the next day (翌) anyway.
-    [`[\\s:"']|${word('open|from|on')}|[營营営][業业]|翌日?|次日`, () => []],
+    [`[\\s:']|${word('open|from|on')}|[營营営][業业]|翌日?|次日`, () => []],
   ] satisfies [string, Read][]
 ).map(([source, read]): [RegExp, Read] => [new RegExp(source, 'uy'), read]);
 

@@ -13,7 +13,7 @@ import { affectsMatches, affectsRanking, type ShopChange } from './changes.ts';
 import { type Cluster, type ClusterRequest, selectClusters } from './clusters.ts';
 import { countKey, listKey } from './common.ts';
 import { type FacetRequest, facetTags, selectFacet, type ValueCount } from './facets.ts';
-import type { Criteria } from './filters.ts';
+import { type Criteria, prepareFilters } from './filters.ts';
 import { ORDERINGS, type Ranking, type Search } from './orders.ts';
 import { selectCounts, selectRankings } from './statements.ts';
 import { tagsOf } from './tags.ts';
@@ -34,10 +34,11 @@ const RANK_COLUMNS = Object.fromEntries(
 );
 
 export function defineListCaches(define: DefineCache): ListCaches {
-  function loading<K, V>(
+  function loading<K extends Counting | Search, V>(
     select: (db: Db, keys: K[]) => Promise<V[]>,
   ): CatalogCacheOptions<K, V>['load'] {
     return async (db, keys) => {
+      await prepareFilters(db, keys.map(criteriaOf));
       const values = await select(db, keys);
       return new Map(keys.map((key, index) => [key, values[index]]));
     };
@@ -87,8 +88,8 @@ export function defineListCaches(define: DefineCache): ListCaches {
   };
 }
 
-function criteriaOf(key: Counting): Criteria {
-  if ('facet' in key) return key.criteria;
+function criteriaOf(key: Counting | Search): Criteria {
+  if ('criteria' in key) return key.criteria;
   return 'clustersOf' in key ? key.clustersOf : key;
 }
 

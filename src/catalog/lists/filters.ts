@@ -6,19 +6,19 @@
  * new filter on an old field that no list depended on would miss the previous release's writes.
  */
 import { and, type Column, eq, inArray, like, lte, not, type SQL, sql } from 'drizzle-orm';
-import { maxLengthOf, shops, shopTags, vouchers } from '../../db/index.ts';
+import { type Db, maxLengthOf, shops, shopTags, vouchers } from '../../db/index.ts';
 import type { ShopFilter } from '../generated/graphql.ts';
-import { openIn } from '../hours/columns.ts';
+import { findHolidayCountries, isOpenIn } from '../hours/columns.ts';
 import { epochMinuteOf } from '../hours/time-zones.ts';
 import { isMatch, type Match } from '../search/match.ts';
 import type { ShopField } from '../shops/fields.ts';
 import type { Shop } from '../shops/model.ts';
 import type { Reader } from '../store/reader.ts';
+import { checked, readBox, readCircle } from '../values/arguments.ts';
 import { type Box, boxAround, type Circle, isInBox } from '../values/geography.ts';
 import { distinctIds, parseId } from '../values/ids.ts';
 import { toCents } from '../values/money.ts';
 import { money, text } from '../values/rules.ts';
-import { checked, readBox, readCircle } from '../values/arguments.ts';
 import { inBox, millimetresFrom } from './location-sql.ts';
 
 interface Filter<Argument, Value> {
@@ -135,12 +135,12 @@ const filters = {
   }),
   openNow: filter({
     read: (open: boolean, _, clock) => ({ open, minute: clock.currentMinute() }),
-    where: ({ open, minute }) => sql`${openIn(minute)} = ${Number(open)}`,
+    where: ({ open, minute }) => isOpenIn(minute, open),
     dependsOn: ['derived', 'hours'],
   }),
   openAt: filter({
     read: epochMinuteOf,
-    where: (minute) => sql`${openIn(minute)} = 1`,
+    where: (minute) => isOpenIn(minute, true),
     dependsOn: ['derived', 'hours'],
   }),
   hasVouchers: filter({
@@ -184,6 +184,12 @@ export function readFilter(args: FilterArguments | null | undefined, clock: Cloc
 
 function applying(criteria: Criteria): [FilterName, Entry][] {
   return ENTRIES.filter(([name]) => criteria[name] !== undefined);
+}
+
+/** A load calls it before `matching`, for what the filters on hours need to know. */
+export async function prepareFilters(db: Db, all: readonly Criteria[]): Promise<void> {
+  if (all.some(({ openNow, openAt }) => openNow || openAt !== undefined))
+    await findHolidayCountries(db);
 }
 
 /** The criteria as a SQL condition. Undefined if every shop matches. */

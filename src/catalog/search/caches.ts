@@ -4,7 +4,7 @@
  */
 import type { Cache, Dependency } from '../../cache/index.ts';
 import type { Db } from '../../db/index.ts';
-import type { Criteria } from '../lists/filters.ts';
+import { type Criteria, prepareFilters } from '../lists/filters.ts';
 import { DERIVED_TAG, tagsOf } from '../lists/tags.ts';
 import type { CatalogCacheOptions, DefineCache } from '../store/define-cache.ts';
 import { type CandidateSearch, type Candidates, isComplete, pickCandidates } from './candidates.ts';
@@ -88,8 +88,14 @@ export function candidatesDependency(
   return onTerms({ words, least: search.least, ranked: picked.ids, isSample: !isComplete(picked) });
 }
 
-function inTurn<K, V>(select: (db: Db, key: K) => Promise<V>): CatalogCacheOptions<K, V>['load'] {
+function inTurn<K extends object, V>(
+  select: (db: Db, key: K) => Promise<V>,
+): CatalogCacheOptions<K, V>['load'] {
   return async (db, keys) => {
+    await prepareFilters(
+      db,
+      keys.map((key) => ('criteria' in key ? (key.criteria as Criteria) : {})),
+    );
     const values = new Map<K, V>();
     for (const key of keys) values.set(key, await select(db, key));
     return values;

@@ -128,12 +128,12 @@ export interface ValueOfKind {
 export type Kind = keyof ValueOfKind;
 
 /** The columns that are worked out from the others, and that only queries read. */
-type DerivedColumn = 'hoursZone' | 'hoursStep' | 'hoursBits' | 'derivedFrom';
+type DerivedColumn = `hours${string}` | 'derivedFrom';
 
 /** A row of the table, without the columns that are derived or that MySQL computes. */
 export type ShopRow = Pick<
   typeof shops.$inferSelect,
-  Exclude<keyof typeof shops.$inferInsert, DerivedColumn>
+  Exclude<keyof typeof shops.$inferInsert, DerivedColumn | 'importRegion'>
 >;
 
 /** The columns that shopgraph fills in itself. Every other one needs an entry above. */
