@@ -43,8 +43,8 @@ export function importCommand(): Command {
     new Option('--keep <column>', 'store a column among the attributes; repeatable').argParser(
       (column, keep: Flags['keep']) => [...(keep ?? []), column.trim()],
     ),
-    new Option('--id-prefix <text>', "put before each id, to keep this file's apart from others'"),
-    new Option('--skip-closed', 'leave out businesses that are marked as closed for good'),
+    new Option('--skip-closed', 'add no business that is marked as closed for good (default)'),
+    new Option('--keep-closed', 'add those too, as always closed').conflicts('skipClosed'),
     new Option('--decimal <mark>', 'the decimal mark in prices and counts')
       .choices(decimalMarks)
       .argParser(decimalMark),
@@ -59,6 +59,8 @@ export function importCommand(): Command {
     .option('--hmdp <url>', 'copy a hm-dianping database instead of a file');
   for (const option of forFiles) command.addOption(option.conflicts('hmdp'));
   return command
+    .option('--id-prefix <text>', "put before each id, to keep this source's apart from others'")
+    .option('--allow-replace', 'let a record give a stored shop another name and another place')
     .option('--skip-invalid', 'import the good records, and write the others to a file')
     .option('--rejects <file>', 'that file (default: NAME.rejects.csv or .jsonl, here)')
     .option('--dry-run', 'report what would happen, and change nothing')

@@ -4,12 +4,12 @@ import { SHOP_FIELDS, type ShopField } from '../catalog/shops/fields.ts';
 /** Where a file gives a shop's field in another form, or in parts. */
 const FILE_FORMS = {
   typeId: ['type'],
-  address: ['address', 'street', 'houseNumber', 'country'],
+  address: ['address', 'street', 'houseNumber', 'region', 'country'],
   location: ['latitude', 'longitude', 'location'],
 } as const satisfies Partial<Record<ShopField, readonly string[]>>;
 type FileForms = typeof FILE_FORMS;
 
-/** What a file's column can be mapped to. `closed` marks a business that has closed for good. */
+/** What a file's column can be mapped to. `closed` marks a business that has closed. */
 export type Field =
   Exclude<ShopField, keyof FileForms> | FileForms[keyof FileForms][number] | 'closed';
 

@@ -82,6 +82,7 @@ async function readAll(
         const place = `line ${record.line}`;
         if (leftOut) {
           intake.notes.add(leftOut, place);
+          if (values.onlyIfStored) shops.push({ line: record.line, values });
         } else if (problems.length > 0) {
           intake.reject(place, record.original, problems);
         } else {

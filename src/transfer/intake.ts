@@ -6,6 +6,8 @@ import type { Problem } from './records.ts';
 import type { Rejects } from './write/rejects.ts';
 
 export interface ImportOptions extends MergeOptions {
+  /** Goes before each external id, to keep the ids of unrelated sources apart. */
+  readonly idPrefix?: string | undefined;
   readonly skipInvalid?: boolean | undefined;
   /** Where skipped records go. */
   readonly rejects?: string | undefined;

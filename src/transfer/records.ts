@@ -9,10 +9,10 @@ export type { Point } from '../catalog/index.ts';
  */
 export type ShopValues = { [Key in keyof ShopRow]?: ShopRow[Key] | null } & {
   type?: string | null;
-  /** Another way of writing the external id, under which the shop may be stored: `7.0` for `7`. */
-  otherId?: string;
-  /** Likewise, the address with its house number on the other side of the street. */
-  otherAddress?: string;
+  /** A postcode, state or country. It tells apart branches that have no id and no location. */
+  region?: string | null;
+  /** If set, the record only closes the shop that it matches, and adds none. */
+  onlyIfStored?: boolean;
 };
 
 export interface ShopRecord {

@@ -40,7 +40,7 @@ export function describeSummary(summary: ImportSummary, dryRun: boolean): string
     lines.push(...skipped.shown.map((line) => `  ${line}`));
     if (skipped.file) lines.push(`The skipped records are in ${skipped.file}`);
   }
-  for (const { count, text, first, examples } of notes) {
+  for (const { count, text, first, examples } of [...notes, ...summary.renames]) {
     lines.push(`${counted(count, 'record')} (first: ${first}): ${text}.`);
     for (const [example, place] of examples) lines.push(`  ${place}: ${example}`);
   }
@@ -51,7 +51,6 @@ export function describeSummary(summary: ImportSummary, dryRun: boolean): string
         `(line ${examples.join(', ')}${repeats.count > examples.length ? ', …' : ''}).`,
     );
   }
-  if (summary.renames.count > 0) lines.push(...warnOfRenames(summary.renames, dryRun));
   if (summary.hadIds && shops.added > 0) {
     lines.push(
       summary.catalogWasEmpty
@@ -66,19 +65,4 @@ export function describeSummary(summary: ImportSummary, dryRun: boolean): string
   lines.push(`Shops: ${counts(shops)}, ${skips} skipped.`);
   if (dryRun) lines.push('This was a dry run: the catalog is unchanged.');
   return lines.join('\n');
-}
-
-function warnOfRenames({ count, examples }: ImportSummary['renames'], dryRun: boolean): string[] {
-  const verb = dryRun ? 'would overwrite' : 'overwrote';
-  return [
-    `Warning: ${counted(count, 'record')} ${verb} a shop with the same id but a quite different name:`,
-    ...examples.map(
-      ({ line, externalId, before, after }) =>
-        `  line ${line}: id ${quote(externalId)}, from ${quote(before)} to ${quote(after)}`,
-    ),
-    ...(count > examples.length ? ['  …'] : []),
-    dryRun
-      ? "If these are other shops, keep this file's ids apart with --id-prefix."
-      : 'If these are other shops, import the earlier file again to restore them, then this one with --id-prefix.',
-  ];
 }

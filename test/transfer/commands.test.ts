@@ -15,13 +15,13 @@ async function setUp() {
 
 it('imports a file with options, and exports to standard output', { timeout: 90_000 }, async () => {
   const { catalog, options } = await setUp();
-  const file = 'Enseigne;Prix;Fax;lat;lon\nCafé;1.200;1;0;0\n;5;2;1;1\n';
+  const file = 'Titulo;Prix;Fax;lat;lon\nCafé;1.200;1;0;0\n;5;2;1;1\n';
   await writeFile(join(options.cwd, 'shops.CSV'), file, 'latin1');
   const flags = [
     '--encoding',
     'latin1',
     '--map',
-    'name=Enseigne',
+    'name=Titulo',
     '--decimal',
     ',',
     '--skip-invalid',

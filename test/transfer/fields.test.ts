@@ -77,7 +77,7 @@ describe('a loose column refuses nothing:', () => {
 
 it('takes objects without a URL or a name in a cell for nothing, and says so', async () => {
   const { shops, notes } = await read("name,photos,category\nFig,[{'ref': 1}],[{'id': 1}]");
-  expect(shops).toEqual([{ name: 'Fig', type: null, tags: [] }]);
+  expect(shops).toEqual([{ name: 'Fig' }]);
   expect(notes.sort()).toEqual([
     'a category without a name: left out',
     'a photo without a URL: left out',
@@ -110,13 +110,39 @@ describe('--keep', () => {
 it.each([
   ['is_open', '0', '1'],
   ['is_closed', 'true', 'false'],
-  ['business_status', 'CLOSED_PERMANENTLY', 'CLOSED_TEMPORARILY'],
+  ['business_status', 'CLOSED_PERMANENTLY', 'OPERATIONAL'],
+  ['is_deleted', 'true', 'false'],
+  ['Active', 'no', 'yes'],
+  ['deleted_at', '2020-03-01 10:00', '0000-00-00'],
   ['Status', 'Out of Business', 'Closed'],
   ['date_closed', '2020-03-01', ''],
 ])('tells a business that has closed for good by %s', async (header, closed, open) => {
-  const counted = await readColumn(header, [closed, open]);
-  expect(counted.shops).toHaveLength(2);
-  expect(counted.notes).toEqual([expect.stringContaining('--skip-closed')]);
-  const { shops } = await readColumn(header, [closed, open], { skipClosed: true });
-  expect(shops).toEqual([counted.shops[1]]);
+  const { shops, notes } = await readColumn(header, [closed, open]);
+  expect(shops).toHaveLength(1);
+  expect(notes).toContainEqual(expect.stringContaining('--keep-closed'));
+  const kept = await readColumn(header, [closed, open], { keepClosed: true });
+  expect(kept.shops.map(({ openHours }) => openHours)).toEqual(['closed', undefined]);
 });
+
+it.each([
+  ['rating', '٤٫٤', { score: 4.4 }],
+  ['review_count', '(٥٤٦)', { commentCount: 546 }],
+  ['review_count', '\u200f۱٬۲۳۴', { commentCount: 1234 }],
+  ['review_count', '29 reviews', { commentCount: 29 }],
+  ['price', '१२.५', { avgPrice: '12.50' }],
+])('reads the %s %s', async (header, cell, expected) => {
+  expect((await readColumn(header, [cell])).shops).toMatchObject([expected]);
+});
+
+it.each(['json', 'jsonl'] as const)(
+  "reads Python's NaN in %s, wherever it falls",
+  async (format) => {
+    const records = Array.from(
+      { length: 9_000 },
+      (_, n) => `{"name": "\\" NaN, ${n}", "rating": NaN}`,
+    );
+    const text = format === 'json' ? `[${records}]` : records.join('\n');
+    const { shops } = await read(text, { format });
+    expect(shops).toEqual(records.map((_, n) => ({ name: `" NaN, ${n}`, score: null })));
+  },
+);

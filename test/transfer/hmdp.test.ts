@@ -20,7 +20,7 @@ async function createSource() {
         43, ' 10:00-02:00', FROM_UNIXTIME(1700000000), NULL),
       (9, '无名小店', 77, '', NULL, '', 0, 0, NULL, 0, 0, 0, NULL, NULL, NULL)`,
     `INSERT INTO tb_voucher VALUES
-      (4, 5, '茶券', '平日', '堂食', 1805, 2000, 0, 1), (6, 5, '茶券', NULL, NULL, 5, 100, 1, 3)`,
+      (4, 5, '茶券', '平日', '堂食', 1805, 2000, 0, 1), (6, 5, '茶券', NULL, NULL, 5, 100, 1, 1)`,
   ]) {
     await sql(url, statement);
   }
@@ -71,7 +71,7 @@ it('joins a catalog that has shops, and adds nothing the second time', async () 
   expect(dryRun).toMatchObject({ shops: { added: 2 }, typesAdded: 1, vouchers: { added: 2 } });
   expect(await importHmdp(catalog.instance, source)).toEqual(dryRun);
 
-  await sql(source, 'UPDATE tb_voucher SET status = 1 WHERE id = 6');
+  await sql(source, 'UPDATE tb_voucher SET type = 0 WHERE id = 6');
   expect(await importHmdp(catalog.instance, source)).toMatchObject({
     shops: { added: 0, changed: 0, unchanged: 2 },
     vouchers: { added: 0, changed: 1, unchanged: 1 },

@@ -65,15 +65,47 @@ describe('matching', () => {
     });
   });
 
-  it.each([
-    ['7', '7.0'],
-    ['7.0', '7'],
-    ['7.0', '7.0'],
-  ])('takes a shop stored with the id %s for the record %s', async (stored, written) => {
+  it('takes the id 7.0 for 7', async () => {
     const catalog = await openTestCatalog();
-    await catalog.fleet.sql(`INSERT INTO shops (external_id, name) VALUES ('${stored}', 'Fig')`);
-    const { shops } = await catalog.import(`id,name\n${written},Fig Deli\n7.5,Oak\n07,Elm`);
+    await catalog.import('id,name\n7,Fig');
+    const { shops } = await catalog.import('id,name\n7.0,Fig Deli\n7.5,Oak\n07,Elm');
     expect(shops).toEqual({ added: 2, changed: 1, unchanged: 0 });
+  });
+
+  it('keeps a stored value where the cell cannot be read', async () => {
+    const catalog = await openTestCatalog();
+    await catalog.import(
+      'id,name,price,phone,category,website,lat,lon\n1,Fig,12,555,Bar,fig.example,1,2',
+    );
+    const { shops } = await catalog.import(
+      "id,name,price,phone,mobile,category,website,lat,lon\n1,Fig,$$,ask us,,[{'id': 1}],#REF!,0,0",
+    );
+    expect(shops).toEqual({ added: 0, changed: 0, unchanged: 1 });
+  });
+
+  it.each(['city', 'district', 'zip', 'state', 'country'])(
+    'tells branches apart by their %s',
+    async (column) => {
+      const catalog = await openTestCatalog();
+      const file = (...places: string[]) =>
+        `name,${column},phone\n${places.map((place) => `Stop,${place}`).join('\n')}`;
+      expect((await catalog.import(file('Aa,1', 'Bb,2', 'Cc,3'))).shops.added).toBe(3);
+      await catalog.import(file('Dd,4'));
+      await catalog.import(file('Bb,5'));
+      await catalog.import('name,phone\nStop,6');
+      expect((await catalog.shops('phone')).map(({ phone }) => phone).join()).toBe('1,5,3,4,6');
+    },
+  );
+
+  it('finds a shop whose file gains or loses a column that places it', async () => {
+    const catalog = await openTestCatalog();
+    await catalog.import('name,address\nFig,1 Elm');
+    for (const file of [
+      'name,address,city,zip\nFig,1 Elm,Ely,CB7',
+      'name,address,sold\nFig,1 Elm,2',
+    ]) {
+      expect((await catalog.import(file)).shops).toEqual({ added: 0, changed: 1, unchanged: 0 });
+    }
   });
 
   it("finds an element stored under its number alone, but not another file's shop", async () => {
@@ -250,29 +282,73 @@ it('reports in a dry run what the real one does, and changes nothing', async () 
   expect(await catalog.import(file, options)).toMatchObject(expected);
 });
 
-it('warns when an id leads to a shop with a quite different name', async () => {
-  const catalog = await openTestCatalog();
-  await catalog.import('id,name\n7,Fig Deli\n8,Dia\n9,Cafe Ole\n10,老王面馆\n11,Lantern House');
-  const file =
-    'id,name\n7,Oak Garage\n8,Dia Maxi\n9,CAFÉ OLÉ!\n10,老王面馆(二店)\n11,Lantren House';
-  expect(describeSummary(await catalog.import(file, { dryRun: true }), true)).toMatch(
-    /^Warning: 1 record would overwrite .*\n {2}line 2: id "7", from "Fig Deli" to "Oak Garage"\n.*--id-prefix/,
-  );
-  expect(await catalog.import(file)).toMatchObject({
-    shops: { changed: 5 },
-    renames: { count: 1 },
+describe('a record with the id of a stored shop', () => {
+  const STORED =
+    'id,name,address,lat,lon\n1,Heron Coffee,1 High St,1,1\n2,Dragon Restaurant,2 High St,2,2';
+
+  it('is refused if it has another name and another place, unless that is allowed', async () => {
+    const catalog = await openTestCatalog();
+    await catalog.import(STORED);
+    for (const file of [
+      'id,name,address\n2,Roma Restaurant,3 Via Appia\n3,New,',
+      'id,name,lat,lon\n2,Roma Restaurant,41,12',
+      'id,name\n1,Oak\n2,Roma Restaurant',
+    ]) {
+      await expect(catalog.import(file)).rejects.toThrow(
+        /"Dragon Restaurant" to "Roma Restaurant".*--id-prefix.*--allow-replace.*is unchanged/s,
+      );
+    }
+    expect(await catalog.shops('version')).toEqual([{ version: 1 }, { version: 1 }]);
+    const replaced = await catalog.import('id,name,address\n2,Roma,3 Via Appia', {
+      allowReplace: true,
+    });
+    expect(describeSummary(replaced, false)).toContain('from "Dragon Restaurant" to "Roma"');
   });
+
+  it('may rename it, or move it', async () => {
+    const catalog = await openTestCatalog();
+    await catalog.import(STORED);
+    for (const file of [
+      'id,name,address\n1,Oak,1 high st',
+      'id,name,address,lat,lon\n1,Elm,1 High Street,1.0001,1',
+      'id,name,address,lat,lon\n1,ELM!,9 Low Rd,5,5',
+      'id,name\n1,Ash',
+    ]) {
+      expect((await catalog.import(file)).shops.changed).toBe(1);
+    }
+  });
+});
+
+it('closes a stored shop that has closed, and adds none that has for good', async () => {
+  const catalog = await openTestCatalog();
+  await catalog.import('id,name,hours,sold\n1,Fig,24/7,1');
+  const { shops, typesAdded } = await catalog.import(
+    [
+      'id,name,type,hours,sold,business status',
+      '1,Fig,Bar,24/7,2,CLOSED_PERMANENTLY',
+      '2,Oak,Bar,24/7,2,CLOSED_PERMANENTLY',
+      '3,Elm,,24/7,2,CLOSED_TEMPORARILY',
+      '4,Ash,,24/7,2,OPERATIONAL',
+      '4,Old Ash,,24/7,2,CLOSED_PERMANENTLY',
+    ].join('\n'),
+  );
+  expect({ ...shops, typesAdded }).toEqual({ added: 2, changed: 1, unchanged: 0, typesAdded: 0 });
+  expect(await catalog.shops('name, open_hours AS hours, sold')).toEqual([
+    { name: 'Fig', hours: 'closed', sold: 1 },
+    { name: 'Elm', hours: 'closed "temporarily"', sold: 2 },
+    { name: 'Ash', hours: '24/7', sold: 2 },
+  ]);
 });
 
 it('reports closed businesses, and hours that are not understood with examples', async () => {
   const catalog = await openTestCatalog();
   const file = 'name,hours,is_open\nA,9AM-5PM,1\nB,ask us,1\nC,ask us,1\nD,at dusk,1\nE,,0';
-  expect(describeSummary(await catalog.import(file, { skipClosed: true }), false)).toBe(
+  expect(describeSummary(await catalog.import(file), false)).toBe(
     [
       '3 records (first: line 3): hours that are not understood, kept as text.',
       '  line 3: "ask us"',
       '  line 5: "at dusk"',
-      '1 record (first: line 6): marked as closed for good: left out.',
+      '1 record (first: line 6): marked as closed for good: closed if it is stored, else left out (see --keep-closed).',
       'Shops: 4 added, 0 changed, 0 unchanged, 0 skipped.',
     ].join('\n'),
   );

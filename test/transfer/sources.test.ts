@@ -45,7 +45,6 @@ describe('Google Places', () => {
     commentCount: 12,
     phone: '+49 69 555',
     website: 'https://fig.example/',
-    closed: true,
   };
 
   it('is read in its new shape', async () => {
@@ -63,7 +62,7 @@ describe('Google Places', () => {
       photos: [{ name: 'places/a1/photos/x' }],
       internationalPhoneNumber: '+49 69 555',
       websiteUri: 'https://fig.example/',
-      businessStatus: 'CLOSED_PERMANENTLY',
+      businessStatus: 'OPERATIONAL',
       currentOpeningHours: { openNow: false, weekdayDescriptions: ['Monday: Closed'] },
     };
     const { shops } = await readJson({ places: [place] });
@@ -83,13 +82,22 @@ describe('Google Places', () => {
       international_phone_number: '+49 69 555',
       url: 'https://maps.google.com/?cid=1',
       website: 'https://fig.example/',
-      business_status: 'CLOSED_PERMANENTLY',
+      business_status: 'OPERATIONAL',
       opening_hours: { open_now: true },
     };
     const { shops, mapping } = await readJson({ results: [place], status: 'OK' });
     expect(shops).toMatchObject([{ ...expected, openHours: undefined, images: undefined }]);
     expect(mapping).toContain('Left out: "url"');
   });
+});
+
+it.each([
+  ['name,amenity,tourism,stars', 'Fig,restaurant,hotel,3', undefined],
+  ['name,type,Stars', 'Fig,Hotel,3', undefined],
+  ['Hotel Name,Star Rating,Rating', 'Fig,3,4.5', 4.5],
+  ['business_id,name,categories,stars', 'a,Fig,Hotels,3', 3],
+])("tells a hotel's class from its score in %s", async (header, row, score) => {
+  expect((await read(`${header}\n${row}`)).shops.map((shop) => shop.score)).toEqual([score]);
 });
 
 it("reads Overture's places", async () => {
@@ -166,13 +174,13 @@ describe('a source that a script has saved again', () => {
   });
 
   it.each([
-    ['14', 'United States', '14 Elm', 'Elm 14'],
-    ['14', 'Frankreich', '14 Elm', 'Elm 14'],
-    ['14.0', 'GB', '14 Elm', 'Elm 14.0'],
-    ['14.0', 'DE', 'Elm 14', 'Elm 14.0'],
-  ])('has the house number %s placed as in %s', async (number, country, address, otherAddress) => {
+    ['14', 'United States', '14 Elm'],
+    ['14', 'Frankreich', '14 Elm'],
+    ['14.0', 'GB', '14 Elm'],
+    ['14.0', 'DE', 'Elm 14'],
+  ])('has the house number %s placed as in %s', async (number, country, address) => {
     const { shops } = await read(`name,house_number,street,country\nFig,${number},Elm,${country}`);
-    expect(shops).toMatchObject([{ address, otherAddress }]);
+    expect(shops).toMatchObject([{ address }]);
   });
 
   it('gets advice that names the likeliest column', async () => {

@@ -148,7 +148,7 @@ describe('points', () => {
     expect(await pointsOf('Lat/Lng', ['48.85, 2.35'])).toEqual([[48.85, 2.35]]);
     expect(await pointsOf('coordinates', ['2.35,48.85', '0,0', '120,30'])).toEqual([
       [48.85, 2.35],
-      [null, null],
+      [undefined, undefined],
       [30, 120],
     ]);
   });
@@ -162,7 +162,7 @@ describe('points', () => {
     const { shops, notes, problems } = await read(
       'name,lat,lon\nA,0,0.0\nB,0,5\nC,5,\nD,91,5\nE,5 E,5',
     );
-    expect(shops.map((shop) => shop.longitude)).toEqual([null, 5]);
+    expect(shops.map((shop) => shop.longitude)).toEqual([undefined, 5]);
     expect(notes).toEqual(['a location of 0, 0, taken as no location']);
     expect(problems).toEqual([
       '4: column "lon": "" is missing beside a latitude',

@@ -84,7 +84,7 @@ async function copy(
       const page = `SELECT ${COLUMNS[table]} FROM ${table} WHERE id > ? ORDER BY id LIMIT ${PAGE_SIZE}`;
       const rows: Row[] = await select<Row>(source, page, [offset]).catch(sourceError);
       yield rows.flatMap((row) => {
-        const reader = new RowReader(row);
+        const reader = new RowReader(row, options.idPrefix);
         const record = convert(reader);
         const place = `${table} ${row.id}`;
         if (reader.problems.length > 0) {

@@ -15,9 +15,11 @@ export class RowReader {
   readonly problems: Problem[] = [];
   readonly notes: Parameters<Noter>[] = [];
   readonly row: Row;
+  readonly idPrefix: string;
 
-  constructor(row: Row) {
+  constructor(row: Row, idPrefix = '') {
     this.row = row;
+    this.idPrefix = idPrefix;
     this.check('id', row.id, (id) =>
       Number.isSafeInteger(id) && id > 0 ? undefined : 'is not a usable id',
     );
@@ -57,8 +59,8 @@ export class RowReader {
 }
 
 /** The prefix keeps these apart from the ids of any file. */
-function externalIdOf(shopId: unknown): string {
-  return `hmdp:${shopId}`;
+function externalIdOf(shopId: unknown, { idPrefix }: RowReader): string {
+  return `${idPrefix}hmdp:${shopId}`;
 }
 
 export function typeOf(reader: RowReader): TypeRecord {
@@ -73,8 +75,8 @@ export function typeOf(reader: RowReader): TypeRecord {
 export function shopOf(reader: RowReader, typeNames: ReadonlyMap<unknown, string>): ShopValues {
   const { row, notes } = reader;
   const note: Noter = (...said) => void notes.push(said);
-  const type = typeNames.get(row.type_id) ?? null;
-  if (type === null) note('a type_id that names no type: the shop has none');
+  const type = typeNames.get(row.type_id);
+  if (type === undefined) note('a type_id that names no type: left out');
   const latitude = reader.number('y', shopRules.latitude);
   const longitude = reader.number('x', shopRules.longitude);
   const isNullIsland = latitude === 0 && longitude === 0;
@@ -84,14 +86,14 @@ export function shopOf(reader: RowReader, typeNames: ReadonlyMap<unknown, string
   const hasLocation = latitude !== null && longitude !== null && !isNullIsland;
   return {
     id: row.id,
-    externalId: externalIdOf(row.id),
+    externalId: reader.check('id', externalIdOf(row.id, reader), shopRules.externalId),
     name: reader.requiredText('name', shopRules.name),
     type,
     images: reader.check('images', readImages(row.images ?? '', note) ?? [], shopRules.images),
     area: reader.text('area', shopRules.area),
     address: reader.text('address', shopRules.address),
-    latitude: hasLocation ? latitude : null,
-    longitude: hasLocation ? longitude : null,
+    latitude: hasLocation ? latitude : undefined,
+    longitude: hasLocation ? longitude : undefined,
     avgPrice: row.avg_price === null ? null : reader.money('avg_price', 'yuan', shopRules.avgPrice),
     sold: reader.number('sold', shopRules.sold),
     commentCount: reader.number('comments', shopRules.commentCount),
@@ -110,16 +112,17 @@ export function voucherOf(reader: RowReader, shopIsImported: boolean): VoucherRe
   reader.check('shop_id', shopIsImported, (found) =>
     found ? undefined : 'names no shop that is imported',
   );
-  if (Number(row.type) === FLASH_SALE)
-    reader.notes.push(['a flash sale, copied as an ordinary voucher']);
+  // A voucher has no stock and no dates, so a flash sale would be on sale without limit.
+  const isFlashSale = Number(row.type) === FLASH_SALE;
+  if (isFlashSale) reader.notes.push(['a flash sale, copied as a voucher that is not active']);
   return {
     id: row.id,
-    shopExternalId: externalIdOf(row.shop_id),
+    shopExternalId: externalIdOf(row.shop_id, reader),
     title: reader.requiredText('title', voucherRules.title),
     subtitle: reader.text('sub_title', voucherRules.subtitle),
     rules: reader.text('rules', voucherRules.rules),
     price: reader.money('pay_value', 'fen', voucherRules.price),
     value: reader.money('actual_value', 'fen', voucherRules.value),
-    active: Number(row.status) === LISTED,
+    active: Number(row.status) === LISTED && !isFlashSale,
   };
 }

@@ -1,6 +1,5 @@
 /** Puts a street and a house number together, in the order of their country. */
-import { createRequire } from 'node:module';
-import type * as CountryCoder from '@rapideditor/country-coder';
+import { countryCodesOf } from '../../catalog/index.ts';
 
 /** Where people write `14 Elm Street`. A country's territories follow it. */
 const NUMBER_FIRST = new Set(
@@ -12,7 +11,6 @@ const NUMBER_FIRST = new Set(
 const LANGUAGES = ['en', 'de', 'es', 'fr', 'it', 'nl', 'pt', 'ja', 'zh'];
 
 let codeByName: Map<string, string> | undefined;
-let coder: typeof CountryCoder | undefined;
 
 export interface Whereabouts {
   /** A code such as `GB`, or a name. */
@@ -21,14 +19,10 @@ export interface Whereabouts {
   readonly longitude?: number | null;
 }
 
-/** The address, and how else it may be stored. In an unknown country the street comes first. */
-export function addressesOf(street: string, written: string, where: Whereabouts): [string, string] {
-  // Spreadsheets and scripts write 14 as 14.0, and a shop may be stored with that.
-  const number = written.replace(/^(\d+)\.0$/, '$1');
-  const [before, after] = [`${number} ${street}`, `${street} ${number}`];
+/** In an unknown country the street comes first. */
+export function addressOf(street: string, number: string, where: Whereabouts): string {
   const isNumberFirst = countriesOf(where).some((code) => NUMBER_FIRST.has(code));
-  const other = isNumberFirst || number !== written ? `${street} ${written}` : before;
-  return [isNumberFirst ? before : after, other];
+  return isNumberFirst ? `${number} ${street}` : `${street} ${number}`;
 }
 
 /** The usual names, such as `United States`, where the borders have only the official one. */
@@ -43,13 +37,9 @@ function codeNamed(country: string): string | undefined {
 }
 
 function countriesOf({ country, latitude, longitude }: Whereabouts): string[] {
-  // Its borders take 20 MB, which most imports do not need.
-  coder ??= createRequire(import.meta.url)('@rapideditor/country-coder') as typeof CountryCoder;
-  const { featuresContaining } = coder;
-  const codesOf = (place: string | [number, number]): string[] =>
-    featuresContaining(place).flatMap(({ properties }) => properties.iso1A2 ?? []);
   // A number is more often the file's own code than the UN's.
-  const named = country && /^\D{2,60}$/.test(country) ? codesOf(codeNamed(country) ?? country) : [];
+  const named =
+    country && /^\D{2,60}$/.test(country) ? countryCodesOf(codeNamed(country) ?? country) : [];
   if (named.length > 0 || latitude == null || longitude == null) return named;
-  return codesOf([longitude, latitude]);
+  return countryCodesOf({ latitude, longitude });
 }

@@ -6,9 +6,9 @@ import { BadValue } from '../errors.ts';
 import type { Noter } from '../notes.ts';
 import type { Column } from '../read/source.ts';
 import { MAX_TYPES } from '../records.ts';
-import { CLOSED_IN_ANY_COLUMN, CLOSED_MARKS } from './closed.ts';
+import { CLOSED_IN_ANY_COLUMN, CLOSED_MARKS, FOR_A_WHILE } from './closed.ts';
 import type { MappedColumn } from './guess.ts';
-import { normalizeHeader } from './headers.ts';
+import { list, normalizeHeader } from './headers.ts';
 import { readHours } from './hours.ts';
 import { holdsCategories, type Target } from './mapping.ts';
 import { asciiNumber, LargeNumbers, readSmallNumber, round, withoutCurrency } from './numbers.ts';
@@ -24,6 +24,7 @@ import {
   readWebsite,
   refuseLostDigits,
   textOf,
+  withoutDecimals,
 } from './text.ts';
 
 export interface CellOptions {
@@ -67,6 +68,7 @@ const BY_TARGET: Record<Exclude<Target, ShopField>, MakeReader> &
   openHours: exactInExports(readHours),
   phone: exactInExports(readPhone),
   closed: closedReader,
+  region: () => readRegion,
   country: () => textOf,
   type: typeReader,
   street: () => textOf,
@@ -100,11 +102,21 @@ function attributeReader({ key }: MappedColumn): CellReader {
 }
 
 function closedReader({ name }: Column): CellReader {
+  const isNamed = (header: string): boolean =>
+    normalizeHeader(name).endsWith(normalizeHeader(header));
   const [, mark = CLOSED_IN_ANY_COLUMN] =
-    Object.entries(CLOSED_MARKS).find(([header]) =>
-      normalizeHeader(name).endsWith(normalizeHeader(header)),
-    ) ?? [];
-  return (cell) => mark.test(textOf(cell)) || undefined;
+    CLOSED_MARKS.find(([headers]) => list(headers).some(isNamed)) ?? [];
+  return (cell) => {
+    if (mark.test(textOf(cell))) return 'for good';
+    return FOR_A_WHILE.test(textOf(cell)) ? 'for a while' : undefined;
+  };
+}
+
+export const MAX_REGION_LENGTH = 64;
+
+/** A spreadsheet drops the zeros at the start of a postcode. */
+function readRegion(cell: unknown): string {
+  return withoutDecimals(textOf(cell)).replace(/^0+/, '').slice(0, MAX_REGION_LENGTH);
 }
 
 function readId(cell: unknown): number {
@@ -136,7 +148,9 @@ function typeReader(column: MappedColumn): CellReader {
   const seen = column.isLoose ? new Set<string | null>() : undefined;
   return (cell, note) => {
     if (!isList && typeof cell === 'string') return cell;
-    const [first = null, second] = readCategories(cell, note);
+    const categories = readCategories(cell, note);
+    if (!categories) return undefined;
+    const [first = null, second] = categories;
     if (seen?.size === MAX_TYPES && !seen.has(first)) throw new BadValue('is one type too many');
     seen?.add(first);
     if (second) note('several categories: the first is the type');
@@ -149,8 +163,8 @@ function priceReader(decimal: DecimalMark | undefined, field: Target): CellReade
   return (cell, note) => {
     const text = asciiNumber(textOf(cell));
     if (/^\p{Sc}{1,5}( ?- ?\p{Sc}{1,5})?$/u.test(text)) {
-      note(`a price level such as $$, which is no amount: ${field} is empty`);
-      return null;
+      note(`a price level such as $$, which is no amount: ${field} is left out`);
+      return undefined;
     }
     const price = round(
       typeof cell === 'number' ? finite(cell) : numbers.read(withoutCurrency(text)),
@@ -170,7 +184,10 @@ function countReader(decimal: DecimalMark | undefined): CellReader {
   return (cell) => {
     // Google's `reviews` are a few of the reviews, not their number.
     if (Array.isArray(cell)) return undefined;
-    return typeof cell === 'number' ? cell : Number(numbers.read(asciiNumber(textOf(cell))));
+    if (typeof cell === 'number') return cell;
+    // Map sites show a count as `(546)` or `546 reviews`.
+    const text = asciiNumber(textOf(cell)).replace(/^\((.*)\)$/, '$1');
+    return Number(numbers.read(text.replace(/ (review|rating|vote)s?$/i, '')));
   };
 }
 

@@ -27,8 +27,9 @@ interface Sign {
 }
 
 const OSM_ELEMENT = /^(node|way|relation|area|count)$/;
+const STARS = ['stars', 'tags.stars', 'hotel stars', 'star rating', '星级'];
 /** As in `area=yes` and `location=indoor`. */
-const OSM_MISLEADING = ['area', 'location', 'stars', 'image', 'type'];
+const OSM_MISLEADING = ['area', 'location', ...STARS, 'image', 'type'];
 const NAMELESS_ELEMENT = 'an element without a name, such as the corner of a building: left out';
 /** As in `Monday`, `hours.Monday` and `mon_hours`. */
 const DAY_COLUMN =
@@ -43,6 +44,21 @@ const DIALECTS = {
       { column: new RegExp(`^(${OSM_TYPE_TAGS.join('|')})$`) },
     ],
     misleading: OSM_MISLEADING,
+  },
+  // A hotel's stars are its class. So is every `stars` among OpenStreetMap's tags.
+  starsAmongTags: {
+    signs: [{ column: /^(tags\.)?(amenity|tourism|leisure)$/ }],
+    misleading: STARS,
+  },
+  hotelsByHeader: { signs: [{ column: /^h[oô]tel([ _-]?(name|id))?$/i }], misleading: STARS },
+  hotelsByType: {
+    signs: [
+      {
+        column: /^(type|category|kind|类型)$/i,
+        values: /^((h[oô]tel|hostel|motel|guest.?house)s?|酒店)$/i,
+      },
+    ],
+    misleading: STARS,
   },
   // Nodes and ways are numbered apart, so an id is written as in Overpass's GeoJSON: `node/7`.
   overpassJson: {
@@ -156,7 +172,7 @@ const DIALECTS = {
           /^https?:\/\/((www|maps|m)\.)?(google|yelp|tripadvisor|zomato|dianping|foursquare)\./,
       },
     ],
-    misleading: ['url', 'Url', 'URL'],
+    misleading: ['url'],
   },
 
   hoursByDay: {

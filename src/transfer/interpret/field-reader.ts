@@ -12,7 +12,7 @@ import { type CellOptions, type CellReader, cellReader, TEXT_TARGETS } from './c
 import { AmbiguousValue } from './convention.ts';
 import { cellOf, type MappedColumn } from './guess.ts';
 import type { Mapping, Target } from './mapping.ts';
-import { isPlaceholder, tidy } from './text.ts';
+import { FORMULA_ERROR, isPlaceholder, tidy } from './text.ts';
 
 export interface FieldOptions extends CellOptions {
   /** Values that stand for "not known", by field. */
@@ -66,17 +66,22 @@ export class FieldReader {
     });
   }
 
-  /** Null if the record leaves the field empty, and undefined if it says nothing usable about it. */
+  /** Null if the record leaves the field empty. Undefined, which keeps a stored value, if it is unclear. */
   read(record: SourceRecord, findings: Findings): unknown {
     const withoutRepeats = GATHERED[this.#target];
     const items: never[] = [];
     let last: MappedColumn | undefined;
-    let missing: null | undefined;
+    let isEmpty = false;
+    let hasContent = false;
     for (const { column, read } of this.#columns) {
       const cell = this.#clean(cellOf(record, column), findings.note);
-      if (cell === null) missing = null;
+      if (cell === null) isEmpty = true;
       if (cell === null || cell === undefined) continue;
+      hasContent = true;
       try {
+        if (typeof cell === 'string' && !this.#mapping.isExport && FORMULA_ERROR.test(cell)) {
+          throw new BadValue('is the error of a formula');
+        }
         const value = this.#checked(read(cell, findings.note));
         if (value === undefined) continue;
         if (!withoutRepeats) return value;
@@ -87,7 +92,7 @@ export class FieldReader {
         if (this.#refuses(column)) return undefined;
       }
     }
-    if (!withoutRepeats || !last) return missing;
+    if (!withoutRepeats || !last) return isEmpty && !hasContent ? null : undefined;
     try {
       return this.#checked(withoutRepeats(items));
     } catch (error) {

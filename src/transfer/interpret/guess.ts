@@ -1,14 +1,14 @@
 /** Finds the columns that may hold each field, by their names and the file's dialects. */
 import type { Field } from '../choices.ts';
-import type { Column, Source, SourceRecord } from '../read/source.ts';
+import type { Column, SourceRecord } from '../read/source.ts';
 import { type Composition, compose, findColumn } from './composed.ts';
 import type { Dialect } from './dialects.ts';
 import {
-  bareSubjects,
   FIRST_LOOSE_RANK,
   type Meaning,
   meaningsOf,
   normalizeHeader,
+  wordingOf,
 } from './headers.ts';
 
 /** A column of the file, and how it fills its field. */
@@ -24,7 +24,8 @@ export interface MappedColumn extends Column {
 /** What the first records have shown about the columns. */
 export interface Evidence {
   readonly dialects: readonly Dialect[];
-  holdsPoints(column: Column): boolean;
+  /** From 0 to 1: how well the column's first values suit the field. */
+  fit(column: Column, field: Field): number;
 }
 
 interface Candidate extends Meaning {
@@ -36,11 +37,15 @@ export function guessColumns(
   columns: readonly Column[],
   evidence: Evidence,
 ): Map<Field, MappedColumn[]> {
-  const misleading = evidence.dialects.flatMap((dialect) => dialect.misleading ?? []);
-  const byName = columns
-    .filter(({ name }) => !misleading.includes(name))
-    .flatMap((column) => meaningsIn(column, evidence).map((meaning) => ({ column, ...meaning })));
-  const candidates = [...byName, ...byDialect(columns, evidence.dialects)];
+  const misleading = evidence.dialects.flatMap(({ misleading = [] }) =>
+    misleading.map(normalizeHeader),
+  );
+  const usable = columns.filter(({ name }) => !misleading.includes(normalizeHeader(name)));
+  const byName = usable.flatMap((column) =>
+    meaningsIn(column, evidence).map((meaning) => ({ column, ...meaning })),
+  );
+  const known = [...byName, ...byDialect(columns, evidence.dialects)];
+  const candidates = [...known, ...byWords(usable, known, evidence)];
 
   const guessed = new Map<Field, MappedColumn[]>();
   for (const { field, column, isLoose } of candidates.sort((a, b) => a.rank - b.rank)) {
@@ -49,21 +54,58 @@ export function guessColumns(
   return guessed;
 }
 
-/** A table's column called `Shop` or `Store`, except in OpenStreetMap, where `shop` is a type. */
-export function bareNameColumn(
-  kind: Source['kind'],
+const MIN_FIT = 0.8;
+
+/** Fills the fields that no whole name does, from columns whose words and values both suit them. */
+function byWords(
   columns: readonly Column[],
-): Column | undefined {
-  if (kind !== 'table' || columns.some(({ name }) => /^(@id$|osm_id$|addr:)/.test(name))) {
-    return undefined;
-  }
-  return columns.find(({ name }) => bareSubjects.includes(normalizeHeader(name)));
+  known: readonly Candidate[],
+  { fit }: Evidence,
+): Candidate[] {
+  const isCity = ({ column }: Candidate): boolean =>
+    meaningsOf(column.name).some(({ field }) => field === 'city');
+  const filled = new Set(
+    known.filter((each) => each.field !== 'area' || !isCity(each)).map(({ field }) => field),
+  );
+  const free = columns
+    .filter(({ name }) => meaningsOf(name).length === 0)
+    .map((column) => ({ column, ...wordingOf(column.name) }));
+  // If `kiosk_name` is the only name, then `kiosk` is what the file lists, also in `kiosk_phone`.
+  const names = free.filter(
+    ({ field, column }) => field === 'name' && fit(column, 'name') >= MIN_FIT,
+  );
+  const isSubject =
+    !filled.has('name') && names.length === 1 && !names[0]?.column.name.includes('.');
+  const subject = isSubject ? names[0]?.unknown : [];
+
+  return free.flatMap(({ column, field, unknown }): Candidate[] => {
+    if (!field || field === 'business' || filled.has(field)) return [];
+    if (unknown.some((word) => !subject?.includes(word))) return [];
+    if (fit(column, field) < MIN_FIT) return [];
+    // A city also fills the area, after any better column.
+    const targets: Field[] = field === 'city' && !filled.has('area') ? [field, 'area'] : [field];
+    return targets.map((target, rank) => ({
+      column,
+      field: target,
+      rank: rank - 1,
+      isLoose: true,
+    }));
+  });
+}
+
+/** A column called `Shop` or `Restaurante`, except in OpenStreetMap, where `shop` is a type. */
+export function bareNameColumn(columns: readonly Column[], { fit }: Evidence): Column | undefined {
+  if (columns.some(({ name }) => /^(@id$|osm_id$|addr:|tags\.)/.test(name))) return undefined;
+  return columns.find((column) => {
+    const { field, unknown } = wordingOf(column.name);
+    return field === 'business' && unknown.length === 0 && fit(column, 'name') >= MIN_FIT;
+  });
 }
 
 /** A `location` is as often a street address as a point, and a `position` may be a rank. */
-function meaningsIn(column: Column, { holdsPoints }: Evidence): readonly Meaning[] {
+function meaningsIn(column: Column, { fit }: Evidence): readonly Meaning[] {
   const meanings = meaningsOf(column.name);
-  if (meanings[0]?.field !== 'location' || holdsPoints(column)) return meanings;
+  if (meanings[0]?.field !== 'location' || fit(column, 'location') >= 0.5) return meanings;
   const name = normalizeHeader(column.name);
   if (/(location|ubicacion|位置)$/.test(name)) {
     return [{ field: 'address', rank: FIRST_LOOSE_RANK - 2, isLoose: false }];

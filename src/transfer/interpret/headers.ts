@@ -2,8 +2,9 @@
 import { type FieldEntry, type ShopField, shopFields } from '../../catalog/shops/fields.ts';
 import { type Field, fields } from '../choices.ts';
 import { CLOSED_MARKS } from './closed.ts';
+import { OTHERS_WITH_NAMES, PHRASES, WORDS } from './header-words.ts';
 
-const list = (names: string): string[] => names.split(/,\s*/).filter(Boolean);
+export const list = (names: string): string[] => names.split(/,\s*/).filter(Boolean);
 
 /** OpenStreetMap says what a place is with one of these tags. */
 export const OSM_TYPE_TAGS = list('shop, amenity, craft, healthcare, tourism, leisure, office');
@@ -18,18 +19,22 @@ const fileOnlyFields: Record<Exclude<Field, ShopField>, Partial<FieldEntry>> = {
   },
   street: { headers: 'addr:street, street name, addr:place, calle, rue, straße, strasse' },
   houseNumber: { headers: 'addr:housenumber, street number, hausnummer' },
+  region: {
+    looseHeaders: `postcode, postal code, zip, zip code, addr:postcode, plz, código postal, code postal,
+      cep, 邮编, 郵便番号, branch, county, state, province, provincia, estado, bundesland, 省份, 都道府県名`,
+  },
   country: { looseHeaders: 'addr:country, country code, country name' },
   latitude: { headers: 'lat, latitud, breitengrad, широта, 纬度, 緯度, 위도, y' },
   longitude: {
     headers: 'lng, lon, long, longitud, längengrad, долгота, 经度, 經度, 経度, 경도, x',
   },
-  closed: { looseHeaders: Object.keys(CLOSED_MARKS).join(', ') },
+  closed: { looseHeaders: CLOSED_MARKS.map(([headers]) => headers).join(', ') },
 };
 
 const entries: Record<Field, Partial<FieldEntry>> = { ...shopFields, ...fileOnlyFields };
 
 /** Where a file has several names for one field, the earlier wins. The field's own comes first. */
-export const headerNames = Object.fromEntries(
+const headerNames = Object.fromEntries(
   fields.map((field) => {
     const { headers = '', looseHeaders = '' } = entries[field];
     return [field, [...list(headers), ...list(looseHeaders)]];
@@ -45,12 +50,7 @@ const subjects =
 /** Words allowed only before the parts of an address: `Address City`, but not `Address Type`. */
 const placeSubjects = list('address, coordinates, geo, gps, position, center, geometry.location');
 const placeFields = list(
-  'area, city, address, street, houseNumber, country, latitude, longitude, location',
-);
-
-/** A column of this name holds the shops' names, if no other does. */
-export const bareSubjects = list(
-  'shop, store, restaurant, business, company, venue, 店铺, 商家, 门店',
+  'area, city, address, street, houseNumber, region, country, latitude, longitude, location',
 );
 
 /** A remark in a header that does not change what the values mean, unlike `(cents)` or `(1-10)`. */
@@ -100,6 +100,67 @@ export function meaningsOf(header: string): readonly Meaning[] {
   const key = normalizeHeader(header);
   // Overpass writes the coordinates of its CSV as `@lat` and `@lon`.
   return meanings.get(key) ?? meanings.get(key.replace(/^@/, '')) ?? [];
+}
+
+/** The kind of each word. Ids and marks of closing are known only by their whole names. */
+const kindOfWord = new Map<string, string>();
+for (const [kind, words] of [
+  ...Object.entries(WORDS).map(([name, text]) => [name, list(text)] as const),
+  ...fields.map((field) => [field, [field, ...headerNames[field]]] as const),
+]) {
+  if (['externalId', 'closed', 'location', 'attributes', 'tags', 'featured'].includes(kind))
+    continue;
+  for (const word of words.map(normalizeHeader)) {
+    const isTooVague = ['x', 'y', 'title', 'comments', ...OSM_TYPE_TAGS.slice(1)].includes(word);
+    if (!kindOfWord.has(word) && !isTooVague) kindOfWord.set(word, kind);
+  }
+}
+
+const MAX_HEADER_LENGTH = 40;
+
+/** The kinds of the words that are run together in a text, as in `Telefonnummer` and `店铺评分`. */
+function kindsIn(text: string, before = 0): string[] | undefined {
+  for (let length = text.length; length > 0; length--) {
+    const [word, rest] = [text.slice(0, length), text.slice(length)];
+    const singular = word.replace(/(?<=...)(s|n)$/, '');
+    const kind = [word, singular, singular.replace(/(?<=...)e$/, '')]
+      .map((form) => kindOfWord.get(form))
+      .find(Boolean);
+    // Words such as `de` and `no` could be found inside anything.
+    if (!kind || (/^\w\w?$/.test(word) && (rest || before > 0))) continue;
+    if (!rest) return [kind];
+    const others = before < 3 ? kindsIn(rest, before + 1) : undefined;
+    if (others) return [kind, ...others];
+  }
+  return undefined;
+}
+
+export interface Wording {
+  /** What its known words mean. `business` if they only say what the file lists. */
+  readonly field: Field | 'business' | undefined;
+  readonly unknown: readonly string[];
+}
+
+/** Reads a header that is no field's whole name, word by word. */
+export function wordingOf(header: string): Wording {
+  if (header.length > MAX_HEADER_LENGTH) return { field: undefined, unknown: [] };
+  const words = header
+    .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ')
+    .toLowerCase()
+    .replace(REMARK, '')
+    .split(/[^\p{L}\p{M}\p{N}]+/u)
+    .map(normalizeHeader)
+    .filter(Boolean);
+  const unknown = words.filter((word) => !kindsIn(word));
+  const kinds = new Set(words.flatMap((word) => kindsIn(word) ?? []));
+  const phrase = [...kinds]
+    .filter((kind) => kind !== 'filler' && kind !== 'business')
+    .sort()
+    .join(' ');
+  const field = PHRASES[phrase] ?? fields.find((each) => each === phrase);
+  if (field === 'name' && OTHERS_WITH_NAMES.test(words.join()))
+    return { field: undefined, unknown };
+  return { field: phrase === '' && kinds.has('business') ? 'business' : field, unknown };
 }
 
 /** The field that a header means above all. */

@@ -119,7 +119,10 @@ function weekOf(entries: readonly Entry[], note: Noter): string {
     while (byDay[last + 1]?.text === text) last += 1;
     runs.push(`${DAYS[first]}${last > first ? `-${DAYS[last]}` : ''} ${text}`);
   }
-  return [...runs, ...others].join('; ');
+  // After a semicolon, the next day's rule would cut short the hours that run past midnight.
+  const isOvernight = (run: string): boolean =>
+    parseHours(run)?.periods.some(({ end }) => end > MINUTES_PER_DAY) ?? false;
+  return [runs.join(runs.some(isOvernight) ? ', ' : '; '), ...others].filter(Boolean).join('; ');
 }
 
 /** One day's hours: text, an opening and a closing time, or a list of either. */

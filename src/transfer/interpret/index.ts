@@ -1,10 +1,15 @@
 /** Turns a source's records into shops: maps its columns, then reads each record. */
-import type { Column, Source, SourceRecord } from '../read/source.ts';
+import type { Source, SourceRecord } from '../read/source.ts';
 import { type Dialect, dialectsOf } from './dialects.ts';
-import { checkMapping, type Mapping, type MappingOptions, mapColumns } from './mapping.ts';
-import { looksLikePoint } from './points.ts';
+import {
+  checkMapping,
+  type Mapping,
+  type MappingOptions,
+  mapColumns,
+  unusedColumns,
+} from './mapping.ts';
+import { Samples } from './samples.ts';
 import { type Reading, ShopReader, type ShopReaderOptions } from './shop-reader.ts';
-import { isPlaceholder } from './text.ts';
 
 export type InterpretOptions = MappingOptions & ShopReaderOptions;
 
@@ -12,7 +17,7 @@ export class Interpreter {
   readonly #source: Source;
   readonly #options: MappingOptions;
   readonly #reader: ShopReader;
-  readonly #holdsPoints = new Map<Column, boolean>();
+  readonly #samples: Samples;
   readonly #dialects = new Set<Dialect>();
   #mapping: Mapping | undefined;
   #mappedColumns = 0;
@@ -20,6 +25,7 @@ export class Interpreter {
   constructor(source: Source, options: InterpretOptions) {
     this.#source = source;
     this.#options = options;
+    this.#samples = new Samples(options);
     this.#reader = new ShopReader(source, options);
   }
 
@@ -31,15 +37,12 @@ export class Interpreter {
   /** Call it with each batch before reading its records: it may have brought new columns. */
   prepare(batch: readonly SourceRecord[]): void {
     if (this.#source.columns.length === this.#mappedColumns) return;
+    this.#samples.add(this.#source.columns.slice(this.#mappedColumns), batch);
     this.#mappedColumns = this.#source.columns.length;
     for (const dialect of dialectsOf(this.#source.columns, batch)) this.#dialects.add(dialect);
     this.#mapping = mapColumns(this.#source, this.#options, {
       dialects: [...this.#dialects],
-      holdsPoints: (column) => {
-        const holds = this.#holdsPoints.get(column) ?? holdsPoints(column, batch);
-        this.#holdsPoints.set(column, holds);
-        return holds;
-      },
+      fit: (column, field) => this.#samples.fit(column, field),
     });
     this.#reader.use(this.#mapping, batch);
   }
@@ -50,15 +53,10 @@ export class Interpreter {
 
   /** Throws unless the columns seen so far are enough to make shops. */
   check(): void {
-    if (this.#mapping) checkMapping(this.#mapping, this.#source, this.#options);
-  }
-}
-
-function holdsPoints(column: Column, sample: readonly SourceRecord[]): boolean {
-  const cells = sample
-    .map((record) => record.cell(column) ?? '')
-    .filter(
-      (cell) => typeof cell !== 'string' || !(cell.trim() === '' || isPlaceholder(cell, false)),
+    if (!this.#mapping) return;
+    const likelyName = this.#samples.likeliestName(
+      unusedColumns(this.#mapping, this.#source.columns),
     );
-  return 2 * cells.filter(looksLikePoint).length >= cells.length;
+    checkMapping(this.#mapping, this.#source, this.#options, likelyName);
+  }
 }

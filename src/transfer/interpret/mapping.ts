@@ -8,7 +8,7 @@ import type { Column, Source } from '../read/source.ts';
 import { REASON_COLUMN } from '../write/rejects.ts';
 import type { Dialect } from './dialects.ts';
 import { bareNameColumn, type Evidence, guessColumns, type MappedColumn } from './guess.ts';
-import { type Meaning, meaningsOf, normalizeHeader, OSM_TYPE_TAGS } from './headers.ts';
+import { type Meaning, meaningsOf, normalizeHeader, OSM_TYPE_TAGS, wordingOf } from './headers.ts';
 
 /** What an export holds besides the fields. They are used only if the catalog is empty. */
 const exportOnlyFields = ['id', 'typeId', 'version', 'createdAt', 'updatedAt'] as const;
@@ -47,11 +47,15 @@ export function headerScore(choices: ChosenColumns): HeaderScore {
   };
   return (cells) => {
     const meanings = cells.flatMap((cell) => meaningsOf(cell)[0] ?? []);
+    const worded = cells
+      .map(wordingOf)
+      .filter(({ field, unknown }) => field && unknown.length === 0);
     const named = cells.filter((cell) => chosen.has(normalizeHeader(cell)));
     // Loose headers such as `Mobile` and `Closed` are also values, so they count for less.
     return Math.max(
       scoreOf(meanings.filter(({ isLoose }) => !isLoose)) + 2 * named.length,
       Math.min(scoreOf(meanings) - 1, MIN_CERTAIN_SCORE),
+      Math.min(new Set(worded.map(({ field }) => field)).size - 2, MIN_CERTAIN_SCORE),
     );
   };
 }
@@ -133,7 +137,8 @@ function guessOthers(
   for (const field of ['name', 'city'] as const) guessed.set(field, amongAll.get(field) ?? []);
 
   const hasName = chosen.has('name') || guessed.get('name')?.some(({ isLoose }) => !isLoose);
-  const bare = hasName ? undefined : bareNameColumn(kind, free);
+  const isBare = ({ name }: Column): boolean => kind === 'table' || name !== 'shop';
+  const bare = hasName ? undefined : bareNameColumn(free.filter(isBare), evidence);
   if (!bare) return guessed;
   const isOther = ({ index }: Column): boolean => index !== bare.index;
   for (const [field, list] of guessed) guessed.set(field, list.filter(isOther));
@@ -187,8 +192,9 @@ function chooseLocationColumns(
   const axes = ['latitude', 'longitude'] as const;
   const axisChosen = axes.some((axis) => choices[axis]);
   const axesFound = axes.flatMap((axis) => columns.get(axis)?.slice(0, 1) ?? []);
-  const loneLetter = axesFound.length === 1 && axesFound[0]?.name.length === 1;
-  if (!axisChosen && (choices.location !== undefined || loneLetter)) {
+  const isLoneGuess =
+    axesFound.length === 1 && axesFound.some(({ name, isLoose }) => isLoose || name.length === 1);
+  if (!axisChosen && (choices.location !== undefined || isLoneGuess)) {
     for (const axis of axes) columns.delete(axis);
   } else if (axesFound.length === 2) {
     const keepsGeometry = kind === 'json' && !axisChosen;
@@ -218,8 +224,11 @@ function chooseAddressColumns(
     columns.delete('street');
   }
   if (!columns.get('street')?.length) columns.delete('houseNumber');
-  // It only tells on which side of the street the number goes.
-  if (!columns.get('houseNumber')?.length) columns.delete('country');
+  const has = (field: Field): boolean => Boolean(columns.get(field)?.length);
+  // A region only tells branches apart. A country also says where the house number goes.
+  const isPlaced = has('externalId') || has('location') || has('latitude');
+  if (isPlaced && !choices.region) columns.delete('region');
+  if (isPlaced && !has('houseNumber')) columns.delete('country');
 }
 
 /** A table needs one column for a field. OpenStreetMap's type tags all stay: a row has one. */
@@ -247,13 +256,15 @@ export function checkMapping(
   mapping: Mapping,
   { columns: all, sheets }: Pick<Source, 'columns' | 'sheets'>,
   { map: choices = {}, keep = [] }: MappingOptions,
+  likelyName: Column | undefined,
 ): void {
   const otherSheets = sheets?.others.map(quote).join(', ');
   const columns = ownColumns(all);
   const mappingError = (problem: string, field: Field): TransferError => {
     const unused = unusedColumns(mapping, all);
     const word = normalizeHeader(field);
-    const example = columns.find(({ name }) => normalizeHeader(name).endsWith(word)) ?? unused[0];
+    const named = columns.find(({ name }) => normalizeHeader(name).endsWith(word));
+    const example = field === 'name' ? likelyName : (named ?? unused[0]);
     return new TransferError(
       `${problem} The columns are: ${listColumns(columns)}.\n` +
         `Name the right one, as in: --map ${shellWord(`${field}=${example?.name ?? 'COLUMN'}`)}` +

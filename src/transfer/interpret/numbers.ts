@@ -13,10 +13,31 @@ const CURRENCY = `(?:[A-Z]{0,3}\\p{Sc}|${Intl.supportedValuesOf('currency').join
 const LEADING_CURRENCY = new RegExp(`^(-?)${CURRENCY} ?`, 'iu');
 const TRAILING_CURRENCY = new RegExp(`(?:[.,]-)? ?${CURRENCY}?(?:/人)?$`, 'iu');
 
-/** Turns full-width digits, typographic signs and every kind of space into ASCII. */
+/** Turns the digits of any script, typographic signs and every kind of space into ASCII. */
 export function asciiNumber(text: string): string {
   if (/^[\d.,-]*$/.test(text)) return text;
-  return text.normalize('NFKC').replace(/[−–]/g, '-').replaceAll('’', "'").replace(/^\+/, '');
+  return text
+    .normalize('NFKC')
+    .replace(/[^\P{Nd}\d]/gu, asciiDigit)
+    .replace(/[−–’٫٬،]/g, (sign) => SIGNS[sign] as string)
+    .replace(/^\+|\p{Bidi_Control}/gu, '');
+}
+
+const SIGNS: Record<string, string> = {
+  '−': '-',
+  '–': '-',
+  '’': "'",
+  '٫': '.',
+  '٬': "'",
+  '،': ',',
+};
+
+/** Unicode keeps each script's digits together, from zero to nine. */
+function asciiDigit(digit: string): string {
+  const code = digit.codePointAt(0) as number;
+  let below = 0;
+  while (/\p{Nd}/u.test(String.fromCodePoint(code - below - 1))) below += 1;
+  return String(below % 10);
 }
 
 export function withoutCurrency(text: string): string {

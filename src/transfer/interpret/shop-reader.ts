@@ -3,19 +3,19 @@ import { shopRules } from '../../catalog/index.ts';
 import type { Noter } from '../notes.ts';
 import type { Source, SourceRecord } from '../read/source.ts';
 import type { Point, Problem, ShopValues } from '../records.ts';
-import { addressesOf } from './address.ts';
+import { addressOf } from './address.ts';
+import { MAX_REGION_LENGTH } from './cells.ts';
 import { type FieldOptions, FieldReader } from './field-reader.ts';
 import { cellOf } from './guess.ts';
 import { checkHours } from './hours.ts';
-import { idsOf } from './ids.ts';
 import type { Mapping, Target } from './mapping.ts';
+import { withoutDecimals } from './text.ts';
 import { Totals } from './totals.ts';
 
 export interface ShopReaderOptions extends FieldOptions {
-  /** Goes before each external id, to keep the ids of unrelated files apart. */
   readonly idPrefix?: string | undefined;
-  /** Leaves out the businesses that the file marks as closed for good. */
-  readonly skipClosed?: boolean | undefined;
+  /** Adds the businesses that the file marks as closed for good, too. */
+  readonly keepClosed?: boolean | undefined;
 }
 
 export interface Reading {
@@ -32,7 +32,7 @@ interface Draft extends ShopValues {
   houseNumber?: string | null;
   country?: string | null;
   location?: Point | null;
-  closed?: true | null;
+  closed?: 'for good' | 'for a while' | null;
 }
 
 type Refuse = (target: Target, reason: string) => void;
@@ -80,7 +80,7 @@ export class ShopReader {
       (values as Record<Target, unknown>)[target] = field.read(record, findings);
     }
     const leftOut = this.#whyLeftOut(values, problems);
-    if (problems.length === 0 && !leftOut) {
+    if (problems.length === 0 && (values.name || !leftOut)) {
       this.#complete(values, note, (target, reason) => {
         const [column] = this.#mapping.columns.get(target) ?? [];
         problems.push(
@@ -90,11 +90,14 @@ export class ShopReader {
         );
       });
     }
+    if (leftOut && values.name && problems.length === 0) values.onlyIfStored = true;
     return { values, problems, notes, leftOut };
   }
 
   #whyLeftOut(draft: Draft, problems: readonly Problem[]): string | undefined {
-    if (draft.closed && this.#options.skipClosed) return 'marked as closed for good: left out';
+    if (draft.closed === 'for good' && !this.#options.keepClosed) {
+      return 'marked as closed for good: closed if it is stored, else left out (see --keep-closed)';
+    }
     if (draft.name || problems.length > 0) return undefined;
     return this.#mapping.dialects.find(({ withoutName }) => withoutName)?.withoutName;
   }
@@ -105,8 +108,14 @@ export class ShopReader {
     this.#completeId(draft, refuse);
     completeLocation(draft, isExport, note, refuse);
     completeAddress(draft, refuse);
+    if (draft.country && !draft.externalId && draft.latitude == null) {
+      draft.region ??= draft.country.slice(0, MAX_REGION_LENGTH);
+    }
+    if (draft.closed) {
+      draft.openHours = draft.closed === 'for good' ? 'closed' : 'closed "temporarily"';
+      note(`marked as closed ${draft.closed}: its hours are "closed"`);
+    }
     checkHours(draft.openHours, note);
-    if (draft.closed) note('marked as closed for good; --skip-closed leaves such shops out');
     for (const { withoutLocation } of dialects) {
       if (withoutLocation && draft.latitude == null) note(withoutLocation);
     }
@@ -118,13 +127,10 @@ export class ShopReader {
   #completeId(draft: Draft, refuse: Refuse): void {
     if (!draft.externalId) return;
     const { idPrefix = '' } = this.#options;
-    const { externalId, otherId } = this.#mapping.isExport
-      ? { externalId: idPrefix + draft.externalId, otherId: undefined }
-      : idsOf(draft.externalId, idPrefix);
-    const reason = shopRules.externalId(externalId);
+    const id = this.#mapping.isExport ? draft.externalId : withoutDecimals(draft.externalId);
+    draft.externalId = idPrefix + id;
+    const reason = shopRules.externalId(draft.externalId);
     if (reason) refuse('externalId', `after its prefix ${reason}`);
-    draft.externalId = externalId;
-    if (otherId && !shopRules.externalId(otherId)) draft.otherId = otherId;
   }
 }
 
@@ -137,7 +143,9 @@ function completeLocation(draft: Draft, isExport: boolean, note: Noter, refuse: 
   if (isNullIsland) note('a location of 0, 0, taken as no location');
   const isCleared =
     !hasLatitude && [draft.location, draft.latitude, draft.longitude].includes(null);
-  if (isNullIsland || isCleared) draft.latitude = draft.longitude = null;
+  if (isCleared) draft.latitude = draft.longitude = null;
+  // It is what a geocoder gives when it fails, so a stored location stays.
+  if (isNullIsland) draft.latitude = draft.longitude = undefined;
 }
 
 function completeAddress(draft: Draft, refuse: Refuse): void {
@@ -145,7 +153,7 @@ function completeAddress(draft: Draft, refuse: Refuse): void {
   if (draft.address || street === undefined) return;
   draft.address = street;
   if (!street) return;
-  if (houseNumber) [draft.address, draft.otherAddress] = addressesOf(street, houseNumber, draft);
+  if (houseNumber) draft.address = addressOf(street, withoutDecimals(houseNumber), draft);
   const reason = shopRules.address(draft.address ?? street);
   if (reason) refuse('street', `makes an address that ${reason}`);
 }

@@ -7,6 +7,9 @@ import { isObject } from '../read/json-record.ts';
 /** What databases, spreadsheets and scripts write for a missing value. */
 const PLACEHOLDER = /^(?:null|NULL|None|NaN|nan|[Nn]\/[Aa]|#N\/A|\\N|--?|—)$/;
 
+/** What a spreadsheet saves for a formula that failed. */
+export const FORMULA_ERROR = /^#(?:REF!|VALUE!|DIV\/0!|NAME\?|NUM!|ERROR!|#{2,})$/;
+
 /** Fewer words count as placeholders in a text column, where "NA" may be Naples or Namibia. */
 export function isPlaceholder(text: string, amongText: boolean): boolean {
   return PLACEHOLDER.test(text) || (!amongText && text === 'NA');
@@ -59,27 +62,32 @@ function itemsOf(cell: unknown): unknown[] | undefined {
 }
 
 /** A comma between brackets does not end a category. */
-export function readCategories(cell: unknown, note: Noter): string[] {
+export function readCategories(cell: unknown, note: Noter): string[] | undefined {
   const items = itemsOf(cell) ?? textOf(cell).match(/(?:\([^()]*\)|[^,;|，、；])+/g) ?? [];
   const names = items.map((item) => (isObject(item) ? (item.title ?? item.name ?? item) : item));
   return textsAmong(names, 'a category without a name: left out', note)
-    .map((name) => name.trim())
+    ?.map((name) => name.trim())
     .filter(Boolean);
 }
 
-function textsAmong(items: readonly unknown[], ofOthers: string, note: Noter): string[] {
+/** Undefined if there are items, but none is text. */
+function textsAmong(
+  items: readonly unknown[],
+  ofOthers: string,
+  note: Noter,
+): string[] | undefined {
   const texts = items.filter((item) => typeof item !== 'object').map(String);
   if (texts.length < items.length) note(ofOthers);
-  return texts;
+  return texts.length === 0 && items.length > 0 ? undefined : texts;
 }
 
-export function readTags(cell: unknown, note: Noter): string[] {
+export function readTags(cell: unknown, note: Noter): string[] | undefined {
   // As OpenStreetMap's tags, in JSON or in PostgreSQL's hstore.
   if (typeof cell === 'string' && /^(\{|"[^"]*"=>)/.test(cell)) throw new BadValue('is not a list');
   const items = itemsOf(cell);
   // A list of strings, as an export writes it, is taken as it stands.
   const isExact = items?.every((item) => typeof item === 'string' && item.trim() !== '');
-  return [...new Set(isExact ? (items as string[]) : readCategories(cell, note))];
+  return isExact ? (items as string[]) : readCategories(cell, note);
 }
 
 /** A list of keys and values, as an export writes it, or an object. */
@@ -110,8 +118,7 @@ const BETWEEN_IMAGES = /[\s,;|](?=https?:\/\/)|(?<=\.(?:jpe?g|png|webp|gif|avif|
 export function readImages(cell: unknown, note: Noter): string[] | undefined {
   const items = itemsOf(cell)?.map((item) => (isObject(item) ? (item.url ?? item) : item));
   if (!items) return splitImages(textOf(cell));
-  const urls = textsAmong(items, 'a photo without a URL: left out', note);
-  return urls.length === 0 && items.length > 0 ? undefined : urls;
+  return textsAmong(items, 'a photo without a URL: left out', note);
 }
 
 function splitImages(text: string): string[] {
@@ -121,10 +128,12 @@ function splitImages(text: string): string[] {
     .filter(Boolean);
 }
 
+export const YES = /^(true|t|yes|y|1|1\.0|x|wahr|ja|vrai|oui|verdadero|s[ií]|是)$/i;
+export const NO = /^(false|f|no|n|0|0\.0|falsch|nein|faux|non|falso|否)$/i;
+
 export function readFlag(cell: unknown): boolean {
   const text = textOf(cell);
-  if (/^(true|t|yes|y|1|1\.0|x|wahr|ja|vrai|oui|verdadero|s[ií]|是)$/i.test(text)) return true;
-  if (/^(false|f|no|n|0|0\.0|falsch|nein|faux|non|falso|否)$/i.test(text)) return false;
+  if (YES.test(text) || NO.test(text)) return YES.test(text);
   throw new BadValue('is neither true nor false');
 }
 
@@ -136,8 +145,7 @@ function firstOf(cell: unknown, field: string, note: Noter): string {
 }
 
 export function readPhone(cell: unknown, note: Noter): string | null {
-  // A spreadsheet or a script may have taken it for a number.
-  const phone = firstOf(cell, 'phone', note).replace(/^(\d+)\.0$/, '$1');
+  const phone = withoutDecimals(firstOf(cell, 'phone', note));
   refuseLostDigits(phone);
   if (phone !== '' && !/\p{Nd}/u.test(phone)) throw new BadValue('has no digits');
   return phone || null;
@@ -153,6 +161,11 @@ export function readWebsite(cell: unknown, note: Noter): string | null {
 
 const BETWEEN_SITES = /[;|\s](?=https?:\/\/|www\.)/i;
 const BARE_HOST = /^(?:[\p{L}\p{N}-]{1,63}\.){1,8}\p{L}{2,24}(?:[/?#]|$)/u;
+
+/** Spreadsheets and scripts take an id or a phone for a number, and write 7 as 7.0. */
+export function withoutDecimals(text: string): string {
+  return text.replace(/^(\d+)[.,]00?$/, '$1');
+}
 
 export function refuseLostDigits(text: string): void {
   if (/^\d([.,]\d+)?E\+\d\d$/i.test(text)) {

@@ -7,9 +7,10 @@ import { CacheCommitUnknownError } from '../../cache/index.ts';
 import { ERRNO, errnoOf, type Session, takeLock } from '../../db/index.ts';
 import { TransferError } from '../errors.ts';
 import type { JobOptions, Services } from '../job.ts';
+import type { Note } from '../notes.ts';
 import type { TypeRecord } from '../records.ts';
-import { createMatchTables } from './match.ts';
-import { Renames } from './renames.ts';
+import { createMatchTables, matchShops } from './match.ts';
+import { checkRenames } from './renames.ts';
 import { type Counts, mergeShops } from './shops.ts';
 import { selectNumber } from './sql.ts';
 import { type Repeats, Stage } from './stage.ts';
@@ -18,6 +19,8 @@ import { mergeVouchers } from './vouchers.ts';
 
 export interface MergeOptions extends JobOptions {
   readonly dryRun?: boolean | undefined;
+  /** Lets a record give the shop that has its id both another name and another place. */
+  readonly allowReplace?: boolean | undefined;
 }
 
 /** What a source has besides the shops that it staged. */
@@ -32,7 +35,7 @@ export interface Merged {
   readonly vouchers: Counts | undefined;
   readonly typesAdded: number;
   readonly repeats: Repeats;
-  readonly renames: Pick<Renames, 'count' | 'examples'>;
+  readonly renames: readonly Note[];
   /** If so, records that had ids have kept them. */
   readonly catalogWasEmpty: boolean;
 }
@@ -115,15 +118,14 @@ async function mergeAll(
   const catalogIsEmpty = !(await selectNumber(connection, 'SELECT 1 FROM shops LIMIT 1'));
   const dryRun = options.dryRun ?? false;
   const mode = { keepIds: catalogIsEmpty, dryRun };
-  const renames = new Renames();
+  if (!catalogIsEmpty) await matchShops(connection);
   return {
-    renames,
+    renames: await checkRenames(connection, options.allowReplace),
     typesAdded: await mergeTypes(connection, types, mode),
     shops: await mergeShops(connection, {
       lastSeq: stage.lastSeq,
       catalogIsEmpty,
       dryRun,
-      renames,
       onProgress,
     }),
     vouchers: hasVouchers ? await mergeVouchers(connection, mode) : undefined,

@@ -3,8 +3,6 @@ import type { Connection } from 'mysql2/promise';
 import { DERIVED_COLUMNS, deriveAdded } from '../../catalog/index.ts';
 import { fingerprint, shops } from '../../db/index.ts';
 import { TransferError } from '../errors.ts';
-import { matchShops } from './match.ts';
-import type { Renames } from './renames.ts';
 import { differs, execute, select, selectNumber } from './sql.ts';
 import { CHANGEABLE } from './stage.ts';
 
@@ -19,23 +17,20 @@ export interface ShopMerge {
   /** With no shops to match, records keep the ids, versions and times that they have. */
   readonly catalogIsEmpty: boolean;
   readonly dryRun: boolean;
-  readonly renames: Renames;
   onProgress(done: number): void;
 }
 
 /** MariaDB holds up other inserts for the length of an INSERT … SELECT, so each is kept short. */
 const PAGE_SIZE = 2 ** 11 - 1;
 
-const FIELDS = CHANGEABLE.map((field, bit) => ({
-  given: `r.given & ${2 ** bit}`,
-  ...(field === 'type'
-    ? { column: 'type_id', value: 't.id', differs: 'NOT (old_type.name <=> r.type)' }
-    : {
-        column: shops[field].name,
-        value: `r.${shops[field].name}`,
-        differs: differs(`s.${shops[field].name}`, `r.${shops[field].name}`),
-      }),
-}));
+const FIELDS = CHANGEABLE.map((field, bit) => {
+  const given = `r.given & ${2 ** bit}`;
+  if (field === 'type') {
+    return { given, column: 'type_id', value: 't.id', differs: 'NOT (old_type.name <=> r.type)' };
+  }
+  const column = shops[field === 'region' ? 'importRegion' : field].name;
+  return { given, column, value: `r.${column}`, differs: differs(`s.${column}`, `r.${column}`) };
+});
 
 /** The columns of a new shop that come from its record, or are derived from it. */
 const ADDED = [
@@ -60,11 +55,10 @@ const COMPARE_NEXT_PAGE = `SELECT r.seq, m.seq IS NULL AS isNew,
   LEFT JOIN import_matches m ON m.seq = r.seq
   LEFT JOIN shops s ON s.id = m.shop_id
   LEFT JOIN shop_types old_type ON old_type.id = s.type_id
-  WHERE r.seq > ? ORDER BY r.seq LIMIT ${PAGE_SIZE}`;
+  WHERE r.seq > ? AND (m.seq IS NOT NULL OR NOT r.only_if_stored) ORDER BY r.seq LIMIT ${PAGE_SIZE}`;
 
 export async function mergeShops(connection: Connection, merge: ShopMerge): Promise<Counts> {
   const counts = { added: 0, changed: 0, unchanged: 0 };
-  if (!merge.catalogIsEmpty) await matchShops(connection);
   const lastIdBefore = merge.catalogIsEmpty
     ? 0
     : await selectNumber(connection, 'SELECT MAX(id) FROM shops');
@@ -74,7 +68,6 @@ export async function mergeShops(connection: Connection, merge: ShopMerge): Prom
     const page: Comparison[] = await select(connection, COMPARE_NEXT_PAGE, [done]);
     const added = page.filter((record) => record.isNew).map(({ seq }) => seq);
     const changed = page.filter((record) => record.differs).map(({ seq }) => seq);
-    await merge.renames.check(connection, changed);
     await changeShops(connection, changed, merge);
     await addShops(
       connection,
@@ -99,7 +92,7 @@ export async function mergeShops(connection: Connection, merge: ShopMerge): Prom
 async function reserveIds(connection: Connection, merge: ShopMerge): Promise<number | undefined> {
   const [highest] = await select<{ seq: number }>(
     connection,
-    'SELECT seq FROM import_shops WHERE id IS NOT NULL ORDER BY id DESC LIMIT 1',
+    'SELECT seq FROM import_shops WHERE id IS NOT NULL AND NOT only_if_stored ORDER BY id DESC LIMIT 1',
   );
   if (!highest) return undefined;
   const [duplicate] = await select<{ id: number; first: number; last: number }>(

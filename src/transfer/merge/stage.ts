@@ -18,12 +18,13 @@ import { columnsLike, select, selectNumber } from './sql.ts';
  * What a record may change in the shop that it matches. The staged column `given` has bit n set if
  * the record has a value, or a null, for item n.
  */
-export const CHANGEABLE = WRITABLE_COLUMNS.filter((key) => key !== 'externalId').map((key) =>
-  key === 'typeId' ? 'type' : key,
-);
+export const CHANGEABLE = [
+  ...WRITABLE_COLUMNS.filter((key) => key !== 'externalId' && key !== 'typeId'),
+  ...(['type', 'region'] as const),
+];
 
-/** What a record without an external id is matched by, and so does not change. */
-const MATCHED_BY = new Set<string>(['name', 'address', 'latitude', 'longitude']);
+/** What a record without an external id is found by, and so does not change. */
+const MATCHED_BY = new Set<string>(['name', 'latitude', 'longitude']);
 
 /** A record without a value is staged with the column's default, which a new shop then gets. */
 const STAGED = (Object.keys(shopColumns) as (keyof ShopRow)[]).map((key) => {
@@ -38,25 +39,25 @@ const REPLACED = [
   'line',
   'given',
   'type',
-  'other_id',
-  'other_address',
+  'import_region',
+  'only_if_stored',
   ...SHOP_COLUMNS.map((column) => column.name),
 ];
 
 const ROWS_PER_INSERT = 2_000;
 
-/**
- * A digest of a row's name, address and location. Locations count as the same to about 10 cm, since
- * a spreadsheet drops the last digits of whatever it saves.
- */
-export function nameAndPlace(address = 'address'): string {
-  return digest(
-    `JSON_ARRAY(name, ${address}, CAST(latitude AS DECIMAL(9, 6)), CAST(longitude AS DECIMAL(9, 6)))`,
-  );
-}
+/** Locations count as the same to about 10 cm, since a spreadsheet drops the last digits. */
+export const NAME_AND_LOCATION = digest(
+  'name, CAST(latitude AS DECIMAL(9, 6)), CAST(longitude AS DECIMAL(9, 6))',
+);
 
-function digest(expression: string): string {
-  return `UNHEX(LEFT(SHA2(${expression}, 256), 32))`;
+/** What else keeps two records without external ids apart. Only an export gives an `id`. */
+const BRANCH = digest(
+  'id, address, area, city, import_region, IF(address IS NULL AND latitude IS NULL, phone, NULL)',
+);
+
+function digest(columns: string): string {
+  return `UNHEX(LEFT(SHA2(JSON_ARRAY(${columns}), 256), 32))`;
 }
 
 export interface Repeats {
@@ -74,23 +75,20 @@ export class Stage {
     this.#connection = connection;
   }
 
-  /** `export_id` keeps two shops of an export apart when only their ids differ. */
   static async create(connection: Connection): Promise<Stage> {
     await connection.query(`CREATE TEMPORARY TABLE import_shops (
       seq INT UNSIGNED PRIMARY KEY,
       first_line BIGINT UNSIGNED NOT NULL,
-      export_id BIGINT UNSIGNED NOT NULL,
       line BIGINT UNSIGNED NOT NULL,
       given BIGINT UNSIGNED NOT NULL,
       repeats INT UNSIGNED NOT NULL DEFAULT 0,
       type ${shopTypes.name.getSQLType()},
-      other_id ${shops.externalId.getSQLType()},
-      other_address ${shops.address.getSQLType()},
-      ${columnsLike(SHOP_COLUMNS)},
-      fingerprint BINARY(16) AS (
-        IF(external_id IS NULL, ${nameAndPlace()}, ${digest("CONCAT('id', external_id)")})
-      ) STORED,
-      UNIQUE (fingerprint, export_id)
+      only_if_stored BOOLEAN NOT NULL,
+      ${columnsLike([shops.importRegion, ...SHOP_COLUMNS])},
+      fingerprint BINARY(16) AS (IF(external_id IS NULL, ${NAME_AND_LOCATION}, NULL)) STORED,
+      branch BINARY(16) AS (IF(external_id IS NULL, ${BRANCH}, NULL)) STORED,
+      UNIQUE (external_id),
+      UNIQUE (fingerprint, branch)
     ) ENGINE = InnoDB`);
     return new Stage(connection);
   }
@@ -106,10 +104,11 @@ export class Stage {
       const rows = records
         .slice(start, start + ROWS_PER_INSERT)
         .map((record) => rowOf(++this.#lastSeq, record));
+      // A register may list a shop's closed predecessor after it, and that must not replace it.
       const statement = this.#connection.format(
-        `INSERT INTO import_shops (seq, first_line, export_id, ${REPLACED.join(', ')}) VALUES ?
+        `INSERT INTO import_shops (seq, first_line, ${REPLACED.join(', ')}) VALUES ?
         ON DUPLICATE KEY UPDATE repeats = repeats + 1,
-          ${REPLACED.map((name) => `${name} = VALUES(${name})`).join(', ')}`,
+          ${REPLACED.map((name) => `${name} = IF(VALUES(only_if_stored), ${name}, VALUES(${name}))`).join(', ')}`,
         [rows],
       );
       await this.#sending;
@@ -135,20 +134,13 @@ function rowOf(seq: number, { line, values }: ShopRecord): unknown[] {
   const hasExternalId = values.externalId != null;
   let given = 0;
   for (const [bit, field] of CHANGEABLE.entries()) {
-    const isRewritten = field === 'address' && values.otherAddress !== undefined;
-    const mayChange = hasExternalId || isRewritten || !MATCHED_BY.has(field);
+    const mayChange = values.onlyIfStored
+      ? field === 'openHours'
+      : hasExternalId || !MATCHED_BY.has(field);
     if (values[field] !== undefined && mayChange) given += 2 ** bit;
   }
-  const row: unknown[] = [
-    seq,
-    line,
-    hasExternalId ? 0 : (values.id ?? 0),
-    line,
-    given,
-    values.type,
-    values.otherId,
-    values.otherAddress,
-  ];
+  const { type, region, onlyIfStored = false } = values;
+  const row: unknown[] = [seq, line, line, given, type, region, onlyIfStored];
   for (const { key, fallback, isJson } of STAGED) {
     const value = values[key] ?? fallback;
     row.push(isJson ? JSON.stringify(value) : value);

@@ -7,8 +7,8 @@ import { execute, select } from './sql.ts';
 export async function stagedTypes(connection: Connection): Promise<TypeRecord[]> {
   const types = await select<TypeRecord>(
     connection,
-    `SELECT type AS name, MIN(type_id) AS id FROM import_shops WHERE type IS NOT NULL
-    GROUP BY type ORDER BY MIN(seq) LIMIT ${MAX_TYPES + 1}`,
+    `SELECT type AS name, MIN(type_id) AS id FROM import_shops
+    WHERE type IS NOT NULL AND NOT only_if_stored GROUP BY type ORDER BY MIN(seq) LIMIT ${MAX_TYPES + 1}`,
   );
   if (types.length <= MAX_TYPES) return types;
   throw new TransferError(

@@ -1,7 +1,7 @@
 /** Reads the records of a JSON document one at a time: a bare list, or a list inside an object. */
 import { Tokenizer, TokenParser, TokenType } from '@streamparser/json';
 import { printable, quote, shellWord, TransferError } from '../errors.ts';
-import { JsonRecords } from './json-record.ts';
+import { JsonRecords, mendNumbers, ODD_NUMBER } from './json-record.ts';
 import { MAX_RECORD_LENGTH, recordTooLong, type Source, type SourceRecord } from './source.ts';
 import type { Text } from './text.ts';
 
@@ -24,12 +24,21 @@ export function isJsonArray(text: Text): boolean {
   return text.head.trimStart().startsWith('[');
 }
 
-class LongIntegersAsText extends Tokenizer {
-  protected override parseNumber(digits: string): number {
-    // The parser passes the value on without looking at it.
-    return /^\d{16,}$/.test(digits) ? (digits as unknown as number) : Number(digits);
+/** Holds back the last token of each piece, since that may go on in the next. */
+async function* withNumbersMended(pieces: AsyncIterable<string>): AsyncGenerator<string> {
+  let held = '';
+  for await (const piece of pieces) {
+    const text = held + piece;
+    const whole = WHOLE_TOKENS.exec(text)?.[0] ?? '';
+    // The caller refuses a token that is this long.
+    const ready = text.length - whole.length > MAX_RECORD_LENGTH ? text : whole;
+    held = text.slice(ready.length);
+    yield ODD_NUMBER.test(ready) ? mendNumbers(ready) : ready;
   }
+  if (held) yield mendNumbers(held);
 }
+
+const WHOLE_TOKENS = /^(?:"[^"\\]*(?:\\.[^"\\]*)*"|[^"\w.+-]+|[\w.+-]+(?=[^\w.+-]))*/s;
 
 /** Follows the tokens, to know where in the document they are. */
 class Outline {
@@ -100,7 +109,7 @@ async function* batches(
   outline: Outline,
   records: JsonRecords,
 ): AsyncGenerator<SourceRecord[]> {
-  const tokenizer = new LongIntegersAsText();
+  const tokenizer = new Tokenizer();
   const paths = outline.paths.map((path) => (path === '' ? '$.*' : `$.${path}.*`));
   // Documents may follow each other, as the pages of an API's answer do.
   const parser = new TokenParser({ paths, keepStack: false, separator: '' });
@@ -121,7 +130,7 @@ async function* batches(
     if (outline.listDepth !== undefined) batch.push(records.record(recordLine, value));
   };
 
-  for await (const piece of text.pieces) {
+  for await (const piece of withNumbersMended(text.pieces)) {
     unfinishedLength += piece.length;
     // A line at a time, since the tokenizer does not count them.
     for (const [content] of piece.matchAll(/[^\r\n]*(?:\r\n|\n|\r)|[^\r\n]+/g)) {

@@ -1,5 +1,5 @@
 /** Reads JSON Lines. A line that does not parse is one bad record, and reading goes on. */
-import { faulty, JsonRecords } from './json-record.ts';
+import { faulty, JsonRecords, mendNumbers, ODD_NUMBER } from './json-record.ts';
 import { MAX_RECORD_LENGTH, recordTooLong, type Source, type SourceRecord } from './source.ts';
 import { LINE_END, type Text } from './text.ts';
 
@@ -15,7 +15,7 @@ async function* batches(text: Text, records: JsonRecords): AsyncGenerator<Source
     const json = content.trim();
     if (json === '') return [];
     try {
-      return [records.record(line, JSON.parse(quoteOddNumbers(json)))];
+      return [records.record(line, JSON.parse(ODD_NUMBER.test(json) ? mendNumbers(json) : json))];
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error;
       return [faulty(line, json, `it is not JSON (${error.message})`)];
@@ -35,12 +35,4 @@ async function* batches(text: Text, records: JsonRecords): AsyncGenerator<Source
     last = lines.flatMap(read);
   }
   yield [...(last ?? []), ...read(unfinished)];
-}
-
-/** Long ids would lose their last digits as numbers, and Python writes a missing one as NaN. */
-function quoteOddNumbers(json: string): string {
-  if (!/:\s*(\d{16}|NaN)/.test(json)) return json;
-  return json.replace(/"(?:[^"\\]|\\.)*"?|:\s*(\d{16,}|NaN)(?=\s*[,}])/g, (match, number) =>
-    number ? `:"${number}"` : match,
-  );
 }

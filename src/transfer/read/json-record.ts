@@ -74,6 +74,21 @@ function isOneValue(name: string, object: JsonObject): boolean {
   return isGeometry || 'minlat' in object || /hours$/i.test(name);
 }
 
+/** Long ids would lose their last digits as numbers, and Python writes a missing number as NaN. */
+export const ODD_NUMBER = /(?<![\w.])(?:\d{16,}|NaN|-?Infinity)(?![\w.])/;
+const STRING_OR_ODD_NUMBER = new RegExp(
+  `"(?:[^"\\\\]|\\\\.)*"?|(?<![-+])${ODD_NUMBER.source}`,
+  'gs',
+);
+
+/** Makes text of the odd numbers, and leaves what is inside strings alone. */
+export function mendNumbers(json: string): string {
+  return json.replace(STRING_OR_ODD_NUMBER, (token) => {
+    if (token[0] === '"') return token;
+    return token === 'NaN' ? 'null' : `"${token}"`;
+  });
+}
+
 export function faulty(line: number, original: unknown, fault: string): SourceRecord {
   return { line, original, fault, cell: () => undefined };
 }

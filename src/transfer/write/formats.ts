@@ -5,7 +5,7 @@ import type { Format } from '../choices.ts';
 import { guard, NEEDS_QUOTES } from '../formula-guard.ts';
 import type { ShopValues } from '../records.ts';
 
-export type ExportedShop = Required<Omit<ShopValues, 'otherId' | 'otherAddress'>>;
+export type ExportedShop = Required<Omit<ShopValues, 'region' | 'onlyIfStored'>>;
 
 export interface Writer {
   readonly opening: string;

@@ -1,0 +1,67 @@
+/** Judges what a column holds by its first values, where its header leaves a doubt. */
+import type { Field } from '../choices.ts';
+import { BadValue } from '../errors.ts';
+import type { Column, SourceRecord } from '../read/source.ts';
+import { type CellOptions, cellReader, TEXT_TARGETS } from './cells.ts';
+import { wordingOf } from './headers.ts';
+import { looksLikePoint } from './points.ts';
+import { isPlaceholder, NO, YES } from './text.ts';
+
+const SAMPLE_SIZE = 100;
+/** A link, an e-mail address, a date, a code such as `A-1533`, or a sentence. */
+const NO_NAME = /^https?:|\S@\S|^\d{4}-\d\d|^\S*\d\S*\d\S*\d\S*$|^[[{]|^.{100}/s;
+
+export class Samples {
+  readonly #options: CellOptions;
+  readonly #cells = new Map<number, unknown[]>();
+
+  constructor(options: CellOptions) {
+    this.#options = options;
+  }
+
+  add(columns: readonly Column[], records: readonly SourceRecord[]): void {
+    const isFilled = (cell: unknown): boolean => cell !== '' && !isPlaceholder(`${cell}`, false);
+    for (const column of columns) {
+      const cells = records.map((record) => record.cell(column) ?? '');
+      const trimmed = cells.map((cell) => (typeof cell === 'string' ? cell.trim() : cell));
+      const filled = trimmed.filter((cell) => typeof cell === 'object' || isFilled(cell));
+      this.#cells.set(column.index, filled.slice(0, SAMPLE_SIZE));
+    }
+  }
+
+  /** The share of the column's values that could be the field's. An empty column suits any but a name. */
+  fit(column: Column, field: Field): number {
+    const cells = this.#cells.get(column.index) ?? [];
+    if (cells.length === 0) return Number(field !== 'name');
+    return cells.filter(this.#testOf(column, field)).length / cells.length;
+  }
+
+  /** Names are words, and mostly differ. Between two such columns, the header decides. */
+  likeliestName(columns: readonly Column[]): Column | undefined {
+    const scored = columns.map((column) => {
+      const cells = this.#cells.get(column.index) ?? [];
+      const variety = new Set(cells).size / Math.max(cells.length, 1);
+      const isNamed = ['name', 'business'].includes(wordingOf(column.name).field ?? '');
+      return { column, score: this.fit(column, 'name') * (variety + Number(isNamed)) };
+    });
+    return scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score)[0]?.column;
+  }
+
+  #testOf(column: Column, field: Field): (cell: unknown) => boolean {
+    if (field === 'location') return looksLikePoint;
+    const read = cellReader(field, column, { ...this.#options, isExport: false });
+    return (cell) => {
+      const text = typeof cell === 'object' ? JSON.stringify(cell) : String(cell);
+      const isFlag = YES.test(text) || NO.test(text);
+      if (TEXT_TARGETS.has(field) && (isFlag || (field !== 'phone' && /^[\d.]+$/.test(text))))
+        return false;
+      if (field === 'name') return /\p{L}/u.test(text) && !NO_NAME.test(text);
+      try {
+        read(cell, () => {});
+        return true;
+      } catch (error) {
+        return !(error instanceof BadValue);
+      }
+    };
+  }
+}
