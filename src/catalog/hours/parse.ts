@@ -38,8 +38,8 @@ export function parseHours(text: string | null): Week | null {
   return text === null ? null : parsed.memo(text).week;
 }
 
-/** Only OpenStreetMap's notation has days of two letters. */
-const NOTATION = /\b(mo|tu|we|th|fr|sa|su|ph)\b/i;
+/** Only OpenStreetMap's notation has days of two letters, or `||`. */
+const NOTATION = /\b(mo|tu|we|th|fr|sa|su|ph)\b|\|\|/i;
 
 function read(text: string): Week | undefined {
   const tokens = tokenize(text);
@@ -100,7 +100,7 @@ class RuleReader {
         // It could be meant for the days before it, for the other days, or for all.
         if (!days && rules.length > 0 && !isBreak && effect !== 'fill') return undefined;
         rules.push({ ...hours, days: days ?? [...EVERY_DAY, ...HOLIDAYS], effect });
-        effect = 'add';
+        if (effect === 'replace') effect = 'add';
       }
     }
     return rules;

@@ -109,9 +109,9 @@ export function statesFrom(
       if (!onlyIfClosed || states[slot] === CLOSED) states[slot] = state;
     }
   };
-  const apply = ({ spans, state, effect }: Rule, offset: number): void => {
+  const apply = ({ spans, state }: Rule, offset: number, fills = false): void => {
     for (const { start, end, isOpenEnded } of spans) {
-      set(start + offset, end + offset, state, effect === 'fill');
+      set(start + offset, end + offset, state, fills);
       const latest = Math.max(end + OPEN_END.minutes, OPEN_END.until);
       if (isOpenEnded) set(end + offset, latest + offset, UNKNOWN, true);
     }
@@ -122,7 +122,7 @@ export function statesFrom(
       const clears =
         rule.effect === 'replace' ? !isBreak : rule.effect === 'add' && rule.spans.length === 0;
       if (clears) states.fill(CLOSED);
-      apply(rule, 0);
+      apply(rule, 0, rule.effect === 'fill');
     }
     if (yesterday !== undefined && rule.days.includes(yesterday)) apply(rule, -DAY_MINUTES);
   }
