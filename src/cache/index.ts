@@ -1,5 +1,6 @@
 /** `shopgraph/cache`. What is exported here is released, and keeps working. */
 
+export { installTriggers } from './adapters/install-triggers.ts';
 export { mysqlChangeLog, mysqlChangeLogDdl } from './adapters/mysql/log.ts';
 export {
   type MysqlTriggers,
@@ -9,8 +10,9 @@ export {
 export { postgresChangeLog, postgresChangeLogDdl } from './adapters/postgres/log.ts';
 export { type PostgresTriggers, postgresTriggers } from './adapters/postgres/triggers.ts';
 export { createRedis } from './adapters/redis/connect.ts';
-export type { TriggerStatus } from './adapters/trigger-install.ts';
-export type { TriggerTable, TriggerTables } from './adapters/trigger-tables.ts';
+export type { LogOptions } from './adapters/sql/log.ts';
+export type { TriggerTable, TriggerTables } from './adapters/tables/declaration.ts';
+export type { TriggerStatus } from './adapters/tables/install.ts';
 export {
   CacheBusyError,
   CacheCommitUnknownError,

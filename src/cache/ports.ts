@@ -99,7 +99,8 @@ export type LogConnection = 'heartbeat' | 'reader';
 export interface ChangeLog {
   /** Whether it lives in the database that loaders read, so that the two fail together. */
   readonly inSource: boolean;
-  open?(): void;
+  /** `warn` is told of tables that cannot be watched. */
+  open?(warn?: (code: string, message: string) => void): void;
   close?(): void;
   /** A log that finds itself on another writable server takes a new `logId` first. */
   read(afterSeq: number, through: LogConnection): Promise<LogPage>;
@@ -108,6 +109,8 @@ export interface ChangeLog {
   commit?(transaction: SqlTransaction, names: readonly string[]): Promise<LogRecord>;
   /** Logs every change that was in the inbox at the call, if the log still has this `logId`. */
   drain?(logId: string): Promise<void>;
+  /** Logs every change that fired no trigger and was made before the call. Reads do so twice a second. */
+  checkTables?(): Promise<void>;
   /** How a loader reads the log's position along with its rows. Only a log `inSource` has one. */
   readonly proof?: { readonly sql: string; positionIn(rows: unknown): Stamp | undefined };
   /** Gives the log a new `logId`, unless somebody has already replaced this one. */

@@ -1,6 +1,8 @@
-/** Changes that triggers note in `cache_inbox`. These tests write the rows as a trigger would. */
+/** Changes in `cache_inbox`, beside only the log's first three tables. The rows are as release 0.2's triggers write them. */
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { INBOX_ROWS, namesOfInbox } from '../../src/cache/adapters/inbox.ts';
+import { INBOX_ROWS } from '../../src/cache/adapters/tables/inbox.ts';
+import { Report } from '../../src/cache/adapters/tables/report.ts';
+import { NO_VIEW } from '../../src/cache/adapters/tables/watch.ts';
 import { LEASE_MS } from '../../src/cache/ports.ts';
 import { type Fleet, range, startFleet, untilPast } from './fleet.ts';
 
@@ -149,6 +151,12 @@ it('the inbox may come and go under a running instance', async () => {
 });
 
 describe('the names of rows', () => {
+  function namesOfInbox(rows: (string | null)[]) {
+    const report = new Report(NO_VIEW);
+    for (const row of rows) report.addRow(row);
+    return report.names();
+  }
+
   it('are escaped as those of a write are', () => {
     const row = { keys: { user: ['a b', 7, null] }, tags: ['{t}'], caches: ['list'] };
     expect(namesOfInbox([JSON.stringify(row), '{"tags":null}'])).toEqual([

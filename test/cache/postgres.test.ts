@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import type pg from 'pg';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { INBOX_ROWS } from '../../src/cache/adapters/inbox.ts';
+import { INBOX_ROWS } from '../../src/cache/adapters/tables/inbox.ts';
 import {
   CacheClient,
   postgresChangeLog,

@@ -1,5 +1,6 @@
 /** What only a SQL log has: an inbox, a replica, and a primary that can be replaced. */
-import { namesOfInbox } from '../../src/cache/adapters/inbox.ts';
+import { Report } from '../../src/cache/adapters/tables/report.ts';
+import { NO_VIEW } from '../../src/cache/adapters/tables/watch.ts';
 import { CacheCommitUnknownError } from '../../src/cache/index.ts';
 import {
   type ChangeLog,
@@ -135,7 +136,9 @@ export class Mysql extends FaultyLog {
   async #move(logId: string, rows: InboxRow[]) {
     if (logId !== this.position.logId) return;
     this.#inbox = this.#inbox.filter((row) => !rows.includes(row));
-    const names = namesOfInbox(rows.map(({ changes }) => changes));
+    const report = new Report(NO_VIEW);
+    for (const { changes } of rows) report.addRow(changes);
+    const names = report.names();
     if (!names) this.position = { ...this.position, seq: this.position.seq + 1 };
     this.#drained.set((await this.append(names ?? [])).nonce, rows);
   }

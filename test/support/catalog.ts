@@ -2,14 +2,16 @@
 import { ApolloServer } from '@apollo/server';
 import { GraphQLError, type GraphQLFormattedError } from 'graphql';
 import { expect, vi } from 'vitest';
-import { CacheClient, mysqlChangeLog, type ReadScope } from '../../src/cache/index.ts';
+import { CacheClient, type ReadScope } from '../../src/cache/index.ts';
 import {
   ADMIN,
   type Catalog,
   type CatalogContext,
   type CatalogSettings,
+  catalogLog,
   openCatalog,
   resolvers,
+  triggers,
   typeDefs,
 } from '../../src/catalog/index.ts';
 import { type Database, migrate, openDatabase } from '../../src/db/index.ts';
@@ -61,7 +63,12 @@ export interface Fleet {
 export async function migratedDatabase(): Promise<string> {
   const url = await createDatabase();
   const database = openDatabase({ url });
-  await migrate(database).finally(() => database.close());
+  try {
+    await migrate(database);
+    await database.session(({ connection }) => triggers.install(connection));
+  } finally {
+    await database.close();
+  }
   return url;
 }
 
@@ -114,7 +121,7 @@ async function startInstance(
   const cache = await CacheClient.connect({
     redis: options.redisUrl ?? redisUrl(),
     prefix,
-    log: mysqlChangeLog(database.connectionOptions),
+    log: catalogLog(database),
     lruMaxBytes: options.lruMaxBytes,
     // A loaded machine must not pass for a Redis that is down, or query counts would vary.
     redisTimeoutMs: 5_000,

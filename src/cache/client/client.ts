@@ -124,7 +124,7 @@ export class CacheClient {
     const log: ChangeLog = options.log ?? new RedisLog(link, prefix);
     const [bus, store] = [new RedisBus(link, prefix, id), new RedisStore(link, prefix)];
     const client = new CacheClient({ log, bus, store, events }, id, options, link);
-    log.open?.();
+    log.open?.((code, message) => events.emit.warning?.({ code, message }));
     try {
       await link.connect();
       await client.#usingLog(() => client.#instance.start());
@@ -193,6 +193,7 @@ export class CacheClient {
         'sync needs a SQL log, since triggers cannot reach Redis. Pass log to connect.',
       );
     }
+    await this.#usingLog(async () => this.#log.checkTables?.());
     await this.#instance.writer.write(async () => {});
   }
 

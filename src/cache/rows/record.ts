@@ -104,7 +104,10 @@ function changedColumns(
 }
 
 /** What a row's change does to the rows that refer to it. Only their foreign key is known. */
-function cascadesOf({ cascades }: TableSchema, { before, after, changed }: RowChange): RowChange[] {
+export function cascadesOf(
+  { cascades }: TableSchema,
+  { before, after, changed }: RowChange,
+): RowChange[] {
   return cascades.flatMap(({ table, columns, onDelete, onUpdate }) => {
     const isRenamed = Object.values(columns).some((column) => changed?.includes(column));
     const action = after ? isRenamed && onUpdate : onDelete;

@@ -4,11 +4,11 @@
  * that is cut off loses only its last batch.
  */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { mysqlChangeLog } from '../../cache/index.ts';
 import { type Database, inTransaction } from '../../db/index.ts';
 import { DERIVED_TAG } from '../lists/tags.ts';
 import type { JobOptions } from '../store/job.ts';
 import type { Store } from '../store/store.ts';
+import { catalogLog } from '../store/triggers.ts';
 import { write } from '../store/write.ts';
 import { deriveShops, type WhenLocked } from './derive.ts';
 import { batchesOf, outdatedIds } from './outdated.ts';
@@ -63,7 +63,7 @@ export async function deriveAfterMigration(
     const total = outdated.length;
     if (total === 0) return 0;
 
-    const log = mysqlChangeLog(database.connectionOptions);
+    const log = catalogLog(database);
     log.open?.();
     let done = 0;
     try {

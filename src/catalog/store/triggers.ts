@@ -1,18 +1,57 @@
-/**
- * The triggers that invalidate, for any writer, what a mutation would: compare `invalidateShop`,
- * `invalidateShopTypes` and `invalidateVoucher`. Columns and tags are taken from where they are
- * declared, so a new field or filter needs no edit here.
- */
-import { type Column, getTableColumns } from 'drizzle-orm';
-import { type MysqlTriggers, mysqlTriggers, type TriggerTable } from '../../cache/index.ts';
-import { OWN_CONNECTION, shopTypes, vouchers } from '../../db/index.ts';
-import { TRIGGER_TAGS, VOUCHERS_TAG } from '../lists/tags.ts';
+/** How the cache hears of the catalog's tables: which have triggers, and which need none. */
+import { type Column, getTableColumns, getTableName, type Table } from 'drizzle-orm';
+import {
+  type ChangeLog,
+  type MysqlTriggers,
+  mysqlChangeLog,
+  mysqlTriggers,
+  type TriggerTable,
+} from '../../cache/index.ts';
+import {
+  type Database,
+  derivedShops,
+  OWN_CONNECTION,
+  shops,
+  shopTags,
+  shopTypes,
+  vouchers,
+} from '../../db/index.ts';
 import { shopColumns } from '../shops/model.ts';
 
-/** An UPDATE counts if it changes one of these columns, and then raises the version if there is one. */
-function cached(
-  columns: Readonly<Record<string, Column>>,
-): Pick<TriggerTable, 'columns' | 'version' | 'updatedAt'> {
+/** Anybody may write to these. */
+const OPEN_TABLES: readonly Table[] = [shops, shopTypes, vouchers];
+/** Only the derivation writes to these, and it reports its rows. */
+const DERIVED_TABLES: readonly Table[] = [derivedShops, shopTags];
+
+/** The triggers on the catalog's tables, and on those of its extensions. */
+export function catalogTriggers(extensionTables: readonly string[] = []): MysqlTriggers {
+  return mysqlTriggers(
+    {
+      ...Object.fromEntries(extensionTables.map((name) => [name, {}])),
+      shops: versioned(shopColumns),
+      shop_types: {},
+      vouchers: versioned(getTableColumns(vouchers)),
+    },
+    {
+      prefix: 'shopgraph',
+      skipIfSet: OWN_CONNECTION,
+      columnTypes: Object.fromEntries(
+        OPEN_TABLES.map((each) => [getTableName(each), typesOf(each)]),
+      ),
+    },
+  );
+}
+
+export const triggers: MysqlTriggers = catalogTriggers();
+
+/** With `soleWriter`, nobody but shopgraph writes, so no table needs triggers. */
+export function catalogLog(database: Database, { soleWriter = false } = {}): ChangeLog {
+  const reported = [...DERIVED_TABLES, ...(soleWriter ? OPEN_TABLES : [])];
+  return mysqlChangeLog(database.connectionOptions, { reportedTables: reported.map(getTableName) });
+}
+
+/** An UPDATE that changes one of these columns raises the version. */
+function versioned(columns: Readonly<Record<string, Column>>): TriggerTable {
   return {
     columns: Object.values(columns).map(({ name }) => name),
     version: columns.version?.name,
@@ -20,20 +59,8 @@ function cached(
   };
 }
 
-export const triggers: MysqlTriggers = mysqlTriggers(
-  {
-    shops: {
-      ...cached(shopColumns),
-      keys: { shop: 'id', 'shop-external-id': { key: 'external_id', when: ['id'] } },
-      tags: TRIGGER_TAGS,
-    },
-    shop_types: { ...cached(getTableColumns(shopTypes)), caches: ['shop-types'] },
-    vouchers: {
-      ...cached(getTableColumns(vouchers)),
-      keys: { voucher: 'id', 'shop-vouchers': 'shop_id' },
-      tags: [VOUCHERS_TAG],
-      cascades: { shop_id: 'shops.id' },
-    },
-  },
-  { prefix: 'shopgraph', skipIfSet: OWN_CONNECTION },
-);
+function typesOf(table: Table): Record<string, string> {
+  const columns = Object.values(getTableColumns(table));
+  const stored = columns.filter(({ generated }) => generated?.mode !== 'virtual');
+  return Object.fromEntries(stored.map((column) => [column.name, column.getSQLType()]));
+}

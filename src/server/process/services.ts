@@ -1,6 +1,6 @@
 import type { ConnectionOptions } from 'node:tls';
-import { CacheClient, mysqlChangeLog } from '../../cache/index.ts';
-import { type Catalog, openCatalog } from '../../catalog/index.ts';
+import { CacheClient } from '../../cache/index.ts';
+import { type Catalog, catalogLog, openCatalog } from '../../catalog/index.ts';
 import { type Database, openDatabase, requireMigrations } from '../../db/index.ts';
 import { type Contexts, type Extension, journalsOf, openContexts } from '../../extensions/index.ts';
 import type { Settings } from '../settings/settings.ts';
@@ -42,7 +42,7 @@ export async function openServices(
       redisTls: redisTls(settings),
       prefix: settings.cache.prefix,
       lruMaxBytes: settings.cache.lruMaxBytes,
-      log: mysqlChangeLog(database.connectionOptions),
+      log: catalogLog(database),
       member,
       port: settings.port || undefined,
     });

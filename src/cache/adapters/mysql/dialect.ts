@@ -4,7 +4,7 @@ import { randomId } from '../../protocol/names.ts';
 import { driverError, notInTransaction, POSITION } from '../sql/caller.ts';
 import { STALL_SECONDS } from '../sql/commit.ts';
 import type { Dialect } from '../sql/dialect.ts';
-import { MysqlInbox } from './inbox.ts';
+import { mysqlCatalog } from './catalog.ts';
 import {
   DATABASE_ID,
   failIf,
@@ -13,6 +13,7 @@ import {
   recordStatements,
   sqlText,
 } from './server.ts';
+import { mysqlTriggerWriter } from './trigger-sql.ts';
 
 const MISSING = { table: 1146, column: 1054 };
 const NO_SUCH_SAVEPOINT = 1305;
@@ -74,7 +75,26 @@ export function mysqlDialect(): Dialect {
       );
     },
 
-    inbox: (connection) => new MysqlInbox(connection),
+    async moveToLog(connection, logId, ids, names): Promise<boolean> {
+      // Exactly the rows that were read: ids do not commit in order, and both a range and `IN` would
+      // wait for the row of a transaction that is still open.
+      const remove = `DELETE i
+        FROM JSON_TABLE('[${ids}]', '$[*]' COLUMNS (id BIGINT UNSIGNED PATH '$')) taken
+        STRAIGHT_JOIN cache_inbox i FORCE INDEX (PRIMARY) ON i.id = taken.id`;
+      const { bump, insert } = recordStatements(randomId(), names);
+      const hasMoved = `log_id <> ${sqlText(logId)} OR ${IS_READ_ONLY}`;
+      const check = `SELECT ${failIf(hasMoved)} FROM cache_clock WHERE id = 1`;
+      try {
+        await connection.query(`SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+          ${transaction([...(ids.length > 0 ? [remove] : []), bump, insert, check])}`);
+        return true;
+      } catch (error) {
+        if (driverError(error).errno === GUARD_ERROR) return false;
+        throw error;
+      }
+    },
+    catalog: mysqlCatalog,
+    triggers: mysqlTriggerWriter,
   };
 }
 

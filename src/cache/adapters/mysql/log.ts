@@ -1,6 +1,6 @@
 import type { ConnectionOptions, Pool } from 'mysql2/promise';
 import type { ChangeLog } from '../../ports.ts';
-import { SqlLog } from '../sql/log.ts';
+import { type LogOptions, SqlLog } from '../sql/log.ts';
 import { mysqlDialect } from './dialect.ts';
 import { mysqlDriver } from './driver.ts';
 
@@ -34,9 +34,9 @@ export const mysqlChangeLogDdl: readonly string[] = Object.freeze([
  * Logs changes in MySQL or MariaDB, inside the transactions that make them.
  *
  * @param pool The pool that those transactions come from, or else the options of their connections.
- * The log opens three connections of its own with the same address. When the database has moved to
+ * The log opens four connections of its own with the same address. When the database has moved to
  * another server, it replaces the pool's connections.
  */
-export function mysqlChangeLog(pool: Pool | ConnectionOptions): ChangeLog {
-  return new SqlLog(mysqlDialect(), mysqlDriver(pool));
+export function mysqlChangeLog(pool: Pool | ConnectionOptions, options?: LogOptions): ChangeLog {
+  return new SqlLog(mysqlDialect(), mysqlDriver(pool), options);
 }

@@ -37,3 +37,12 @@ export function recordStatements(
       FROM cache_clock WHERE id = 1`,
   };
 }
+
+/** Like `sqlText`, but of a text type, and readable where it can be. */
+export function literal(value: string): string {
+  return /^[\w :./-]*$/.test(value) ? `'${value}'` : `CONVERT(${sqlText(value)} USING utf8mb4)`;
+}
+
+export function quoteName(name: string): string {
+  return `\`${name.replaceAll('`', '``')}\``;
+}

@@ -1,184 +1,182 @@
 /**
- * Writes the triggers for a set of tables. Each puts what a row's change invalidates into
- * `cache_inbox`, where it commits or rolls back with the change. The SQL reads the same in MySQL and
- * MariaDB, and whatever the session's character set or quoting mode.
- *
- * Triggers use only `INSERT … VALUES`. `INSERT … SELECT` would hold the inbox's auto-increment lock
- * until the writer's statement ends, and deadlock other writers.
+ * Writes a table's triggers. Each puts the changed row into `cache_inbox`, in the form that
+ * `tables/report.ts` reads, where it commits or rolls back with the change. None reads or locks
+ * another table. The SQL reads the same whatever the session's character set or quoting mode.
  */
-import { type RowName, type Table, triggerName } from '../trigger-tables.ts';
-import { sqlText } from './server.ts';
-
-export interface Trigger {
-  readonly name: string;
-  readonly create: string;
-}
+import { CacheUsageError } from '../../api/errors.ts';
+import { driverError } from '../sql/caller.ts';
+import { findColumn } from '../tables/catalog.ts';
+import type { TriggerSource, TriggerWriter } from '../tables/install.ts';
+import { literal, quoteName } from './server.ts';
 
 type Lines = readonly string[];
 
-/** A row of the inbox that is not JSON invalidates everything. */
-export const INVALIDATE_EVERYTHING = "INSERT INTO cache_inbox (changes) VALUES ('everything')";
-
 /**
- * A list was cut short (1260), or a key is bytes that are not UTF-8 (the others). Depending on the
- * SQL mode, that would either fail the write or name the wrong keys.
+ * On MariaDB, a write under LOCK TABLES fails with error 1442 if several of its triggers insert into
+ * the inbox, but not if they all call one procedure that does. Dumps leave procedures out.
  */
-const ON_UNNAMEABLE = `DECLARE EXIT HANDLER FOR 1260, 1300, 1366, 1977, 3854 ${INVALIDATE_EVERYTHING};`;
+export const PROCEDURE = 'cache_report';
+const PROCEDURE_CHECK = 'cache_report_check';
+const CREATE_PROCEDURE = [
+  `CREATE PROCEDURE IF NOT EXISTS ${PROCEDURE}(reported LONGTEXT CHARACTER SET utf8mb4) MODIFIES SQL DATA
+IF reported IS NOT NULL THEN INSERT INTO cache_inbox (changes) VALUES (reported); END IF`,
+  `CALL ${PROCEDURE}(NULL)`,
+  `CREATE TRIGGER IF NOT EXISTS ${PROCEDURE_CHECK} BEFORE UPDATE ON cache_tables FOR EACH ROW
+BEGIN
+  DECLARE EXIT HANDLER FOR 1305 BEGIN END;
+  CALL ${PROCEDURE}(NULL);
+  SET @cache_has_procedure = TRUE;
+END`,
+];
+/** These write nothing, and set `@cache_has_procedure`. */
+export const ASK_FOR_PROCEDURE: Lines = [
+  'SET @cache_has_procedure = FALSE',
+  'UPDATE cache_tables SET id = id LIMIT 1',
+];
 
-const MAX_NAME_LENGTH = 64;
+/** A trigger must never fail a write. The watch sees that the inbox (1146) or the procedure (1305) has gone. */
+const IF_UNREPORTABLE = 'DECLARE EXIT HANDLER FOR 1146, 1305 BEGIN END;';
+/** A column has gone (1054), or a key is bytes that are not UTF-8 (the others). */
+const UNREADABLE = '1054, 1300, 1366, 1977, 3854';
 
-/** Matches the names of the triggers that any declaration gives under `prefix`, in SQL too. */
-export function namePattern(prefix: string): string {
-  return `^${prefix}_(before|after)_(insert|update|delete)_.*_[0-9a-f]{8}$`;
+export const LIMIT_LOCK_WAIT =
+  'SET @cache_lock_wait = @@SESSION.lock_wait_timeout, SESSION lock_wait_timeout = 1';
+export const RESTORE_LOCK_WAIT = 'SET SESSION lock_wait_timeout = @cache_lock_wait';
+
+const LOCK_WAIT_TIMEOUT = 1205;
+const DATABASE_DENIED = 1044;
+/** To a table, a column and a procedure. */
+const COMMAND_DENIED: readonly unknown[] = [1142, 1143, 1370];
+const BINARY_LOG_NEEDS_SUPER = 1419;
+
+const MAX_TEXT_LENGTH = 255;
+
+export const mysqlTriggerWriter: TriggerWriter = {
+  ddl: [
+    `CREATE TABLE IF NOT EXISTS cache_inbox (
+  id BIGINT UNSIGNED NOT NULL AUTO_INCREMENT PRIMARY KEY,
+  changes LONGTEXT CHARACTER SET utf8mb4 NOT NULL
+) ENGINE = InnoDB`,
+    `CREATE TABLE IF NOT EXISTS cache_tables (
+  id CHAR(16) NOT NULL PRIMARY KEY,
+  entry MEDIUMTEXT NOT NULL
+) ENGINE = InnoDB`,
+  ],
+  checksFor,
+  triggersFor,
+  isReportedType,
+  namePattern: (prefix) =>
+    new RegExp(`^${prefix}_(before|after)_(insert|update|delete)_.*_[0-9a-f]{8}$`),
+  drop: (name) => `DROP TRIGGER IF EXISTS ${quoteName(name)}`,
+  shared: [PROCEDURE_CHECK],
+  async alter(query, statement): Promise<void> {
+    await query(LIMIT_LOCK_WAIT);
+    // If the last one fails the connection is gone, and its session with it.
+    await query(statement).finally(() => query(RESTORE_LOCK_WAIT).catch(() => {}));
+  },
+  isLockTimeout: (error) => driverError(error).errno === LOCK_WAIT_TIMEOUT,
+  explain,
+};
+
+/** FLOAT and DOUBLE(M,D) are left out, as they do not compare as their text does. */
+export function isReportedType(type: string): boolean {
+  const [, text, length] = /^(char|varchar|varbinary)\((\d+)/.exec(type) ?? [];
+  if (text) return Number(length) <= MAX_TEXT_LENGTH * (text === 'varbinary' ? 4 : 1);
+  return /^(?:(?:tiny|small|medium|big)?int|bool|decimal|double(?!\()|date|enum|uuid)/.test(type);
 }
 
-export function triggersFor(tables: readonly Table[], prefix: string, skipIf?: string): Trigger[] {
-  function trigger(event: string, table: string, lines: Lines): Trigger[] {
-    if (lines.length === 0) return [];
-    const body = skipIf ? ifThen(`@${skipIf} IS NULL`, lines) : lines;
-    const definition = `${event} ON ${quoteName(table)} FOR EACH ROW\n${block(body).join('\n')}`;
-    const name = triggerName(`${prefix} ${event} ${table}`, definition, MAX_NAME_LENGTH);
-    return [{ name, create: `CREATE TRIGGER IF NOT EXISTS ${name} ${definition}` }];
-  }
-
-  const parents = new Set(tables.flatMap(({ cascades }) => cascades.map(({ parent }) => parent)));
+/** Triggers run with their creator's rights, which the server checks only when one fires. */
+function checksFor({ table, columns, declaration }: TriggerSource): string[] {
+  const read = columns.map(({ name }) => quoteName(name));
+  const set = [declaration.version ?? [], declaration.updatedAt ?? []].flat().map(quoteName);
   return [
-    ...tables.flatMap((table) => [
-      ...trigger('AFTER INSERT', table.name, nameRow(table, 'NEW')),
-      ...trigger('AFTER UPDATE', table.name, nameUpdate(table)),
-      ...trigger('AFTER DELETE', table.name, nameRow(table, 'OLD')),
-      ...trigger('BEFORE UPDATE', table.name, touch(table)),
-    ]),
-    ...[...parents].flatMap((parent) => [
-      ...trigger('BEFORE DELETE', parent, nameCascadedDeletes(tables, parent)),
-      ...trigger('AFTER UPDATE', parent, nameCascadedUpdates(tables, parent)),
-    ]),
+    `SELECT ${read.join(', ') || 1} FROM ${quoteName(table)} LIMIT 0`,
+    ...set.map((column) => `UPDATE ${quoteName(table)} SET ${column} = ${column} WHERE FALSE`),
+    "INSERT INTO cache_inbox (changes) SELECT '' FROM DUAL WHERE FALSE",
+    'UPDATE cache_tables SET id = id WHERE FALSE',
   ];
 }
 
-function nameRow(table: Table, row: 'OLD' | 'NEW'): Lines {
-  if (namesNothing(table)) return [];
-  const changes = changesJson(table, (names) => jsonArray(names.map((name) => text(name, row))));
-  return block([ON_UNNAMEABLE, insert(changes)], ';');
+function triggersFor(source: TriggerSource): ReturnType<TriggerWriter['triggersFor']> {
+  const { table, id, columns, reported, skipIfSet, server } = source;
+  const usesProcedure = server !== 'MySQL';
+
+  function trigger(event: string, handler: string, lines: Lines): ReturnType<typeof triggersFor> {
+    if (lines.length === 0) return [];
+    const body = block([handler, ...ifThen(skipIfSet && `@${skipIfSet} IS NULL`, lines)]);
+    const definition = `${event} ON ${quoteName(table)} FOR EACH ROW\n${body.join('\n')}`;
+    const name = source.nameOf(event, definition);
+    const create = `CREATE TRIGGER IF NOT EXISTS ${name} ${definition}`;
+    return [{ name, create: [...(usesProcedure ? CREATE_PROCEDURE : []), create] }];
+  }
+
+  // Only `INSERT … VALUES`: with a SELECT it would hold the inbox's auto-increment lock until the
+  // writer's statement ends, and deadlock other writers.
+  const insert = usesProcedure
+    ? `CALL ${PROCEDURE}(cache_changes);`
+    : 'INSERT INTO cache_inbox (changes) VALUES (cache_changes);';
+  const rowOf = (...parts: Lines): string =>
+    call('JSON_ARRAY', [literal(table), `'${id}'`, ...parts]);
+  const reporting = (lines: Lines): Lines =>
+    block(
+      [
+        'DECLARE cache_changes LONGTEXT CHARACTER SET utf8mb4;',
+        ...block(
+          [`DECLARE EXIT HANDLER FOR ${UNREADABLE} SET cache_changes = ${rowOf()};`, ...lines],
+          ';',
+        ),
+        ...ifThen('cache_changes IS NOT NULL', [insert]),
+      ],
+      ';',
+    );
+  const report = (...parts: Lines): string => `SET cache_changes = ${rowOf(...parts)};`;
+  const image = (row: 'OLD' | 'NEW'): string =>
+    call(
+      'JSON_OBJECT',
+      reported.map(
+        ({ name, type }) => `${literal(name)}, ${asText(`${row}.${quoteName(name)}`, type)}`,
+      ),
+    );
+
+  const flags = columns.map(({ name }) => `IF(${changed(name)}, ${literal(name)}, NULL)`);
+  // Triggers fire for every row that an UPDATE matches, even if it stays as it was.
+  const update = ifThen(
+    source.reportsEveryUpdate ? undefined : anyChanged(columns.map(({ name }) => name)),
+    [report(image('OLD'), image('NEW'), call('JSON_ARRAY', flags))],
+  );
+  return [
+    ...trigger('AFTER INSERT', IF_UNREPORTABLE, reporting([report('NULL', image('NEW'))])),
+    ...trigger('AFTER UPDATE', IF_UNREPORTABLE, reporting(update)),
+    ...trigger('AFTER DELETE', IF_UNREPORTABLE, reporting([report(image('OLD'))])),
+    ...trigger('BEFORE UPDATE', 'DECLARE EXIT HANDLER FOR 1054 BEGIN END;', touch(source)),
+  ];
 }
 
-/** Triggers fire for every row that an UPDATE matches, even if it stays as it was. */
-function nameUpdate(table: Table): Lines {
-  if (namesNothing(table)) return [];
-  const conditions = [...table.keys, ...table.tags].map(({ when }) => when);
-  if (table.caches.length > 0) conditions.push(table.columns);
-  const inTemplates = [...table.keys, ...table.tags].flatMap(({ columns }) => columns);
-  const compared = [...new Set([...inTemplates, ...conditions.flatMap((when) => when ?? [])])];
-
-  const flag = (column: string): string => quoteName(`changed ${column}`);
-  const anyOf = (columns: Lines | undefined): string =>
-    columns ? columns.map(flag).join(' OR ') || 'FALSE' : 'TRUE';
-  const onlyIf = (columns: Lines | undefined, value: string): Lines =>
-    columns?.length === 0 ? [] : [columns ? `IF(${anyOf(columns)}, ${value}, NULL)` : value];
-  const changes = changesJson(table, (names) =>
-    jsonArray(
-      names.flatMap((name) => [
-        ...onlyIf(name.when, text(name, 'NEW')),
-        ...onlyIf(name.columns, text(name, 'OLD')),
-      ]),
-    ),
-  );
-  return block(
-    [
-      ...compared.map((column) => `DECLARE ${flag(column)} BOOL DEFAULT ${changed(column)};`),
-      ON_UNNAMEABLE,
-      ...ifThen(anyOf(conditions.includes(undefined) ? undefined : compared), [insert(changes)]),
-    ],
-    ';',
-  );
+function asText(value: string, type: string): string {
+  return /^(?:\w*binary|\w*blob)\b/.test(type)
+    ? `JSON_ARRAY(HEX(${value}))`
+    : `CONVERT(${value} USING utf8mb4)`;
 }
 
-function touch({ columns, version, updatedAt }: Table): Lines {
+function touch(source: TriggerSource): Lines {
+  const { columns, version, updatedAt, beforeUpdate } = source.declaration;
   const setIfSame = (column: string, value: string): Lines => {
     const name = quoteName(column);
+    if (!findColumn(source, column)) return [];
     return ifThen(`NEW.${name} <=> OLD.${name}`, [`SET NEW.${name} = ${value};`]);
   };
   const sets = [
     ...(version ? setIfSame(version, `OLD.${quoteName(version)} + 1`) : []),
     ...(updatedAt ? setIfSame(updatedAt, 'UTC_TIMESTAMP(3)') : []),
+    ...(beforeUpdate ? [beforeUpdate] : []),
   ];
   if (sets.length === 0 || !columns) return sets;
-  return ifThen(columns.map(changed).join('\n  OR ') || 'FALSE', sets);
+  const left = columns.filter((column) => findColumn(source, column));
+  return ifThen(anyChanged(left), sets);
 }
 
-/**
- * Names the rows that deleting a row of `parent` will take with it, at any depth. The reads lock,
- * since the writer's snapshot may lack a row that the cascade finds.
- */
-function nameCascadedDeletes(tables: readonly Table[], parent: string): Lines {
-  function below(path: Lines, joins: Lines, where?: string): Lines {
-    const above = path.at(-1) as string;
-    return childrenOf(tables, above).flatMap(({ table, column, parentColumn }) => {
-      const name = quoteName(table.name);
-      const link = `${name}.${quoteName(column)} = ${where ? quoteName(above) : 'OLD'}.${quoteName(parentColumn)}`;
-      // A cycle of foreign keys has no fixed depth. It counts only if a row is on it.
-      const isCycle = path.includes(table.name);
-      if (isCycle) {
-        const cycleLink = `again${link.slice(name.length)}`;
-        const from = [...joins, where ? `JOIN ${name} again ON ${cycleLink}` : `${name} again`];
-        const found = `SELECT 1 FROM ${from.join(' ')} WHERE ${where ?? cycleLink} LOCK IN SHARE MODE`;
-        return ifThen(`EXISTS (${found})`, [`${INVALIDATE_EVERYTHING};`]);
-      }
-      const from = [...joins, where ? `JOIN ${name} ON ${link}` : name];
-      const changes = changesJson(table, (names) => {
-        const lists = names.map((each) => `JSON_ARRAYAGG(${text(each, name)})`);
-        return lists.length === 1 ? `${lists[0]}` : `JSON_MERGE_PRESERVE(${lists.join(', ')})`;
-      });
-      return [
-        `SET cascaded = (SELECT IF(COUNT(*) = 0, NULL, ${changes})
-  FROM ${from.join(' ')} WHERE ${where ?? link} LOCK IN SHARE MODE);`,
-        ...ifThen('cascaded IS NOT NULL', [insert('cascaded')]),
-        ...below([...path, table.name], from, where ?? link),
-      ];
-    });
-  }
-  const variable = 'DECLARE cascaded LONGTEXT CHARACTER SET utf8mb4;';
-  return block([variable, ON_UNNAMEABLE, ...below([parent], [])], ';');
-}
-
-/** A key that other rows refer to hardly ever changes, so it is not worth finding those rows. */
-function nameCascadedUpdates(tables: readonly Table[], parent: string): Lines {
-  const referenced = new Set(childrenOf(tables, parent).map(({ parentColumn }) => parentColumn));
-  return ifThen([...referenced].map(changed).join(' OR '), [`${INVALIDATE_EVERYTHING};`]);
-}
-
-function childrenOf(
-  tables: readonly Table[],
-  parent: string,
-): { table: Table; column: string; parentColumn: string }[] {
-  return tables.flatMap((table) =>
-    table.cascades.filter((key) => key.parent === parent).map((key) => ({ table, ...key })),
-  );
-}
-
-function namesNothing({ keys, tags, caches }: Table): boolean {
-  return keys.length + tags.length + caches.length === 0;
-}
-
-/** The inbox's format. Values are raw: whoever drains the inbox escapes them into names. */
-function changesJson(table: Table, list: (names: readonly RowName[]) => string): string {
-  const { keys, tags, caches } = table;
-  const byCache = keys.map((key) => `${literal(key.cache)}, ${list([key])}`);
-  const members = [
-    keys.length > 0 && `'keys', ${call('JSON_OBJECT', byCache)}`,
-    tags.length > 0 && `'tags', ${list(tags)}`,
-    caches.length > 0 && `'caches', ${jsonArray(caches.map(literal))}`,
-  ];
-  return call('JSON_OBJECT', members.filter(Boolean) as string[]);
-}
-
-function text({ template }: RowName, row: string): string {
-  const parts = template.map((part) =>
-    typeof part === 'string'
-      ? literal(part)
-      : `CONVERT(${row}.${quoteName(part.column)} USING utf8mb4)`,
-  );
-  return parts.length === 1 ? `${parts[0]}` : `CONCAT(${parts.join(', ')})`;
+function anyChanged(columns: Lines): string {
+  return columns.map(changed).join('\n  OR ') || 'FALSE';
 }
 
 /** By value alone, "cafe" would equal "Café". By bytes alone, a FLOAT would be cut to six digits. */
@@ -187,29 +185,28 @@ function changed(column: string): string {
   return `NOT (${before} <=> ${after} AND CAST(${before} AS BINARY) <=> CAST(${after} AS BINARY))`;
 }
 
-export function quoteName(name: string): string {
-  return `\`${name.replaceAll('`', '``')}\``;
-}
-
-function literal(value: string): string {
-  return /^[\w :./-]*$/.test(value) ? `'${value}'` : `CONVERT(${sqlText(value)} USING utf8mb4)`;
-}
-
-function insert(changes: string): string {
-  return `INSERT INTO cache_inbox (changes) VALUES (${changes});`;
-}
-
-function jsonArray(items: Lines): string {
-  return call('JSON_ARRAY', items);
+function explain(error: unknown): unknown {
+  const { errno, message = '' } = Object(error);
+  const refused = (reason: string): Error =>
+    new CacheUsageError('INVALID_ARGUMENT', reason, { cause: error });
+  if (errno === BINARY_LOG_NEEDS_SUPER) {
+    return refused(
+      'The binary log is on, so changing triggers takes the SUPER privilege, or the server ' +
+        'setting log_bin_trust_function_creators = 1.',
+    );
+  }
+  if (errno !== DATABASE_DENIED && !COMMAND_DENIED.includes(errno)) return error;
+  const privilege = errno === DATABASE_DENIED ? 'CREATE ROUTINE' : message.split(' ')[0];
+  return refused(`The account lacks the ${privilege.toUpperCase()} privilege: ${message}.`);
 }
 
 function call(name: string, args: Lines): string {
-  if (args.length < 2) return `${name}(${args.join('')})`;
+  if (args.join().length < 80) return `${name}(${args.join(', ')})`;
   return `${name}(\n${indent(args).join(',\n')})`;
 }
 
-function ifThen(condition: string, lines: Lines): Lines {
-  return condition === 'TRUE' ? lines : [`IF ${condition} THEN`, ...indent(lines), 'END IF;'];
+function ifThen(condition: string | undefined, lines: Lines): Lines {
+  return condition ? [`IF ${condition} THEN`, ...indent(lines), 'END IF;'] : lines;
 }
 
 function block(lines: Lines, end = ''): Lines {

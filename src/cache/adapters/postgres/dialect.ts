@@ -3,8 +3,9 @@ import { randomId } from '../../protocol/names.ts';
 import { driverError, notInTransaction } from '../sql/caller.ts';
 import { STALL_SECONDS } from '../sql/commit.ts';
 import type { Dialect } from '../sql/dialect.ts';
-import { drainInbox, INBOX_HAS_ROWS } from './inbox.ts';
+import { postgresCatalog } from './catalog.ts';
 import { DATABASE_ID, IS_READ_ONLY, recordStatement, sqlText } from './server.ts';
+import { postgresTriggerWriter } from './trigger-sql.ts';
 
 const MISSING = { table: '42P01', column: '42703' };
 
@@ -41,7 +42,8 @@ export const postgresDialect: Dialect = {
   hasTable: (name) => `(to_regclass('${name}') IS NOT NULL)`,
   isReadOnly: IS_READ_ONLY,
   isForeign: `(left(log_id, 8) <> ${DATABASE_ID})`,
-  inboxHasRows: INBOX_HAS_ROWS,
+  // By the index, since the table is mostly rows that are deleted and not yet vacuumed.
+  inboxHasRows: '(SELECT min(id) FROM cache_inbox) IS NOT NULL',
 
   transaction: (statements) => statements.join('; '),
   withNewLogId: (statements) => statements(`${DATABASE_ID} || '${randomId().slice(8)}'`).join('; '),
@@ -52,5 +54,16 @@ export const postgresDialect: Dialect = {
   isRefusal: (error) => REFUSAL.test(String(driverError(error).code)),
   explain: (error) => (driverError(error).code === NO_TRANSACTION ? notInTransaction() : error),
 
-  inbox: (connection) => ({ drain: (logId) => drainInbox(connection, logId) }),
+  async moveToLog(connection, logId, ids, names): Promise<boolean> {
+    const sameLog = `log_id = ${sqlText(logId)}`;
+    // Exactly the rows that were read, since ids do not commit in order. Those that another instance
+    // is moving are left to it, and logged by both. The clock comes last.
+    const remove = `DELETE FROM cache_inbox
+      WHERE id = ANY (ARRAY(SELECT id FROM cache_inbox WHERE id = ANY ('{${ids}}') FOR UPDATE SKIP LOCKED))
+        AND EXISTS (SELECT FROM cache_clock WHERE ${sameLog});`;
+    const record = recordStatement(randomId(), names, sameLog);
+    return (await connection.query((ids.length > 0 ? remove : '') + record)).length > 0;
+  },
+  catalog: postgresCatalog,
+  triggers: postgresTriggerWriter,
 };

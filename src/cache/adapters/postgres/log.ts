@@ -1,8 +1,7 @@
 import type { ChangeLog } from '../../ports.ts';
-import { SqlLog } from '../sql/log.ts';
+import { type LogOptions, SqlLog } from '../sql/log.ts';
 import { postgresDialect } from './dialect.ts';
 import { type PostgresPool, postgresDriver } from './driver.ts';
-import { CREATE_INBOX } from './inbox.ts';
 
 /** The statements that create the tables of `postgresChangeLog`. They can be run more than once. */
 export const postgresChangeLogDdl: readonly string[] = Object.freeze([
@@ -28,16 +27,16 @@ export const postgresChangeLogDdl: readonly string[] = Object.freeze([
   cursor_seq bigint NOT NULL,
   expires_at timestamptz NOT NULL
 )`,
-  CREATE_INBOX,
+  ...postgresDialect.triggers.ddl,
 ]);
 
 /**
  * Logs changes in Postgres, inside the transactions that make them.
  *
- * @param pool A `Pool` of `pg` for the database that those transactions run in. The log opens three
+ * @param pool A `Pool` of `pg` for the database that those transactions run in. The log opens four
  * connections of its own in the same way. When the database has moved to another server, it replaces
  * the pool's connections.
  */
-export function postgresChangeLog(pool: PostgresPool): ChangeLog {
-  return new SqlLog(postgresDialect, postgresDriver(pool));
+export function postgresChangeLog(pool: PostgresPool, options?: LogOptions): ChangeLog {
+  return new SqlLog(postgresDialect, postgresDriver(pool), options);
 }

@@ -43,3 +43,18 @@ export function recordStatement(
     )
     SELECT ${POSITION} FROM clock`;
 }
+
+/** Like `sqlText`, but readable. It reads the same whatever `standard_conforming_strings` is. */
+export function literal(value: string): string {
+  const escaped = value.replace(/['\\]/g, '$&$&').replaceAll('?', '\\x3f');
+  return `${escaped.includes('\\') ? 'E' : ''}'${escaped}'`;
+}
+
+export function quoteName(name: string): string {
+  return `"${name.replaceAll('"', '""')}"`;
+}
+
+/** A table's name may have its schema. */
+export function quoteTable(name: string): string {
+  return name.split('.').map(quoteName).join('.');
+}

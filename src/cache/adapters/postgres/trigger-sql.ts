@@ -1,24 +1,16 @@
 /**
- * Writes the triggers for a set of tables. Each puts what a row's change invalidates into
- * `cache_inbox`, where it commits or rolls back with the change.
+ * Writes a table's triggers. They put the changed row into `cache_inbox`, in the form that
+ * `tables/report.ts` reads, where it commits or rolls back with the change.
  *
  * They fire for each row, so that they also see cascades, a write to one partition, and rows that
  * arrive by logical replication. Each has a function of its own, of the same name.
  */
-import { type RowName, type Table, triggerName } from '../trigger-tables.ts';
-
-export interface Trigger {
-  readonly name: string;
-  /** Selects the tables that must have it, as `relid`. */
-  readonly tables: string;
-  /** One statement, which can be run again. */
-  readonly create: string;
-}
-
-const MAX_NAME_LENGTH = 63;
-
-/** A row of the inbox that is not JSON invalidates everything. */
-const EVERYTHING = "'everything'";
+import { driverError } from '../sql/caller.ts';
+import { type Column, findColumn } from '../tables/catalog.ts';
+import type { TriggerSource, TriggerWriter } from '../tables/install.ts';
+import { wholeTableRow } from '../tables/report.ts';
+import { kindOf, withDescendants } from './catalog.ts';
+import { literal, quoteName, quoteTable } from './server.ts';
 
 /** Stands for the inbox's schema, which is known only when the function is created. No name has it. */
 const SCHEMA = '\0';
@@ -31,20 +23,47 @@ const FUNCTION_OPTIONS = `RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
 SET search_path = pg_catalog, pg_temp SET TimeZone = 'UTC' SET DateStyle = 'ISO'
 SET extra_float_digits = 1 SET bytea_output = 'hex'`;
 
-/** Matches the names of the triggers that any declaration gives under `prefix`. */
-export function namePattern(prefix: string): string {
-  return `^${prefix}_on_(change|truncate|touch)_.*_[0-9a-f]{8}$`;
-}
+/** While a change of triggers waits for a table, so do its writers. Installers take turns. */
+const BEFORE_ALTERING = `SET LOCAL lock_timeout = '1s';
+SELECT pg_advisory_xact_lock(hashtext('cache_inbox triggers'))`;
+const LOCK_NOT_AVAILABLE = '55P03';
 
-export function triggersFor(table: Table, prefix: string): Trigger[] {
-  const target = table.name.split('.').map(quoteName).join('.');
-  const itself = `SELECT ${literal(target)}::regclass AS relid`;
-  const withPartitions = `${itself} UNION SELECT relid FROM pg_partition_tree(${literal(target)})`;
+/** A trigger must never fail a write, though a column that it reads has gone or has another type. */
+const UNREADABLE = 'EXCEPTION WHEN syntax_error_or_access_rule_violation OR data_exception THEN';
+const MAX_TEXT_BYTES = 255;
 
-  function trigger(kind: 'change' | 'truncate' | 'touch', event: string, body: string): Trigger {
-    const definition = `${FUNCTION_OPTIONS}\nAS ${dollarQuoted('body', `BEGIN\n${body}\nEND`)}`;
-    const label = `${prefix} on ${kind} ${table.name}`;
-    const name = triggerName(label, target + definition, MAX_NAME_LENGTH);
+export const postgresTriggerWriter: TriggerWriter = {
+  ddl: [
+    `CREATE TABLE IF NOT EXISTS cache_inbox (
+  id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  changes text NOT NULL
+)`,
+    `CREATE TABLE IF NOT EXISTS cache_tables (
+  id text PRIMARY KEY,
+  entry text NOT NULL
+)`,
+  ],
+  checksFor: ({ table, columns }) => [
+    `SELECT ${columns.map(({ name }) => quoteName(name)).join(', ')} FROM ${quoteTable(table)} LIMIT 0`,
+  ],
+  triggersFor,
+  isReportedType: (type) => kindOf(type) !== undefined,
+  namePattern: (prefix) => new RegExp(`^${prefix}_on_(change|truncate|touch)_.*_[0-9a-f]{8}$`),
+  // A function takes its triggers with it.
+  drop: (name) => `DROP FUNCTION IF EXISTS ${quoteName(name)}() CASCADE`,
+  shared: [],
+  alter: (query, statement) => query(`${BEFORE_ALTERING}; ${statement}`),
+  isLockTimeout: (error) => driverError(error).code === LOCK_NOT_AVAILABLE,
+  explain: (error) => error,
+};
+
+function triggersFor(source: TriggerSource): ReturnType<TriggerWriter['triggersFor']> {
+  const { version, updatedAt, beforeUpdate } = source.declaration;
+  const target = `${literal(quoteTable(source.table))}::regclass`;
+
+  function trigger(kind: string, event: string, body: string): ReturnType<typeof triggersFor> {
+    const definition = `${FUNCTION_OPTIONS}\nAS ${dollarQuoted('body', body)}`;
+    const name = source.nameOf(`on ${kind}`, definition);
     const createFunction = `CREATE OR REPLACE FUNCTION ${name}() ${definition}`
       .replaceAll('%', '%%')
       .replaceAll(SCHEMA, '%1$s');
@@ -54,104 +73,110 @@ export function triggersFor(table: Table, prefix: string): Trigger[] {
       // A replicated row has been touched already.
       ...(kind === 'touch' ? [] : [`ALTER TABLE %s ENABLE ALWAYS TRIGGER ${name}`]),
     ];
-    // The server checks a function's columns only when it runs, and would then fail the write.
-    // Partitions inherit only the triggers for rows. What changed before now was never named.
+    // Partitions inherit the triggers for rows, and other children none.
+    const lacking = each === 'ROW' ? ` WHERE relid = ${target} OR NOT relispartition` : '';
     const steps = `DECLARE target regclass;
 BEGIN
-PERFORM ${columnsOf(table).map(quoteName).join(', ')} FROM ${target} LIMIT 0;
 EXECUTE format(${dollarQuoted('function', createFunction)},
   (SELECT relnamespace::regnamespace FROM pg_class WHERE oid = 'cache_inbox'::regclass));
 REVOKE ALL ON FUNCTION ${name}() FROM PUBLIC;
-FOR target IN ${each === 'ROW' ? itself : withPartitions} LOOP
+FOR target IN ${withDescendants(target)} JOIN pg_class ON oid = relid AND relkind <> 'f'${lacking} LOOP
 ${onTable.map((statement) => `  EXECUTE format('${statement}', target);`).join('\n')}
 END LOOP;
-INSERT INTO cache_inbox (changes) VALUES (${EVERYTHING});
 END`;
-    return { name, tables: withPartitions, create: `DO ${dollarQuoted('do', steps)}` };
+    return [{ name, create: [`DO ${dollarQuoted('do', steps)}`] }];
   }
 
-  const { keys, tags, caches, version, updatedAt } = table;
-  const naming = [
-    trigger('change', 'AFTER INSERT OR UPDATE OR DELETE', nameChange(table)),
-    trigger('truncate', 'AFTER TRUNCATE', `${insert(EVERYTHING)}\nRETURN NULL;`),
-  ];
+  const wholeTable = literal(wholeTableRow(source.table, source.id));
   return [
-    ...(keys.length + tags.length + caches.length > 0 ? naming : []),
-    ...(version || updatedAt ? [trigger('touch', 'BEFORE UPDATE', touch(table))] : []),
+    ...trigger(
+      'change',
+      'AFTER INSERT OR UPDATE OR DELETE',
+      reporting(readRow(source, wholeTable)),
+    ),
+    ...trigger('truncate', 'AFTER TRUNCATE', reporting(`reported := ${wholeTable};`)),
+    ...(version || updatedAt || beforeUpdate
+      ? trigger('touch', 'BEFORE UPDATE', touch(source))
+      : []),
   ];
 }
 
-function columnsOf({ keys, tags, columns = [], version, updatedAt }: Table): string[] {
-  const named = [...keys, ...tags].flatMap((each) => each.when ?? each.columns);
-  return [...new Set([...columns, ...named, version ?? [], updatedAt ?? []].flat())];
+/** The INSERT is outside the block that handles errors, where each row would take a transaction id. */
+function reporting(statements: string): string {
+  return `DECLARE reported text; changed text[];
+BEGIN
+${statements}
+IF to_regclass($inbox$${SCHEMA}.cache_inbox$inbox$) IS NOT NULL THEN
+  INSERT INTO ${SCHEMA}.cache_inbox (changes) VALUES (reported);
+END IF;
+RETURN NULL;
+END`;
 }
 
-/** `OLD` is null in an INSERT and `NEW` in a DELETE, and the inbox ignores a null. */
-function nameChange({ keys, tags, caches, columns }: Table): string {
-  const counts = (when: readonly string[] | undefined): string =>
-    when ? `TG_OP <> 'UPDATE' OR ${anyChanged(when)}` : 'TRUE';
-  const list = (names: readonly RowName[]): string => {
-    const items = names.flatMap((name) => {
-      const [before, after] = [text(name, 'OLD'), text(name, 'NEW')];
-      const current = name.when ? `CASE WHEN ${counts(name.when)} THEN ${after} END` : after;
-      return name.columns.length > 0 ? [current, `nullif(${before}, ${after})`] : current;
-    });
-    return `ARRAY[\n    ${items.join(',\n    ')}]::text[]`;
-  };
-  const byCache = keys.map((key) => `${literal(key.cache)}, ${list([key])}`);
-  const changes = `json_build_object(
-  'keys', json_build_object(${byCache.join(', ')}),
-  'tags', ${list(tags)},
-  'caches', ARRAY[${caches.map(literal).join(', ')}]::text[])`;
-
-  const conditions = [...keys, ...tags].map(({ when }) => when);
-  if (caches.length > 0) conditions.push(columns);
-  const compared = conditions.includes(undefined)
-    ? undefined
-    : [...new Set(conditions.flatMap((when) => when ?? []))];
-  return `IF ${counts(compared)} THEN\n${insert(changes)}\nEND IF;\nRETURN NULL;`;
+function readRow(source: TriggerSource, wholeTable: string): string {
+  const { table, id, columns, reported, named, reportsEveryUpdate } = source;
+  // `concat` spells a value as a driver gets it, which a cast does not for `inet` or `char(n)`.
+  function value(row: string, column: Column): string {
+    const field = `${row}.${quoteName(column.name)}`;
+    const isTooLong = `WHEN octet_length(${field}::text) > ${MAX_TEXT_BYTES} THEN 'false'`;
+    const limit = kindOf(column.type) === 'exact' && !named.includes(column) ? isTooLong : '';
+    return `CASE WHEN ${field}::text IS NULL THEN 'null' ${limit} ELSE to_json(concat(${field}))::text END`;
+  }
+  function image(row: string, unless: string): string {
+    const members = reported.map(
+      (column) => `${literal(`${JSON.stringify(column.name)}:`)} || ${value(row, column)}`,
+    );
+    return `CASE WHEN TG_OP = '${unless}' THEN 'null' ELSE '{' || ${joined(members)} || '}' END`;
+  }
+  const flags = columns.map(({ name }) => `CASE WHEN ${changed(name)} THEN ${literal(name)} END`);
+  const parts = [
+    literal(JSON.stringify(table)),
+    `' "${id}"'`,
+    image('OLD', 'INSERT'),
+    image('NEW', 'DELETE'),
+    'to_json(changed)::text',
+  ];
+  return `BEGIN
+IF TG_OP = 'UPDATE' THEN
+  changed := array_remove(${textArray(flags)}, NULL);
+  ${reportsEveryUpdate ? '' : "IF changed = '{}' THEN RETURN NULL; END IF;"}
+END IF;
+reported := '[' || ${joined(parts)} || ']';
+${UNREADABLE} reported := ${wholeTable};
+END;`;
 }
 
-function touch({ columns, version, updatedAt }: Table): string {
+function touch(source: TriggerSource): string {
+  const { columns, version, updatedAt, beforeUpdate = '' } = source.declaration;
   const setIfSame = (column: string, value: string): string =>
-    `IF NOT (${anyChanged([column])}) THEN NEW.${quoteName(column)} := ${value}; END IF;\n`;
+    `IF NOT (${changed(column)}) THEN NEW.${quoteName(column)} := ${value}; END IF;\n`;
   const sets = [
     version ? setIfSame(version, `OLD.${quoteName(version)} + 1`) : '',
     updatedAt ? setIfSame(updatedAt, 'statement_timestamp()') : '',
   ];
-  return `IF ${columns ? anyChanged(columns) : 'TRUE'} THEN\n${sets.join('')}END IF;\nRETURN NEW;`;
-}
-
-function text({ template }: RowName, row: 'OLD' | 'NEW'): string {
-  return template
-    .map((part) => (typeof part === 'string' ? literal(part) : asText(row, part.column)))
-    .join(' || ');
-}
-
-function anyChanged(columns: readonly string[]): string {
-  const tests = columns.map(
-    (column) => `${asText('OLD', column)} IS DISTINCT FROM ${asText('NEW', column)}`,
-  );
-  return tests.join(' OR ') || 'FALSE';
+  const left = columns?.filter((column) => findColumn(source, column));
+  return `BEGIN
+IF ${left ? left.map(changed).join(' OR ') || 'FALSE' : 'TRUE'} THEN
+${sets.join('')}${beforeUpdate}
+END IF;
+RETURN NEW;
+${UNREADABLE} RETURN NEW;
+END`;
 }
 
 /** Not every type has `=`, and by that of `citext` or of a collation, "cafe" may equal "Café". */
-function asText(row: 'OLD' | 'NEW', column: string): string {
-  return `${row}.${quoteName(column)}::text COLLATE "C"`;
+function changed(column: string): string {
+  const asText = (row: string): string => `${row}.${quoteName(column)}::text COLLATE "C"`;
+  return `${asText('OLD')} IS DISTINCT FROM ${asText('NEW')}`;
 }
 
-function insert(changes: string): string {
-  return `INSERT INTO ${SCHEMA}.cache_inbox (changes) VALUES (${changes});`;
+/** An array, since a function takes at most 100 arguments. NULLs are left out. */
+function joined(items: readonly string[]): string {
+  return `array_to_string(${textArray(items)}, ',')`;
 }
 
-function quoteName(name: string): string {
-  return `"${name.replaceAll('"', '""')}"`;
-}
-
-/** It reads the same whatever `standard_conforming_strings` is. Knex would bind a bare `?`. */
-function literal(value: string): string {
-  const escaped = value.replace(/['\\]/g, '$&$&').replaceAll('?', '\\x3f');
-  return `${escaped.includes('\\') ? 'E' : ''}'${escaped}'`;
+function textArray(items: readonly string[]): string {
+  return `ARRAY[\n  ${items.map((item) => `(${item}) COLLATE "C"`).join(',\n  ')}]::text[]`;
 }
 
 function dollarQuoted(tag: string, text: string): string {

@@ -1,5 +1,7 @@
 /** What differs between the SQL logs of MySQL and Postgres. */
 import type { SqlTransaction } from '../../ports.ts';
+import type { CatalogReader } from '../tables/catalog.ts';
+import type { TriggerWriter } from '../tables/install.ts';
 import type { Connect, SqlConnection } from './connection.ts';
 
 /** Runs SQL in a caller's transaction. The result has the shape of the caller's library. */
@@ -38,12 +40,18 @@ export interface Dialect {
   /** What the caller of a failed commit is told. */
   explain(error: unknown): unknown;
 
-  inbox(connection: SqlConnection): Inbox;
-}
-
-export interface Inbox {
-  /** Logs every change that was in the inbox at the call, if the log still has this `logId`. */
-  drain(logId: string): Promise<void>;
+  /**
+   * Deletes these rows of the inbox and logs the names, or a gap, in one transaction. Another server
+   * may reuse the ids, so under another `logId` it does nothing, and resolves to false.
+   */
+  moveToLog(
+    connection: SqlConnection,
+    logId: string,
+    ids: readonly string[],
+    names: readonly string[] | undefined,
+  ): Promise<boolean>;
+  readonly catalog: CatalogReader;
+  readonly triggers: TriggerWriter;
 }
 
 /** A driver, and the pool that the log was given. */

@@ -2,6 +2,8 @@
  * The change log in three tables of the database that loaders read. `cache_clock` has one row, which
  * numbers the records of `cache_log`. `cache_members` has a row for each instance.
  */
+
+import { checkOptions } from '../../api/check.ts';
 import {
   type ChangeLog,
   fitPage,
@@ -21,10 +23,14 @@ import {
   type SqlTransaction,
 } from '../../ports.ts';
 import { randomId } from '../../protocol/names.ts';
+import { someTables } from '../tables/declaration.ts';
+import { Inbox } from '../tables/inbox.ts';
+import { Repairer } from '../tables/repair.ts';
+import { TableWatch } from '../tables/watch.ts';
 import { POSITION, positionIn, runnerOf } from './caller.ts';
 import { inOneTrip, inSteps, logRecord } from './commit.ts';
 import { SqlConnection } from './connection.ts';
-import type { Dialect, Driver, Inbox } from './dialect.ts';
+import type { Dialect, Driver } from './dialect.ts';
 
 const PRUNE_BATCH = 5_000;
 /** Longer names take a second statement, so that the first always fits on a page. */
@@ -36,6 +42,11 @@ export const FORMER_MEMBERS: Member = {
   label: 'former server',
   cursor: { logId: '', seq: 0 },
 };
+
+export interface LogOptions {
+  /** Tables that count as watched without triggers, as every writer reports its rows with `changes.row`. */
+  readonly reportedTables?: readonly string[];
+}
 
 /** MySQL gives a condition as a number. */
 type Flag = boolean | number | null;
@@ -80,7 +91,9 @@ export class SqlLog implements ChangeLog {
 
   readonly #sql: Dialect;
   readonly #driver: Driver;
-  readonly #connections: Record<LogConnection | 'writer', SqlConnection>;
+  readonly #connections: Record<LogConnection | 'writer' | 'watch', SqlConnection>;
+  readonly #repairer: Repairer;
+  readonly #watch: TableWatch;
   readonly #inbox: Inbox;
   /** How many clients have the log open. */
   #clients = 0;
@@ -89,29 +102,41 @@ export class SqlLog implements ChangeLog {
   #readOnly = false;
   #logId: string | undefined;
 
-  constructor(dialect: Dialect, driver: Driver) {
+  constructor(dialect: Dialect, driver: Driver, options: LogOptions = {}) {
+    checkOptions('The change log', options, { reportedTables: someTables });
     this.#sql = dialect;
     this.#driver = driver;
     this.#connections = {
       heartbeat: new SqlConnection(driver.connect, 1),
       reader: new SqlConnection(driver.connect, 1),
       writer: new SqlConnection(driver.connect, 5),
+      watch: new SqlConnection(driver.connect, 1),
     };
-    this.#inbox = dialect.inbox(this.#connections.writer);
+    this.#repairer = new Repairer(dialect, new SqlConnection(driver.connect, 1));
+    this.#watch = new TableWatch(dialect, this.#connections.watch, {
+      reportedTables: options.reportedTables ?? [],
+      repairer: this.#repairer,
+      rotateLogId: (logId) => this.rotateLogId(logId),
+    });
+    this.#inbox = new Inbox(dialect, this.#connections.writer, this.#watch);
   }
 
-  open(): void {
+  open(warn?: Repairer['warn']): void {
+    this.#repairer.warn = warn;
     this.#clients++;
     for (const connection of Object.values(this.#connections)) connection.open();
   }
 
   close(): void {
     if (--this.#clients > 0) return;
+    this.#repairer.stop();
     for (const connection of Object.values(this.#connections)) connection.close();
   }
 
   async read(afterSeq: number, through: LogConnection): Promise<LogPage> {
     const connection = this.#connections[through];
+    // Taken first, so that the page has the record of whatever changed them.
+    const tables = this.#watch.view.schemas;
     const rows = await this.#selectWithInbox<PageRow>(connection, (inbox) =>
       this.#selectPage(afterSeq, inbox),
     );
@@ -122,11 +147,16 @@ export class SqlLog implements ChangeLog {
     }
     const { log_id: logId, seq, nonce } = clock;
     this.#follow(logId, Boolean(clock.read_only));
+    if (!clock.read_only && !this.#watch.isCurrent(logId)) {
+      await this.#watch.look(logId);
+      return this.read(afterSeq, through);
+    }
     const page = rows.filter((row) => row !== clock).sort((a, b) => a.seq - b.seq);
     const fitting = fitPage(page, ({ bytes }) => bytes ?? 0);
     return {
       head: { logId, seq, nonce },
       records: await withNames(connection, fitting),
+      tables,
       ...(clock.inbox ? { inboxWaiting: true } : {}),
       ...(clock.read_only ? { readOnly: true } : {}),
     };
@@ -147,6 +177,11 @@ export class SqlLog implements ChangeLog {
 
   drain(logId: string): Promise<void> {
     return this.#inbox.drain(logId);
+  }
+
+  async checkTables(): Promise<void> {
+    if (this.#logId === undefined) await this.read(Number.MAX_SAFE_INTEGER, 'reader');
+    else if (!this.#readOnly) await this.#watch.look(this.#logId);
   }
 
   async rotateLogId(logId: string): Promise<void> {

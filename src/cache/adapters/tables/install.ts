@@ -1,0 +1,338 @@
+/** Installs, checks and removes triggers, in any database. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { invalid, type Rule, rule } from '../../api/check.ts';
+import { CacheBusyError } from '../../api/errors.ts';
+import type { Dialect } from '../sql/dialect.ts';
+import {
+  type Catalog,
+  type Column,
+  digest,
+  findColumn,
+  type Install,
+  isComplete,
+  isInPlace,
+  type Query,
+  readCatalog,
+  saveEntry,
+  type Table,
+  withAncestors,
+  workingTriggers,
+} from './catalog.ts';
+import { columnsOf, replaces, rowNamesOf, type TriggerTables } from './declaration.ts';
+import { wholeTableRow } from './report.ts';
+
+export interface TriggerStatus {
+  /** `outdated` means that there are triggers, but not exactly those that these tables need. */
+  readonly state: 'installed' | 'outdated' | 'missing';
+  /** The triggers of this declaration that the database has, and those that it lacks. */
+  readonly current: readonly string[];
+  readonly missing: readonly string[];
+  /** Those that `install` would drop. */
+  readonly outdated: readonly string[];
+}
+
+export interface Declaration {
+  readonly tables: TriggerTables;
+  readonly prefix: string;
+  readonly skipIfSet?: string | undefined;
+}
+
+/** By table and column, a type in SQL. */
+export type ColumnTypes = Readonly<Record<string, Readonly<Record<string, string>>>>;
+
+/** A table that should have triggers. */
+export type Request = Omit<Install, 'columns' | 'triggers'>;
+
+/** What triggers are written from. */
+export interface TriggerSource extends Request {
+  /** The columns to compare, and those of them whose values go into the inbox. */
+  readonly columns: readonly Column[];
+  readonly reported: readonly Column[];
+  /** The columns in keys and tags, whose values go there however long they are. */
+  readonly named: readonly Column[];
+  /** Whether an UPDATE that changes nothing is reported too. */
+  readonly reportsEveryUpdate: boolean;
+  /** Undefined if they are written without the database. */
+  readonly server: Table['server'] | undefined;
+  /** Ends in a digest, so that other triggers, or those that a dump brings, have other names. */
+  nameOf(label: string, definition: string): string;
+}
+
+/** How a database writes and changes its triggers. */
+export interface TriggerWriter {
+  /** Creates `cache_inbox` and `cache_tables`. */
+  readonly ddl: readonly string[];
+  /** Statements that touch no row, and fail where the triggers would. */
+  checksFor(source: TriggerSource): string[];
+  /** The statements of each trigger can be run more than once. */
+  triggersFor(source: TriggerSource): { name: string; create: readonly string[] }[];
+  /** Whether images hold the values of a column of this type. */
+  isReportedType(type: string): boolean;
+  /** Matches the names of the triggers that any release gives under `prefix`. */
+  namePattern(prefix: string): RegExp;
+  drop(name: string): string;
+  /** The triggers that all installs share, which go with the last of those. */
+  readonly shared: readonly string[];
+  /** Runs a statement that needs a table to itself, and gives up on its lock after a second. */
+  alter(query: Query, statement: string): Promise<unknown>;
+  isLockTimeout(error: unknown): boolean;
+  /** Names the privilege that the account lacks, if that is the cause. */
+  explain(error: unknown): unknown;
+}
+
+const LOCK_ATTEMPTS = 5;
+const LOCK_PAUSE_MS = 1_000;
+/** Postgres allows 63 characters, and MySQL 64. */
+const MAX_LABEL_LENGTH = 54;
+
+export const aWord: Rule = rule(
+  'up to 24 lower-case letters, digits or underscores',
+  (value) => typeof value === 'string' && /^[a-z0-9_]{1,24}$/.test(value),
+);
+
+/** A declaration's triggers in one database. Each method gives the status from before. */
+export class Installer {
+  readonly #sql: Dialect;
+  readonly #declaration: Declaration;
+
+  constructor(sql: Dialect, declaration: Declaration) {
+    this.#sql = sql;
+    this.#declaration = declaration;
+  }
+
+  async status(query: Query): Promise<TriggerStatus> {
+    return (await this.#survey(query)).status;
+  }
+
+  /** Creates what is missing, and only then drops what is outdated, so no change goes unreported. */
+  async install(query: Query): Promise<TriggerStatus> {
+    const { catalog, requests, replaced, status } = await this.#survey(query);
+    for (const request of requests) checkDeclared(request, catalog.tables.get(request.table));
+    if (!catalog.tables.has('cache_inbox') || !catalog.tables.has('cache_tables')) {
+      await alter(this.#sql, query, this.#sql.triggers.ddl);
+    }
+    await create(this.#sql, query, catalog, requests);
+    await drop(this.#sql, query, replaced, status.outdated);
+    return status;
+  }
+
+  async remove(query: Query): Promise<TriggerStatus> {
+    const { catalog, requests, replaced, status } = await this.#survey(query);
+    const ours = catalog.installs.filter(({ id }) => requests.some((each) => each.id === id));
+    const others = catalog.installs.filter((each) => ![...ours, ...replaced].includes(each));
+    const needed = withAncestors(
+      catalog,
+      others.map(({ table }) => table),
+    );
+    const unneeded = ours.filter(
+      ({ isAncestor, table }) => !(isAncestor && needed.includes(table)),
+    );
+    const shared = others.length === 0 ? this.#sql.triggers.shared : [];
+    await drop(this.#sql, query, [...unneeded, ...replaced], [...status.outdated, ...shared]);
+    return status;
+  }
+
+  /**
+   * The statements that install the triggers, written without the database. They know only the
+   * columns of the declaration, and those whose `types` are given.
+   */
+  statements(types: ColumnTypes = {}): string[] {
+    const { tables } = this.#declaration;
+    const cascades = Object.values(tables).flatMap((table) => Object.values(table.cascades ?? {}));
+    const parents = cascades.map((target) => target.split('.') as [string, string]);
+    const names = new Set([...Object.keys(tables), ...parents.map(([parent]) => parent)]);
+    const plans = [...names].map((name) => {
+      const request = requestFor(this.#declaration, name);
+      const referred = parents.flatMap(([parent, column]) => (parent === name ? column : []));
+      const untyped = [...columnsOf(request.declaration), ...referred].map((each) => [each, '']);
+      const known = Object.entries<string>(types[name] ?? Object.fromEntries(untyped));
+      const columns = known.map(([column, type]) => ({ name: column, type }));
+      return planOf(this.#sql, { ...request, isPartial: !types[name] }, { columns });
+    });
+    return [...this.#sql.triggers.ddl, ...statementsOf(plans)];
+  }
+
+  async #survey(query: Query): Promise<Survey> {
+    const { tables, prefix } = this.#declaration;
+    const catalog = await readCatalog(this.#sql.catalog, query, Object.keys(tables));
+    const installs = catalog.installs.filter((install) => install.prefix === prefix);
+    const isDeclared = (name: string): boolean =>
+      installs.some(({ table, isAncestor }) => table === name && !isAncestor);
+    const requests = withAncestors(catalog, Object.keys(tables))
+      .filter(
+        (name) => Object.hasOwn(tables, name) || (catalog.tables.has(name) && !isDeclared(name)),
+      )
+      .map((name) => requestFor(this.#declaration, name));
+    const replaced = installs.filter((earlier) =>
+      requests.some(
+        ({ id, table, declaration }) =>
+          id !== earlier.id &&
+          table === earlier.table &&
+          replaces(declaration, earlier.declaration),
+      ),
+    );
+
+    const wanted = requests.map((request) => {
+      const found = installs.find(({ id }) => id === request.id);
+      const isUsable = found?.isPartial ? isInPlace : isComplete;
+      if (found && isUsable(catalog, found)) return found;
+      return planOf(this.#sql, request, catalog.tables.get(request.table)).install;
+    });
+    const isRecorded = (install: Install): boolean => installs.includes(install);
+    const current = wanted.filter(isRecorded).flatMap((each) => workingTriggers(catalog, each));
+    const missing = wanted.filter((each) => !isRecorded(each)).flatMap(({ triggers }) => triggers);
+
+    const isOthers = (install: Install): boolean =>
+      !replaced.includes(install) && !requests.some(({ id }) => id === install.id);
+    const kept = [...wanted, ...installs.filter(isOthers)].flatMap(({ triggers }) => triggers);
+    const pattern = this.#sql.triggers.namePattern(prefix);
+    // On an ancestor, an unrecorded trigger may be all that an earlier release's declaration has.
+    const outdated = Object.keys(tables)
+      .flatMap((table) => catalog.tables.get(table)?.triggers ?? [])
+      .flatMap(({ name }) => (pattern.test(name) && !kept.includes(name) ? name : []));
+
+    let state: TriggerStatus['state'] = 'outdated';
+    if (missing.length + outdated.length === 0) state = 'installed';
+    else if (current.length + outdated.length === 0) state = 'missing';
+    return { catalog, requests, replaced, status: { state, current, missing, outdated } };
+  }
+}
+
+interface Survey {
+  readonly catalog: Catalog;
+  readonly requests: readonly Request[];
+  /** The installs of earlier declarations, whose place this one takes. */
+  readonly replaced: readonly Install[];
+  readonly status: TriggerStatus;
+}
+
+interface Plan {
+  readonly install: Install;
+  readonly checks: readonly string[];
+  readonly steps: readonly string[];
+}
+
+/** A table that the declaration lacks is an ancestor of one that it has. */
+export function requestFor({ tables, prefix, skipIfSet }: Declaration, table: string): Request {
+  const declared = Object.hasOwn(tables, table) ? tables[table] : undefined;
+  const request = { prefix, table, declaration: declared ?? {}, skipIfSet, isAncestor: !declared };
+  return { id: digest(request), ...request };
+}
+
+/** Gives new triggers to each of the tables whose own are not complete. */
+export async function create(
+  sql: Dialect,
+  query: Query,
+  catalog: Catalog,
+  requests: readonly Request[],
+): Promise<void> {
+  const earlier = catalog.installs.filter(({ id }) => requests.some((each) => each.id === id));
+  const plans = requests
+    .filter(({ id }) => !earlier.some((each) => each.id === id && isComplete(catalog, each)))
+    .map((request) => planOf(sql, request, catalog.tables.get(request.table)));
+  const names = plans.flatMap(({ install }) => install.triggers);
+  const before = earlier.filter(({ id }) => plans.some(({ install }) => install.id === id));
+  // A name can be the same only if the trigger has gone, is switched off, or has moved away with a
+  // table that was renamed.
+  const broken = before.flatMap((install) => {
+    const working = workingTriggers(catalog, install);
+    return install.triggers.filter((name) => !working.includes(name));
+  });
+  const superseded = before.flatMap(({ triggers }) => triggers);
+  await alter(sql, query, [
+    ...statementsOf(plans, broken.map(sql.triggers.drop)),
+    ...superseded.filter((name) => !names.includes(name)).map(sql.triggers.drop),
+  ]);
+}
+
+/** The entries go first, or an instance would put the triggers back. */
+function drop(
+  sql: Dialect,
+  query: Query,
+  installs: readonly Install[],
+  others: readonly string[],
+): Promise<void> {
+  const names = new Set([...installs.flatMap(({ triggers }) => triggers), ...others]);
+  return alter(sql, query, [
+    ...installs.map(({ id }) => `DELETE FROM cache_tables WHERE id = '${id}'`),
+    ...[...names].map(sql.triggers.drop),
+  ]);
+}
+
+function statementsOf(plans: readonly Plan[], drops: readonly string[] = []): string[] {
+  const checks = plans.flatMap((plan) => plan.checks);
+  return [...new Set([...checks, ...drops, ...plans.flatMap(({ steps }) => steps)])];
+}
+
+function planOf(
+  sql: Dialect,
+  request: Request,
+  table?: Pick<Table, 'columns'> & Partial<Table>,
+): Plan {
+  const names = rowNamesOf(request.declaration);
+  const named = names
+    .flatMap(({ columns }) => columns)
+    .flatMap((name) => findColumn(table, name) ?? []);
+  const columns = (table?.columns ?? []).filter((each) => !each.isVirtual || named.includes(each));
+  const isReported = (column: Column): boolean =>
+    named.includes(column) || sql.triggers.isReportedType(column.type);
+  const source: TriggerSource = {
+    ...request,
+    columns,
+    reported: columns.filter(isReported),
+    named,
+    server: table?.server,
+    reportsEveryUpdate: names.some(({ when }) => when === undefined),
+    nameOf(label, definition): string {
+      const words = `${request.prefix} ${label} ${request.table}`.toLowerCase().replace(/\W/g, '_');
+      const ending = digest([request.id, table?.created, definition]).slice(0, 8);
+      return `${words.slice(0, MAX_LABEL_LENGTH)}_${ending}`;
+    },
+  };
+  const triggers = sql.triggers.triggersFor(source);
+  const install = {
+    ...request,
+    columns: columns.map(({ name }) => name),
+    triggers: triggers.map(({ name }) => name),
+  };
+  // What changed before now was never reported.
+  const wholeTable = sql.text(wholeTableRow(request.table, request.id));
+  return {
+    install,
+    checks: sql.triggers.checksFor(source),
+    steps: [
+      ...triggers.flatMap((trigger) => trigger.create),
+      saveEntry(sql, install),
+      `INSERT INTO cache_inbox (changes) VALUES (${wholeTable})`,
+    ],
+  };
+}
+
+function checkDeclared({ table: name, declaration }: Request, table: Table | undefined): void {
+  if (!table) throw invalid(`There is no table "${name}", or the account may not read it.`);
+  const unknown = columnsOf(declaration).find((column) => !findColumn(table, column));
+  if (unknown) throw invalid(`Table "${name}" has no column "${unknown}".`);
+}
+
+/** While a change of triggers waits for a table, so do its queries. The pauses let those through. */
+async function alter(sql: Dialect, query: Query, statements: readonly string[]): Promise<void> {
+  for (const statement of statements) {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        await sql.triggers.alter(query, statement);
+        break;
+      } catch (error) {
+        if (!sql.triggers.isLockTimeout(error)) throw sql.triggers.explain(error);
+        if (attempt === LOCK_ATTEMPTS) throw tableInUse();
+        await sleep(LOCK_PAUSE_MS);
+      }
+    }
+  }
+}
+
+function tableInUse(): Error {
+  return new CacheBusyError(
+    'An open transaction is using a table whose triggers must change. Try again when it has ended.',
+    LOCK_PAUSE_MS,
+  );
+}
