@@ -72,7 +72,10 @@ describe.each(Object.entries(ADAPTERS))('the %s log', (name, create) => {
       { logId: first.logId, seq: first.seq + 2, previousNonce: records[0].nonce },
     ]);
     const { logId, seq, nonce } = records[1];
-    expect(await log.read(first.seq, 'reader')).toMatchObject({ head: { logId, seq, nonce }, records });
+    expect(await log.read(first.seq, 'reader')).toMatchObject({
+      head: { logId, seq, nonce },
+      records,
+    });
     expect((await log.read(first.seq + 1, 'heartbeat')).records).toEqual([records[1]]);
     expect((await log.read(seq, 'reader')).records).toEqual([]);
     expect(await log.countRecords()).toBe(2);
