@@ -1,9 +1,6 @@
 /** Builds the parts of the HTTP server and connects them. */
 import type { Server } from 'node:http';
 import type { GraphQLSchema } from 'graphql';
-import { Compiler } from './compiler/compiler.ts';
-import { createApollo } from './graphql/apollo.ts';
-import { Documents } from './graphql/documents.ts';
 import { PersistedQueries } from './graphql/persisted-queries.ts';
 import { Pipeline } from './graphql/pipeline.ts';
 import { createSchema } from './graphql/schema.ts';
@@ -15,8 +12,6 @@ import { createHandler } from './http/handler.ts';
 import { pageRoutes } from './http/pages.ts';
 import { createResponder } from './http/respond.ts';
 import { createFastify } from './http/server.ts';
-import { clientAddresses } from './limits/client-address.ts';
-import { CostlyQueries } from './limits/costly-queries.ts';
 import { RateLimit } from './limits/rate.ts';
 import { Connections } from './live/connections.ts';
 import { serveEvents } from './live/event-stream.ts';
@@ -46,7 +41,7 @@ export async function createApp(
   logger: Logger,
   { schema = createSchema(settings.limits), triggers, devKey }: AppOptions = {},
 ): Promise<{ server: Server; close(): Promise<void> }> {
-  const { limits, rateLimit, trustProxy, corsOrigins, introspection } = settings;
+  const { limits, rateLimit, trustProxy, corsOrigins } = settings;
   const drain = new Drain();
   const backPressure = new BackPressure();
   const logBug = createRepeatLog(logger, 'error');
@@ -58,33 +53,20 @@ export async function createApp(
   const authenticate = createAuthenticator(settings.auth, createRepeatLog(logger), devKey);
 
   logMutations(schema, logger);
-  const logsReads = logger.isLevelEnabled('debug');
-  const documents = new Documents({
-    schema,
-    limits,
-    logsReads,
-    compiler: new Compiler(schema),
-    costlyQueries: new CostlyQueries(),
-  });
-  const persistedQueries = new PersistedQueries(redis);
-  const apollo = createApollo(schema, persistedQueries, introspection, logger);
-  await apollo.start();
-  const limiter = rateLimit
-    ? new RateLimit(redis, rateLimit, clientAddresses(trustProxy))
-    : undefined;
+  const limiter = rateLimit ? new RateLimit(redis, rateLimit, trustProxy) : undefined;
   const pipeline = new Pipeline({
     settings,
     services,
     schema,
-    documents,
-    persistedQueries,
-    apollo,
+    persistedQueries: new PersistedQueries(redis),
+    logger,
     authenticate,
     metrics,
     logBug,
   });
+  await pipeline.apollo.start();
   const live = new Connections(pipeline, backPressure);
-  const respond = createResponder(pipeline, drain, backPressure, logger);
+  const respond = createResponder(pipeline, drain, backPressure);
   const graphql = createHandler(pipeline, limiter, serveEvents(live), respond);
 
   const app = createFastify(graphql, corsOrigins, drain, backPressure, logBug);
@@ -104,7 +86,7 @@ export async function createApp(
         await drain.close(server, settings.shutdownDelayMs, limits.timeMs, () => live.sendAway());
       }
       await app.close();
-      await apollo.stop();
+      await pipeline.apollo.stop();
     },
   };
 }

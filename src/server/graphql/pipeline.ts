@@ -8,16 +8,18 @@
  */
 import type { GraphQLFormattedError, GraphQLSchema } from 'graphql';
 import type { ReadScope } from '../../cache/index.ts';
+import { Compiler } from '../compiler/compiler.ts';
 import { toBytes } from '../compiler/json.ts';
 import type { Variables } from '../limits/cost.ts';
+import { CostlyQueries } from '../limits/costly-queries.ts';
 import { checkDocument } from '../limits/document.ts';
-import type { RepeatLog } from '../monitoring/logging/index.ts';
+import type { Logger, RepeatLog } from '../monitoring/logging/index.ts';
 import type { Metrics } from '../monitoring/metrics/metrics.ts';
 import { endSpan } from '../monitoring/tracing.ts';
 import type { Services } from '../process/services.ts';
 import type { Settings } from '../settings/settings.ts';
-import { type Apollo, validate } from './apollo.ts';
-import type { Documents } from './documents.ts';
+import { type Apollo, createApollo, validate } from './apollo.ts';
+import { Documents } from './documents.ts';
 import { badRequest, format, INTERNAL_ERROR, isBug } from './errors.ts';
 import type { Operation } from './operation.ts';
 import { paramsOf, queryTextOf, type Sent } from './params.ts';
@@ -35,11 +37,10 @@ export interface PipelineOptions {
   readonly settings: Settings;
   readonly services: Services;
   readonly schema: GraphQLSchema;
-  readonly documents: Documents;
   readonly persistedQueries: PersistedQueries;
-  readonly apollo: Apollo;
   readonly authenticate: Authenticate;
   readonly metrics: Metrics;
+  readonly logger: Logger;
   readonly logBug: RepeatLog;
 }
 
@@ -52,9 +53,21 @@ const STALE: GraphQLFormattedError = {
 
 export class Pipeline {
   readonly options: PipelineOptions;
+  /** Whoever makes the pipeline starts and stops it. */
+  readonly apollo: Apollo;
+  readonly #documents: Documents;
 
   constructor(options: PipelineOptions) {
+    const { schema, settings, persistedQueries, logger } = options;
     this.options = options;
+    this.apollo = createApollo(schema, persistedQueries, settings.introspection, logger);
+    this.#documents = new Documents({
+      schema,
+      limits: settings.limits,
+      logsReads: logger.isLevelEnabled('debug'),
+      compiler: new Compiler(schema),
+      costlyQueries: new CostlyQueries(),
+    });
   }
 
   /** Gives a result if the request is refused. */
@@ -105,29 +118,29 @@ export class Pipeline {
   }
 
   #findKnown(sent: Sent): Prepared | undefined {
-    const { documents, persistedQueries } = this.options;
+    const { persistedQueries } = this.options;
     const { query, operationName, variables, extensions } = paramsOf(sent) ?? {};
     const persisted = extensions?.persistedQuery;
     // A hash that comes with its query is a registration, which Apollo must check and store.
     if (persisted && (query !== undefined || persisted.version !== 1)) return undefined;
     const source = persisted ? persistedQueries.peek(persisted.sha256Hash) : query;
     if (typeof source !== 'string') return undefined;
-    const operation = documents.find(source, operationName ?? undefined);
+    const operation = this.#documents.find(source, operationName ?? undefined);
     return operation && { operation, variables: variables ?? {} };
   }
 
   async #validate(sent: Sent, run: Run): Promise<Prepared | Result> {
-    const { settings, schema, documents, apollo } = this.options;
+    const { settings, schema } = this.options;
     // Apollo must not parse or validate a document until it is known to be within the limits.
     const text = queryTextOf(sent);
     const excess = text !== undefined && checkDocument(schema, text, settings.limits);
     if (excess) return refusal(excess);
 
     run.usedApollo = true;
-    const valid = await validate(apollo, sent);
+    const valid = await validate(this.apollo, sent);
     if (!('document' in valid)) return valid;
     const { source, document, operationName, variables = {} } = valid;
-    return { operation: documents.add(source, document, operationName), variables };
+    return { operation: this.#documents.add(source, document, operationName), variables };
   }
 
   /**

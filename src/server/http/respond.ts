@@ -5,7 +5,6 @@
 import { createHash } from 'node:crypto';
 import type { Pipeline } from '../graphql/pipeline.ts';
 import type { Result } from '../graphql/result.ts';
-import type { Logger } from '../monitoring/logging/index.ts';
 import type { RequestTier } from '../monitoring/metrics/request-times.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { BackPressure } from './back-pressure.ts';
@@ -51,9 +50,9 @@ export function createResponder(
   pipeline: Pipeline,
   drain: Drain,
   backPressure: BackPressure,
-  logger: Logger,
 ): Respond {
-  const { corsOrigins, compression } = pipeline.options.settings;
+  const { settings, logger } = pipeline.options;
+  const { corsOrigins, compression } = settings;
 
   function send(request: HttpRequest, answer: Answer): void {
     const { http, response, id, tier } = request;

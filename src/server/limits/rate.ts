@@ -3,8 +3,9 @@ import type { IncomingMessage } from 'node:http';
 import type { GraphQLError } from 'graphql';
 import { LRUCache } from 'lru-cache';
 import type { SharedRedis } from '../process/shared-redis.ts';
+import type { Settings } from '../settings/settings.ts';
 import type { Rate } from '../settings/values.ts';
-import type { ClientOf } from './client-address.ts';
+import { type ClientOf, clientAddresses } from './client-address.ts';
 import { exceeded } from './exceeded.ts';
 
 const COUNT = `
@@ -27,8 +28,8 @@ export class RateLimit {
   /** While Redis is down each instance counts alone, so the limit loosens but does not vanish. */
   readonly #local: LRUCache<string, { count: number }>;
 
-  constructor(redis: SharedRedis, rate: Rate, clientOf: ClientOf) {
-    this.#clientOf = clientOf;
+  constructor(redis: SharedRedis, rate: Rate, trustProxy: Settings['trustProxy']) {
+    this.#clientOf = clientAddresses(trustProxy);
     this.#redis = redis;
     this.#rate = rate;
     this.#local = new LRUCache({ max: MAX_LOCAL_CLIENTS, ttl: rate.windowMs });

@@ -5,7 +5,6 @@ import type { Prepared } from '../graphql/pipeline.ts';
 import { type Result, refusal } from '../graphql/result.ts';
 import { Run } from '../graphql/run.ts';
 import { exceeded } from '../limits/exceeded.ts';
-import type { DropReason, Transport } from '../monitoring/metrics/live.ts';
 import { inOperationSpan } from '../monitoring/tracing.ts';
 import { Outbox } from './outbox.ts';
 import { type LiveHost, Subscription } from './subscription.ts';
@@ -17,7 +16,7 @@ let connections = 0;
 
 /** How a transport writes its messages. A `payload` is JSON, as a byte string. */
 export interface Wire {
-  readonly transport: Transport;
+  readonly transport: 'websocket' | 'sse';
   readonly socket: Socket;
   /** Emits `close` when the connection ends. */
   readonly lifetime: EventEmitter;
@@ -141,12 +140,12 @@ export class Connection {
   }
 
   #next(operation: Active, payload: string): void {
-    const { sent, skipped } = this.#host.pipeline.options.metrics.live;
+    const { live } = this.#host.pipeline.options.metrics;
     const write = (): void => {
-      sent.inc();
+      live.sent++;
       this.#wire.next(operation.id, payload);
     };
-    if (this.outbox.put(operation, write, payload.length)) skipped.inc();
+    if (this.outbox.put(operation, write, payload.length)) live.skipped++;
   }
 
   #finish(operation: Active, run: Run, result: Result): void {
@@ -187,9 +186,9 @@ export class Connection {
     this.#isAlive = hasReadAll;
   }
 
-  #drop(reason: DropReason): void {
+  #drop(reason: 'silent' | 'flooding'): void {
     const { socket } = this.#wire;
-    if (!socket.destroyed) this.#host.pipeline.options.metrics.live.dropped.inc({ reason });
+    if (!socket.destroyed) this.#host.pipeline.options.metrics.live.dropped[reason]++;
     this.#host.backPressure.drop(socket);
   }
 }

@@ -27,12 +27,11 @@ export class Connections implements LiveHost {
   open(requestId: string, wire: Wire): Connection {
     const connection = new Connection(this, requestId, wire);
     const { connections } = this.pipeline.options.metrics.live;
-    const labels = { transport: wire.transport };
     this.#open.add(connection);
-    connections.inc(labels);
+    connections[wire.transport]++;
     wire.lifetime.once('close', () => {
       this.#open.delete(connection);
-      connections.dec(labels);
+      connections[wire.transport]--;
     });
     // After the transport has set the connection up.
     if (this.#leaving) process.nextTick(() => connection.sendAway());

@@ -84,7 +84,7 @@ export class Subscription implements Held {
     this.#isOpen = true;
     capacity.hold(this);
     capacity.hold(this.#prepared.operation);
-    pipeline.options.metrics.live.subscriptions.inc();
+    pipeline.options.metrics.live.subscriptions++;
     this.#follow(undefined);
   }
 
@@ -97,7 +97,7 @@ export class Subscription implements Held {
     capacity.release(this);
     capacity.release(this.#prepared.operation);
     capacity.leave();
-    pipeline.options.metrics.live.subscriptions.dec();
+    pipeline.options.metrics.live.subscriptions--;
   }
 
   #follow(authorization: string | undefined): void {
@@ -187,7 +187,7 @@ function reader(
 ): (scope: ReadScope) => Promise<LiveResult> {
   const { metrics } = pipeline.options;
   return async (scope) => {
-    metrics.live.runs.inc();
+    metrics.live.runs++;
     const run = new Run(requestId);
     // A run serves all who share it, so it is no part of the trace of whoever woke it.
     const { errors, data } = await inOperationSpan(run, ROOT_CONTEXT, () =>

@@ -1,9 +1,8 @@
-import { Counter, Histogram, Registry } from 'prom-client';
+import { Histogram, Registry } from 'prom-client';
 import type { CacheClient } from '../../../cache/index.ts';
-import { type LiveMetrics, liveMetrics } from './live.ts';
 import { metricsOf, type Report } from './report.ts';
 import { type Outcome, type RequestTier, RequestTimes } from './request-times.ts';
-import { type Readings, SERIES } from './series.ts';
+import { LiveCounts, type Readings, SERIES } from './series.ts';
 
 export interface MetricsSources {
   cache: CacheClient;
@@ -18,7 +17,7 @@ export interface Metrics {
   observeRequest(tier: RequestTier, durationMs: number, outcome?: Outcome): void;
   /** Call it with the top-level errors of each result. */
   observeErrors(errors: readonly { readonly extensions?: ErrorExtensions }[] | undefined): void;
-  readonly live: LiveMetrics;
+  readonly live: LiveCounts;
   /** What this process has counted. */
   report(): Promise<Report>;
 }
@@ -70,26 +69,29 @@ export function createMetrics({ cache, mysql, triggers }: MetricsSources): Metri
 
   const observed = new Registry();
   timeCacheWork(cache, observed);
-  const errors = new Counter({
-    name: 'shopgraph_request_errors_total',
-    help: 'Top-level errors in GraphQL responses.',
-    labelNames: ['code'],
-    registers: [observed],
-  });
   // A series that first appears with its first error would hide that error from `rate`.
-  for (const code of [...ERROR_CODES, 'RATE_LIMITED', 'OTHER'])
-    errors.inc({ code: String(code) }, 0);
+  const errors = Object.fromEntries(
+    [...ERROR_CODES, 'RATE_LIMITED', 'OTHER'].map((code) => [code, 0]),
+  );
+  const live = new LiveCounts();
 
   return {
     observeRequest: (tier, durationMs, outcome = 'fresh') =>
       requests[tier].observe(durationMs, outcome),
     observeErrors(found): void {
-      if (found) for (const { extensions } of found) errors.inc({ code: labelOf(extensions) });
+      if (found) for (const { extensions } of found) errors[labelOf(extensions)]++;
     },
-    live: liveMetrics(observed),
+    live,
     async report(): Promise<Report> {
       const stats = cache.stats();
-      const readings: Readings = { requests, cache: stats, mysql: mysql(), triggers: triggers?.() };
+      const readings: Readings = {
+        requests,
+        errors,
+        live,
+        cache: stats,
+        mysql: mysql(),
+        triggers: triggers?.(),
+      };
       const scraped = SERIES.map(({ read, ...metric }) => ({ ...metric, values: read(readings) }));
       const metrics = [...scraped, ...(await metricsOf(observed))];
       return { pid: process.pid, uptimeMs: performance.now(), metrics, hotKeys: stats.hotKeys };

@@ -14,9 +14,20 @@ import {
   type RequestTimes,
 } from './request-times.ts';
 
+export class LiveCounts {
+  readonly connections = { websocket: 0, sse: 0 };
+  readonly dropped = { silent: 0, flooding: 0 };
+  subscriptions = 0;
+  runs = 0;
+  sent = 0;
+  skipped = 0;
+}
+
 /** Everything that this instance has counted, at one moment. */
 export interface Readings {
   readonly requests: Readonly<Record<RequestTier, RequestTimes>>;
+  readonly errors: Readonly<Record<string, number>>;
+  readonly live: LiveCounts;
   readonly cache: ClientStats;
   readonly mysql: DatabaseStats;
   readonly triggers: TriggerState | undefined;
@@ -77,6 +88,10 @@ function byPool(field: keyof PoolStats): Read {
     Object.entries(mysql).map(([pool, stats]) => ({ labels: { pool }, value: stats[field] }));
 }
 
+function by(label: string, counts: Readonly<Record<string, number>> = {}): Sample[] {
+  return Object.entries(counts).map(([key, value]) => ({ labels: { [label]: key }, value }));
+}
+
 function byOutcome(outcome: Outcome): Read {
   return ({ requests }) =>
     REQUEST_TIERS.map((tier) => ({ labels: { tier }, value: requests[tier].outcomes[outcome] }));
@@ -115,6 +130,16 @@ export const SERIES: readonly Series[] = [
   ),
   counter('requests_failed', 'Requests that were answered with errors.', byOutcome('failed')),
   counter('requests_stale', 'Other requests that were answered as stale.', byOutcome('stale')),
+  counter('request_errors', 'Top-level errors in GraphQL responses.', ({ errors }) =>
+    by('code', errors),
+  ),
+
+  gauge('live_connections', 'Open connections.', ({ live }) => by('transport', live.connections)),
+  counter('live_dropped', 'Connections that were cut.', ({ live }) => by('reason', live.dropped)),
+  gauge('live_subscriptions', 'Open subscriptions.', ({ live }) => live.subscriptions),
+  counter('live_runs', 'Runs of live queries. Identical ones share one.', ({ live }) => live.runs),
+  counter('live_results_sent', 'Results sent to subscribers.', ({ live }) => live.sent),
+  counter('live_results_skipped', 'Results replaced before sending.', ({ live }) => live.skipped),
 
   counter('cache_hits', 'Keys that a tier answered.', byTier('lruHits', 'redisHits')),
   counter('cache_misses', 'Keys that a tier could not answer.', byTier('lruMisses', 'redisMisses')),
@@ -189,11 +214,7 @@ export const SERIES: readonly Series[] = [
   counter(
     'replica_loads',
     'Loads that the replica answered, or left to the primary.',
-    ({ mysql }) =>
-      Object.entries(mysql.replica?.loads ?? {}).map(([outcome, value]) => ({
-        labels: { outcome },
-        value,
-      })),
+    ({ mysql }) => by('outcome', mysql.replica?.loads),
   ),
 
   gauge('workers', 'Processes that are serving.', () => 1),
