@@ -1,7 +1,5 @@
 /** What only a SQL log has: an inbox, a replica, and a primary that can be replaced. */
-import { Report } from '../../src/cache/adapters/tables/report.ts';
-import { NO_VIEW } from '../../src/cache/adapters/tables/watch.ts';
-import { CacheCommitUnknownError } from '../../src/cache/index.ts';
+import { CacheCommitUnknownError, type Schemas } from '../../src/cache/index.ts';
 import {
   type ChangeLog,
   LEASE_MS,
@@ -25,8 +23,16 @@ export interface Snapshot {
 /** The simulation's SQL transaction: what it does to the rows, given the record that it got. */
 export type Transaction = (record: LogRecord) => void;
 
+export const TABLES: Schemas = new Map([
+  [
+    'items',
+    { columns: { id: { kind: 'number', index: 'unique' } }, cascades: [], isWatched: true },
+  ],
+]);
+
 interface InboxRow {
-  readonly changes: string;
+  /** Undefined if it cannot be read. */
+  readonly names: string[] | undefined;
 }
 
 export class Mysql extends FaultyLog {
@@ -54,8 +60,8 @@ export class Mysql extends FaultyLog {
   }
 
   /** What a trigger leaves when its transaction commits. */
-  noteInInbox(changes: object) {
-    this.#inbox.push({ changes: JSON.stringify(changes) });
+  noteInInbox(names: InboxRow['names']) {
+    this.#inbox.push({ names });
   }
 
   /** The old primary stays up, and commits nothing. The new one may lack the members' latest rows. */
@@ -84,7 +90,11 @@ export class Mysql extends FaultyLog {
       void this.reset();
     }
     const waiting = this.#inbox.length > 0;
-    return { ...(await super.read(afterSeq)), ...(waiting && { inboxWaiting: true }) };
+    return {
+      ...(await super.read(afterSeq)),
+      tables: TABLES,
+      ...(waiting && { inboxWaiting: true }),
+    };
   }
 
   override async roster() {
@@ -136,9 +146,9 @@ export class Mysql extends FaultyLog {
   async #move(logId: string, rows: InboxRow[]) {
     if (logId !== this.position.logId) return;
     this.#inbox = this.#inbox.filter((row) => !rows.includes(row));
-    const report = new Report(NO_VIEW);
-    for (const { changes } of rows) report.addRow(changes);
-    const names = report.names();
+    const names = rows.every((row) => row.names)
+      ? rows.flatMap((row) => row.names ?? [])
+      : undefined;
     if (!names) this.position = { ...this.position, seq: this.position.seq + 1 };
     this.#drained.set((await this.append(names ?? [])).nonce, rows);
   }

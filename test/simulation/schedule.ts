@@ -71,6 +71,8 @@ export const schedule = record({
   strategy: fc.constantFrom('mutex', 'pass-through', 'logical', 'pinned', 'auto'),
   ttlMs: fc.constantFrom(60_000, 700),
   bloom: fc.boolean(),
+  /** How the items say what they depend on. With a SQL log, writes then report rows. */
+  declared: fc.constantFrom('by key', 'as rows', 'by a range'),
   /** With a SQL log. Only proven loads are safe through a switchover. */
   loads: fc.constantFrom('unproven', 'proven', 'proven, from a replica'),
   steps: fc.array(step, { maxLength: 30, size: 'max' }),

@@ -5,8 +5,9 @@ import { Instance } from '../../src/cache/client/instance.ts';
 import { CacheError, type LoadContext, type Receipt } from '../../src/cache/index.ts';
 import { Events } from '../../src/cache/observe/events.ts';
 import { LEASE_MS } from '../../src/cache/ports.ts';
+import { encodeChanges } from '../../src/cache/rows/record.ts';
 import { History, type Write } from './history.ts';
-import { Mysql, type Snapshot, type Transaction } from './mysql.ts';
+import { Mysql, type Snapshot, TABLES, type Transaction } from './mysql.ts';
 import { Network, type Server, Unreachable } from './network.ts';
 import { type Action, IDS, NODES, type Schedule } from './schedule.ts';
 import { busFor, FaultyLog, FaultyStore, logFor, storeFor } from './servers.ts';
@@ -76,6 +77,11 @@ class World {
       toDefinition<number, number>({
         ...common,
         name: 'item',
+        rows: this.#declared === 'as rows' ? { table: 'items', column: 'id' } : undefined,
+        dependsOn:
+          this.#declared === 'by a range'
+            ? (id) => [{ table: 'items', conditions: [{ column: 'id', min: id, max: id }] }]
+            : undefined,
         async load(ids, context) {
           const rows = await select(context);
           return new Map(ids.map((each) => [each, rows.get(each)]));
@@ -107,6 +113,10 @@ class World {
       }, start);
     void start();
     return node;
+  }
+
+  get #declared() {
+    return this.#mysql ? this.#schedule.declared : 'by key';
   }
 
   get #proves() {
@@ -222,7 +232,8 @@ class World {
     };
     await node.instance.writer.write(
       async (changes) => {
-        if (action.names === 'key') changes.keys(node.items, [action.id]);
+        if (this.#declared !== 'by key') changes.row(changeOf(action.names === 'key' && action.id));
+        else if (action.names === 'key') changes.keys(node.items, [action.id]);
         else changes.all(node.items);
         changes.tags(['items']);
         if (inSql) await changes.commit(transaction as never);
@@ -238,7 +249,11 @@ class World {
     const version = deletes ? null : ++this.#versions;
     const write: Write = { id, version, dueAt: this.timeline.now + LEASE_MS };
     this.#history.writes.push(write);
-    this.#mysql?.noteInInbox(names === 'key' ? { keys: { item: [id] }, tags: ['items'] } : []);
+    const own =
+      this.#declared === 'by key'
+        ? [`item:${id}`]
+        : encodeChanges(TABLES, [changeOf(id)], [], 1_000);
+    this.#mysql?.noteInInbox(names === 'key' ? [...own, 'items'] : undefined);
     this.#readWhenDue(write);
     if (syncs === null) return;
     this.on(this.nodes[syncs] as Node, async ({ instance }) => {
@@ -325,6 +340,9 @@ class World {
     if (!(error instanceof Unreachable || error instanceof CacheError)) this.failure ??= error;
   }
 }
+
+/** Without an id, the row is unknown. */
+const changeOf = (id: number | false) => ({ table: 'items', after: id ? { id } : {} });
 
 /** Plays a schedule, then heals the world. Throws if a read broke the promise, or is left stuck. */
 export async function simulate(schedule: Schedule, logServer: Server, sabotage?: Sabotage) {

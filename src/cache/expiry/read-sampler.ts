@@ -1,5 +1,5 @@
 import type { Lru } from '../local/lru.ts';
-import type { Entry } from '../protocol/entry.ts';
+import { type Entry, NEVER } from '../protocol/entry.ts';
 import type { SharedEntries } from '../read/shared-entries.ts';
 import type { Background } from '../runtime/background.ts';
 import type { Rebuilder } from './rebuilder.ts';
@@ -37,14 +37,20 @@ export function createReadSampler<K, V>(
     if (now >= entry.refreshAt) rebuilder.refresh(key, entry, now);
 
     // The first read after any of these moments must be sampled.
-    entry.sampleAt = Math.min(now + SAMPLE_MS, entry.refreshAt, entry.expiresAt);
     const slidesAt = strategies.slidesAt(entry);
-    if (slidesAt > now) entry.sampleAt = Math.min(entry.sampleAt, slidesAt);
+    const moments = [
+      now + SAMPLE_MS,
+      entry.refreshAt,
+      entry.expiresAt,
+      slidesAt > now ? slidesAt : NEVER,
+    ];
+    entry.sampleAtSecond = Math.floor(Math.min(...moments) / 1_000);
   }
 
   return (key, entry, reads, now) => {
     entry.reads += reads;
-    const isDue = entry.reads - entry.readsSampled >= SAMPLE_READS || now >= entry.sampleAt;
+    const isDue =
+      entry.reads - entry.readsSampled >= SAMPLE_READS || now >= 1_000 * entry.sampleAtSecond;
     if (isDue || entry.reads <= FIRST_READS) sample(key, entry, now);
   };
 }

@@ -41,7 +41,7 @@ export class LruNamespace<K, V> implements LruOwner {
 
   isUsable(entry: Entry<V>, now: number): boolean {
     if (!this.#validity.isValid(entry)) return false;
-    return now < entry.sampleAt || this.#strategies.isAlive(entry, now);
+    return now < 1_000 * entry.sampleAtSecond || this.#strategies.isAlive(entry, now);
   }
 
   /** The key's entry, usable or not. */

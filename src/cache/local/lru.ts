@@ -90,6 +90,9 @@ export class Lru {
     if (this.#main.calculatedSize + entry.bytes <= this.#main.maxSize) return true;
     if (this.#main.size === 0) return false;
     const oldest = this.#main.rkeys().next().value;
-    return oldest !== undefined && now - Math.max(oldest.sampleAt, oldest.loadedAt) > IDLE_MS;
+    return (
+      oldest !== undefined &&
+      now - Math.max(1_000 * oldest.sampleAtSecond, oldest.loadedAt) > IDLE_MS
+    );
   }
 }

@@ -35,6 +35,17 @@ export function withNested(address: Address, nested: Inputs | undefined): Addres
 
 /** What a tier holds for one key. The value and the stamp never change; its lifetime may. */
 export class Entry<V = unknown> implements Address, Stamp, Lifetime {
+  // A hit uses only these five. They come first and need no pointer followed, so that it touches one
+  // line of the processor's cache.
+  readonly value: V | null;
+  /** The cursor at which it was last found valid. Only a new cursor can change that. */
+  validAt: Stamp | undefined;
+  /** Until this second it cannot expire, and the sampler may skip its reads. V8 would box milliseconds. */
+  sampleAtSecond = 0;
+  /** How often this copy was read, and how many of those reads the sampler has handled. */
+  reads = 0;
+  readsSampled = 0;
+
   readonly keyString: string;
   readonly name: string;
   readonly dependsOn: readonly NameHash[];
@@ -43,21 +54,12 @@ export class Entry<V = unknown> implements Address, Stamp, Lifetime {
   readonly variant: string | undefined;
   readonly logId: string;
   readonly seq: number;
-  readonly value: V | null;
   readonly loadedAt: number;
   /** An estimate: its objects, and half as much again for the gaps that evictions leave in the heap. */
   readonly bytes: number;
   mode: ExpiryMode;
   refreshAt: number;
   expiresAt: number;
-
-  /** How often this copy was read, and how many of those reads the sampler has handled. */
-  reads = 0;
-  readsSampled = 0;
-  /** Until this time it cannot expire, and the sampler may skip its reads. */
-  sampleAt = 0;
-  /** The cursor at which it was last found valid. Only a new cursor can change that. */
-  validAt: Stamp | undefined;
   /** No rebuild is asked for before this time. */
   rebuildAt = 0;
   failedRebuilds = 0;

@@ -5,7 +5,6 @@
 import { AsyncLocalStorage, AsyncResource } from 'node:async_hooks';
 import { context as tracing } from '@opentelemetry/api';
 import type { ReadScope } from '../api/types.ts';
-import type { Load } from './nesting.ts';
 
 /** Before Node 24 this slows every promise of the process, so it is on only while a frame is open. */
 const storage = new AsyncLocalStorage<Frame>();
@@ -17,12 +16,12 @@ const noRequest = new AsyncResource('CacheLoad');
 export class Frame {
   readonly scope: ReadScope;
   readonly outer: Frame | undefined = currentFrame();
-  /** The load that it is, or is in. */
-  readonly load: Load | undefined;
+  /** The `Load` that it is, or is in. */
+  readonly load: object | undefined;
   /** Work that it has started may go on, but is then no longer a part of it. */
   ended = false;
 
-  constructor(scope: ReadScope, load?: Load) {
+  constructor(scope: ReadScope, load?: object) {
     this.scope = scope;
     this.load = load ?? this.outer?.load;
     openFrames++;

@@ -8,7 +8,7 @@ import type { Slots } from './slots.ts';
 
 /** One pass through `readThrough`. */
 export class Read {
-  readonly outer: Load | undefined = currentFrame()?.load;
+  readonly outer = currentFrame()?.load as Load | undefined;
   /** The reads whose flights it has joined, and those that its loads are making. */
   #waitsFor: Set<Read> | undefined;
 
