@@ -75,7 +75,7 @@ const PATTERNS = (
     [`[,、・&/|\\n]|${word('and')}`, () => [{ kind: 'comma' }]],
     [';', () => [{ kind: 'semicolon' }]],
     // These add nothing. A period that closes before it opens ends on the next day (翌) anyway.
-    [`[\\s:']|${word('open|from|on')}|[營营営][業业]|翌日?|次日`, () => []],
+    [`[\\s:']|"$|${word('open|from|on')}|[營营営][業业]|翌日?|次日`, () => []],
   ] satisfies [string, Read][]
 ).map(([source, read]): [RegExp, Read] => [new RegExp(source, 'uy'), read]);
 
