@@ -24,6 +24,8 @@ x-instance: &instance
 services:
   mysql:
     image: mysql:8.4
+    # With the binary log on, `migrate` could otherwise not create its triggers.
+    command: [--log-bin-trust-function-creators=1]
     restart: unless-stopped
     environment:
       MYSQL_RANDOM_ROOT_PASSWORD: "yes"

@@ -53,6 +53,7 @@ async function openSubject(size: number): Promise<Subject> {
     DATABASE_URL: new URL(`/${name}`, serverUrl).href,
     REDIS_URL: redis.url,
     CACHE_PREFIX: `${name}:`,
+    SOLE_WRITER: 'true',
     CACHE_STRATEGY: 'mutex',
   });
   const database = openDatabase(settings.database);

@@ -43,6 +43,7 @@ async function openCatalogOf(file: string, name: string): Promise<Services> {
     DATABASE_URL: new URL(`/${name}`, mysql.url).href,
     REDIS_URL: redis.url,
     CACHE_PREFIX: `${name}:`,
+    SOLE_WRITER: 'true',
   });
   const database = openDatabase(settings.database);
   await migrate(database).finally(() => database.close());

@@ -87,14 +87,14 @@ tests:
           - { labels: '{alertname="ShopgraphMysqlReadOnly"}', value: 1 }
           - { labels: '{alertname="ShopgraphRequestsFailing"}', value: 1 }
 
-  - name: outdated triggers raise an alert once a deploy should be over, and missing ones never
+  - name: triggers that stay outdated raise an alert, and unneeded ones never
     interval: 1m
     input_series:
       - series: shopgraph_triggers{job="shopgraph", instance="a", state="outdated"}
         values: 1x40
       - series: shopgraph_triggers{job="shopgraph", instance="b", state="outdated"}
-        values: 0x20 1x20
-      - series: shopgraph_triggers{job="shopgraph", instance="c", state="missing"}
+        values: 0x37 1x3
+      - series: shopgraph_triggers{job="shopgraph", instance="c", state="unneeded"}
         values: 1x40
     promql_expr_test:
       - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})

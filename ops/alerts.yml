@@ -92,11 +92,10 @@ groups:
           description: It is short of CPU, or MySQL is slow to commit. Meanwhile its reads wait for the change log.
 
       - alert: ShopgraphTriggersOutdated
-        # `for` outlasts a rolling deploy. If you rely on triggers, match state!="installed".
-        expr: shopgraph_triggers{state="outdated"} == 1
-        for: 30m
+        expr: shopgraph_triggers{state=~"outdated|missing"} == 1
+        for: 5m
         labels:
           severity: warning
         annotations:
-          summary: The triggers are not those of the release on {{ $labels.instance }}
-          description: Some changes made in SQL may not show. Run "shopgraph triggers install".
+          summary: "{{ $labels.instance }} finds the triggers {{ $labels.state }}"
+          description: Reads of their tables are not cached. Run "shopgraph triggers install".

@@ -4,6 +4,7 @@
  */
 import { copyFile, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { installCatalogTriggers } from '../../src/catalog/index.ts';
 import { migrate, openDatabase } from '../../src/db/index.ts';
 import {
   allStarted,
@@ -69,6 +70,7 @@ async function exercise(databaseUrl: string, redis: LocalRedis): Promise<StoredC
   const settings = readSettings({ ...env, PORT: '0', LOG_LEVEL: 'error' });
   const database = openDatabase(settings.database);
   await migrate(database);
+  await installCatalogTriggers(database);
   await database.close();
 
   const { url, services, close } = await startServer(settings);

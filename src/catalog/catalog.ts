@@ -39,7 +39,7 @@ export interface Catalog {
   warm(which: ShopSet, options?: JobOptions): Promise<number>;
   invalidateShops(ids: readonly number[]): Promise<void>;
   invalidateAll(): Promise<void>;
-  /** Resolves once what others have committed in SQL shows everywhere, if the triggers saw it. */
+  /** Resolves once what others have committed in SQL shows everywhere. */
   sync(): Promise<void>;
   triggerStatus(signal?: AbortSignal): Promise<TriggerStatus>;
   /** What each tier holds under a key such as `shop:7`. */
@@ -65,7 +65,7 @@ export function openCatalog(options: CatalogOptions): Catalog {
     warm: (which, job) => warm(store, which, job),
     invalidateShops: (ids) => invalidateShops(store, ids),
     invalidateAll: () => invalidateAll(store),
-    sync: () => sync(store),
+    sync: () => sync(store, options.soleWriter),
     triggerStatus: (signal) =>
       store.database.session(({ connection }) => triggers.status(connection), signal),
     inspect: (name) => inspect(store, name),

@@ -15,7 +15,14 @@ export { shopRules } from './shops/input.ts';
 export { type Shop, shopColumns, WRITABLE_COLUMNS } from './shops/model.ts';
 export { type CatalogSettings, cacheDefaults, versionOf } from './store/cache-options.ts';
 export { cacheDefiner, type DefineCache } from './store/define-cache.ts';
-export { catalogLog, catalogTriggers, triggers } from './store/triggers.ts';
+export {
+  catalogLog,
+  catalogTriggers,
+  installCatalogTriggers,
+  OPEN_TABLE_NAMES,
+  triggers,
+  WAYS_OUT,
+} from './store/triggers.ts';
 export { distanceMeters, type Point } from './values/geography.ts';
 export { parseId } from './values/ids.ts';
 export type { Rule } from './values/rules.ts';

@@ -267,3 +267,9 @@ export const cacheInbox = mysqlTable('cache_inbox', {
   id: bigint('id', UNSIGNED).autoincrement().primaryKey(),
   changes: unboundedText('changes').notNull(),
 });
+
+/** Which triggers are installed, and how each watched table looked when it was last seen. */
+export const cacheTables = mysqlTable('cache_tables', {
+  id: char('id', { length: 16 }).primaryKey(),
+  entry: longStrictText('entry').notNull(),
+});

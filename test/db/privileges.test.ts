@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { expect, it, onTestFinished } from 'vitest';
+import { installCatalogTriggers } from '../../src/catalog/index.ts';
 import { migrate, openDatabase } from '../../src/db/index.ts';
 import { packagePath } from '../../src/package-root.ts';
 import { importFile } from '../../src/transfer/index.ts';
@@ -23,7 +24,8 @@ async function accountFor(url: string, ...rows: string[]) {
 it('needs no more privileges than the manual lists', async () => {
   const url = await createDatabase();
   const database = openDatabase({ url: await accountFor(url, '`serve`', '`migrate`') });
-  await migrate(database).finally(() => database.close());
+  await migrate(database);
+  await installCatalogTriggers(database).finally(() => database.close());
 
   const server = await startTestServer({
     databaseUrl: await accountFor(url, '`serve`'),

@@ -9,9 +9,9 @@ import {
   type CatalogContext,
   type CatalogSettings,
   catalogLog,
+  installCatalogTriggers,
   openCatalog,
   resolvers,
-  triggers,
   typeDefs,
 } from '../../src/catalog/index.ts';
 import { type Database, migrate, openDatabase } from '../../src/db/index.ts';
@@ -65,7 +65,7 @@ export async function migratedDatabase(): Promise<string> {
   const database = openDatabase({ url });
   try {
     await migrate(database);
-    await database.session(({ connection }) => triggers.install(connection));
+    await installCatalogTriggers(database);
   } finally {
     await database.close();
   }

@@ -1,5 +1,6 @@
+import { installCatalogTriggers } from '../../src/catalog/index.ts';
 import { migrate, openDatabase } from '../../src/db/index.ts';
-import { type Extension, journalsOf } from '../../src/extensions/index.ts';
+import { type Extension, journalsOf, tablesOf } from '../../src/extensions/index.ts';
 import {
   type Environment,
   openServices,
@@ -67,7 +68,13 @@ export async function startTestServer(options: TestServerOptions = {}): Promise<
   };
   const settings = readSettings(env);
   const database = openDatabase(settings.database);
-  await migrate(database, journalsOf(options.extensions ?? [])).finally(() => database.close());
+  const { extensions = [] } = options;
+  try {
+    await migrate(database, journalsOf(extensions));
+    if (!settings.soleWriter) await installCatalogTriggers(database, tablesOf(extensions));
+  } finally {
+    await database.close();
+  }
   if (options.shops) {
     const services = await openServices(settings);
     await services.catalog.seed(options.shops).finally(() => services.close());
@@ -75,7 +82,10 @@ export async function startTestServer(options: TestServerOptions = {}): Promise<
   return start(env, options);
 }
 
-async function start(env: Environment, { logger, extensions }: TestServerOptions): Promise<TestServer> {
+async function start(
+  env: Environment,
+  { logger, extensions }: TestServerOptions,
+): Promise<TestServer> {
   const server = await startServer(readSettings(env), { logger, extensions });
   return {
     ...server,

@@ -33,7 +33,7 @@ beforeAll(async () => {
   await migrate(database).finally(() => database.close());
   const env = { DATABASE_URL, REDIS_URL: redisUrl(), CACHE_PREFIX: uniquePrefix() };
   const { child } = await spawnCli(['serve'], {
-    env: { ...env, PORT: '0', ADMIN_TOKEN: 'the-admin-token' },
+    env: { ...env, SOLE_WRITER: 'true', PORT: '0', ADMIN_TOKEN: 'the-admin-token' },
   });
   [origin] = await printed(child, /http:\/\/127\.0\.0\.1:\d+/);
   return () => void child.kill('SIGKILL');

@@ -1,12 +1,21 @@
 import { deriveStale } from '../derived/job.ts';
 import type { Store } from '../store/store.ts';
+import { OPEN_TABLE_NAMES } from '../store/triggers.ts';
 
-/** Resolves once all that was committed before, and that the triggers saw, shows on every instance. */
-export async function sync(store: Store): Promise<void> {
+/** Resolves once all that was committed before shows on every instance. */
+export async function sync(store: Store, soleWriter = false): Promise<void> {
+  const { cache } = store;
   try {
     await deriveStale(store, 'wait');
   } finally {
     // Last, so that it also covers the shops that another instance has just derived.
-    await store.cache.sync();
+    await cache.sync();
+  }
+  // No trigger says what changed in these. An instance with SOLE_WRITER caches them all the same.
+  const unreported = OPEN_TABLE_NAMES.filter(
+    (name) => soleWriter || !cache.tables().get(name)?.isWatched,
+  );
+  if (unreported.length > 0) {
+    await cache.invalidate({ tables: [...unreported, ...cache.tables().keys()] });
   }
 }

@@ -11,8 +11,9 @@ import { cacheDefiner } from './define-cache.ts';
 
 export interface CatalogOptions {
   readonly database: Database;
-  /** Connected with `mysqlChangeLog(database.connectionOptions)`. */
+  /** Connected with `catalogLog(database, { soleWriter })`. */
   readonly cache: CacheClient;
+  readonly soleWriter?: boolean | undefined;
   readonly settings?: CatalogSettings | undefined;
 }
 

@@ -1,10 +1,12 @@
 /** How the cache hears of the catalog's tables: which have triggers, and which need none. */
 import { type Column, getTableColumns, getTableName, type Table } from 'drizzle-orm';
 import {
+  CacheUsageError,
   type ChangeLog,
   type MysqlTriggers,
   mysqlChangeLog,
   mysqlTriggers,
+  type TriggerStatus,
   type TriggerTable,
 } from '../../cache/index.ts';
 import {
@@ -20,6 +22,7 @@ import { shopColumns } from '../shops/model.ts';
 
 /** Anybody may write to these. */
 const OPEN_TABLES: readonly Table[] = [shops, shopTypes, vouchers];
+export const OPEN_TABLE_NAMES: readonly string[] = OPEN_TABLES.map(getTableName);
 /** Only the derivation writes to these, and it reports its rows. */
 const DERIVED_TABLES: readonly Table[] = [derivedShops, shopTags];
 
@@ -43,6 +46,26 @@ export function catalogTriggers(extensionTables: readonly string[] = []): MysqlT
 }
 
 export const triggers: MysqlTriggers = catalogTriggers();
+
+export const WAYS_OUT: string =
+  'If this account may not create triggers, have an administrator run what `shopgraph triggers ' +
+  'print` prints; on MySQL this account then still needs the TRIGGER privilege, to see them. If ' +
+  'nobody but shopgraph writes to this database, set SOLE_WRITER=true instead.';
+
+/** Gives the status from before. */
+export function installCatalogTriggers(
+  database: Database,
+  extensionTables: readonly string[] = [],
+): Promise<TriggerStatus> {
+  return database.session(({ connection }) =>
+    catalogTriggers(extensionTables)
+      .install(connection)
+      .catch((cause: unknown) => {
+        if (!(cause instanceof CacheUsageError)) throw cause;
+        throw new Error(`${cause.message} ${WAYS_OUT}`);
+      }),
+  );
+}
 
 /** With `soleWriter`, nobody but shopgraph writes, so no table needs triggers. */
 export function catalogLog(database: Database, { soleWriter = false } = {}): ChangeLog {

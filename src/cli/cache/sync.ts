@@ -1,6 +1,5 @@
 import { Command } from 'commander';
 import { withServices } from '../services.ts';
-import { describeTriggerState } from '../triggers.ts';
 import { examples } from '../usage.ts';
 import { type ReportOptions, report } from './report.ts';
 
@@ -13,10 +12,10 @@ export function syncCommand(): Command {
         await catalog.sync();
         return catalog.triggerStatus();
       });
-      report(options, { synced: true, triggers: state }, () =>
-        state === 'installed'
-          ? 'Every instance shows all that was committed before now.'
-          : `Every instance shows all mutations and imports. The triggers are ${describeTriggerState(state)}`,
+      report(
+        options,
+        { synced: true, triggers: state },
+        () => 'Every instance shows all that was committed before now.',
       );
     });
 }

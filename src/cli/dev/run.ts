@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { deriveAfterMigration, triggers } from '../../catalog/index.ts';
+import { deriveAfterMigration, installCatalogTriggers } from '../../catalog/index.ts';
 import { migrate, openDatabase } from '../../db/index.ts';
-import { type Extension, journalsOf } from '../../extensions/index.ts';
+import { type Extension, journalsOf, tablesOf } from '../../extensions/index.ts';
 import {
   allStarted,
   freePort,
@@ -106,7 +106,7 @@ async function prepareDatabase(settings: Settings, extensions: Extension[]): Pro
   const database = openDatabase(settings.database);
   try {
     await migrate(database, journalsOf(extensions));
-    await database.session(({ connection }) => triggers.install(connection));
+    await installCatalogTriggers(database, tablesOf(extensions));
     await withProgress('Indexing shops', (onProgress) =>
       deriveAfterMigration(database, { onProgress }),
     );

@@ -8,7 +8,7 @@ import type { Snapshot } from './snapshot.ts';
 const HOT_KEYS_SHOWN = 10;
 const MEMBERS_WAIT_MS = 750;
 /** The worst comes first, since workers may differ for some seconds. */
-const TRIGGER_STATES = ['missing', 'outdated', 'installed'];
+const TRIGGER_STATES = ['missing', 'outdated', 'installed', 'unneeded'];
 
 /** A link that opens the dashboard signed in. Browsers never send a fragment, so no log sees it. */
 export function dashboardLink(origin: string, token: string): string {

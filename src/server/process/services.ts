@@ -42,11 +42,16 @@ export async function openServices(
       redisTls: redisTls(settings),
       prefix: settings.cache.prefix,
       lruMaxBytes: settings.cache.lruMaxBytes,
-      log: catalogLog(database),
+      log: catalogLog(database, settings),
       member,
       port: settings.port || undefined,
     });
-    const catalog = openCatalog({ database, cache, settings: settings.cache });
+    const catalog = openCatalog({
+      database,
+      cache,
+      soleWriter: settings.soleWriter,
+      settings: settings.cache,
+    });
     const parts = { database, cache, catalog };
     if (extensions.length > 0) contexts = await openContexts(parts, settings.cache);
     return { ...parts, contexts, close };

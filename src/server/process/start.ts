@@ -1,5 +1,5 @@
 import { setupWarnings } from '../../db/index.ts';
-import type { Extension } from '../../extensions/index.ts';
+import { type Extension, tablesOf } from '../../extensions/index.ts';
 import { createApp } from '../app.ts';
 import { createSchema, definitionOf } from '../graphql/schema.ts';
 import {
@@ -54,7 +54,8 @@ export async function startServer(
     closers.push(services.close, logCacheEvents(services.cache, logger));
     for (const warning of await setupWarnings(services.database)) logger.warn(warning);
     logReplica(services, logger);
-    const triggers = await untraced(() => watchTriggers(services.catalog, logger));
+    const watched = { soleWriter: settings.soleWriter, extensionTables: tablesOf(extensions) };
+    const triggers = await untraced(() => watchTriggers(services, watched, logger));
     closers.push(triggers.stop);
     const redis = await connectSharedRedis(settings, services.cache, createRepeatLog(logger));
     closers.push(redis.close);

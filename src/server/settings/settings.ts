@@ -1,6 +1,6 @@
 /** Reads the environment into settings, and refuses one that is wrong before anything starts. */
 import type { DatabaseSettings } from '../../db/index.ts';
-import { databaseVariables, type Variable, variables } from './variables.ts';
+import { databaseVariables, soleWriterVariable, type Variable, variables } from './variables.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -21,6 +21,10 @@ export const settingNames: readonly string[] = listed(variables).map(({ name }) 
 /** For commands that need no Redis. */
 export function readDatabaseSettings(env: Environment): DatabaseSettings {
   return read(databaseVariables, env);
+}
+
+export function readSoleWriter(env: Environment): boolean {
+  return read({ soleWriter: soleWriterVariable }, env).soleWriter;
 }
 
 export function readSettings(env: Environment): Settings {

@@ -34,8 +34,11 @@ export const databaseVariables = {
   ca: optional('DATABASE_CA_FILE', is.certificateFile),
 };
 
+export const soleWriterVariable: Variable<boolean> = variable('SOLE_WRITER', is.onOff, 'off');
+
 export const variables = {
   database: { ...databaseVariables, replicaUrl: optional('DATABASE_REPLICA_URL', is.mysqlUrl) },
+  soleWriter: soleWriterVariable,
   redis: {
     url: variable('REDIS_URL', is.redisUrl),
     ca: optional('REDIS_CA_FILE', is.certificateFile),

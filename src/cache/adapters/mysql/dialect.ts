@@ -3,7 +3,7 @@ import { CacheBusyError } from '../../api/errors.ts';
 import { randomId } from '../../protocol/names.ts';
 import { driverError, notInTransaction, POSITION } from '../sql/caller.ts';
 import { STALL_SECONDS } from '../sql/commit.ts';
-import type { Dialect } from '../sql/dialect.ts';
+import type { TableDialect } from '../tables/dialect.ts';
 import { mysqlCatalog } from './catalog.ts';
 import {
   DATABASE_ID,
@@ -23,7 +23,7 @@ const ROW_CHANGED = 1020;
 const REFUSALS: readonly unknown[] = [ROW_CHANGED, 1205, 1213, 1290, 1836];
 const RETRY_AFTER_MS = 10;
 
-export function mysqlDialect(): Dialect {
+export function mysqlDialect(): TableDialect {
   /** Set once the server has refused the bump for its snapshot, which the clock has no use for. */
   let bumpPrefix = '';
 

@@ -6,7 +6,7 @@
 import { CacheUsageError } from '../../api/errors.ts';
 import { driverError } from '../sql/caller.ts';
 import { findColumn } from '../tables/catalog.ts';
-import type { TriggerSource, TriggerWriter } from '../tables/install.ts';
+import type { TriggerSource, TriggerWriter } from '../tables/dialect.ts';
 import { literal, quoteName } from './server.ts';
 
 type Lines = readonly string[];

@@ -27,8 +27,10 @@ export interface MysqlTriggers {
    * Without `columnTypes` those triggers serve only the declaration's keys, tags and caches.
    */
   readonly statements: readonly string[];
-  /** The same for the `mysql` client. It ends by listing other triggers that may be outdated. */
+  /** The same for the `mysql` client. It ends by listing outdated triggers to drop. */
   readonly script: string;
+  /** Like `script`, but written from the database's catalog, so its triggers report whole rows. */
+  scriptFor(mysql: Pool | Connection): Promise<string>;
   /** Creates what is missing, and only then drops what is outdated. Gives the status from before. */
   install(mysql: Pool | Connection): Promise<TriggerStatus>;
   /** MySQL shows triggers only to an account with the TRIGGER privilege. */
@@ -60,11 +62,16 @@ export function mysqlTriggers(tables: TriggerTables, options: TriggerOptions = {
 FROM information_schema.triggers
 WHERE trigger_schema = DATABASE() AND trigger_name REGEXP '${sql.triggers.namePattern(prefix).source}'
 AND NOT EXISTS (SELECT 1 FROM cache_tables WHERE INSTR(CAST(entry AS BINARY), CAST(trigger_name AS BINARY)))`;
-  const steps = [LIMIT_LOCK_WAIT, ...statements, RESTORE_LOCK_WAIT, listOutdated];
+  function scriptOf(installing: readonly string[]): string {
+    const steps = [LIMIT_LOCK_WAIT, ...installing, RESTORE_LOCK_WAIT, listOutdated];
+    return `DELIMITER ;;\n\n${steps.map((step) => `${step};;\n\n`).join('')}DELIMITER ;\n`;
+  }
 
   return {
     statements,
-    script: `DELIMITER ;;\n\n${steps.map((step) => `${step};;\n\n`).join('')}DELIMITER ;\n`,
+    script: scriptOf(statements),
+    scriptFor: (mysql) =>
+      onOneConnection(mysql, (run) => installer.statementsFor(run).then(scriptOf)),
     install: (mysql) => onOneConnection(mysql, (run) => installer.install(run)),
     status: (mysql) => onOneConnection(mysql, (run) => installer.status(run)),
     remove: (mysql) => onOneConnection(mysql, (run) => installer.remove(run)),

@@ -2,7 +2,7 @@
 import { randomId } from '../../protocol/names.ts';
 import { driverError, notInTransaction } from '../sql/caller.ts';
 import { STALL_SECONDS } from '../sql/commit.ts';
-import type { Dialect } from '../sql/dialect.ts';
+import type { TableDialect } from '../tables/dialect.ts';
 import { postgresCatalog } from './catalog.ts';
 import { DATABASE_ID, IS_READ_ONLY, recordStatement, sqlText } from './server.ts';
 import { postgresTriggerWriter } from './trigger-sql.ts';
@@ -32,7 +32,7 @@ END $$`;
  */
 const REFUSAL = /^(?:22|23|25|40|42|55|57014|P0)/;
 
-export const postgresDialect: Dialect = {
+export const postgresDialect: TableDialect = {
   now: 'statement_timestamp()',
   fromNow: (ms) => `statement_timestamp() + interval '${ms} ms'`,
   msUntil: (time) => `round(1000 * extract(epoch FROM ${time} - statement_timestamp()))`,

@@ -7,7 +7,7 @@
  */
 import { driverError } from '../sql/caller.ts';
 import { type Column, findColumn } from '../tables/catalog.ts';
-import type { TriggerSource, TriggerWriter } from '../tables/install.ts';
+import type { TriggerSource, TriggerWriter } from '../tables/dialect.ts';
 import { wholeTableRow } from '../tables/report.ts';
 import { kindOf, withDescendants } from './catalog.ts';
 import { literal, quoteName, quoteTable } from './server.ts';

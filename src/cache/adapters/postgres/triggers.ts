@@ -15,6 +15,8 @@ export interface PostgresTriggers {
   readonly statements: readonly string[];
   /** The same for `psql`. */
   readonly script: string;
+  /** Like `script`, but written from the database's catalog, so its triggers report whole rows. */
+  scriptFor(postgres: PostgresQueryable): Promise<string>;
   /** Creates what is missing, and only then drops what is outdated. Gives the status from before. */
   install(postgres: PostgresQueryable): Promise<TriggerStatus>;
   /** A trigger that would not fire for every writer, or on every partition, counts as missing. */
@@ -48,11 +50,16 @@ export function postgresTriggers(
 
   return {
     statements,
-    script: statements.map((statement) => `${statement};\n`).join('\n'),
+    script: scriptOf(statements),
+    scriptFor: async (postgres) => scriptOf(await installer.statementsFor(queryOn(postgres))),
     install: async (postgres) => installer.install(queryOn(postgres)),
     status: async (postgres) => installer.status(queryOn(postgres)),
     remove: async (postgres) => installer.remove(queryOn(postgres)),
   };
+}
+
+function scriptOf(statements: readonly string[]): string {
+  return statements.map((statement) => `${statement};\n`).join('\n');
 }
 
 function queryOn(postgres: PostgresQueryable): Query {

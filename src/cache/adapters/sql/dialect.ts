@@ -1,7 +1,5 @@
 /** What differs between the SQL logs of MySQL and Postgres. */
 import type { SqlTransaction } from '../../ports.ts';
-import type { CatalogReader } from '../tables/catalog.ts';
-import type { TriggerWriter } from '../tables/install.ts';
 import type { Connect, SqlConnection } from './connection.ts';
 
 /** Runs SQL in a caller's transaction. The result has the shape of the caller's library. */
@@ -50,8 +48,6 @@ export interface Dialect {
     ids: readonly string[],
     names: readonly string[] | undefined,
   ): Promise<boolean>;
-  readonly catalog: CatalogReader;
-  readonly triggers: TriggerWriter;
 }
 
 /** A driver, and the pool that the log was given. */

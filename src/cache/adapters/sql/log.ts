@@ -24,6 +24,7 @@ import {
 } from '../../ports.ts';
 import { randomId } from '../../protocol/names.ts';
 import { someTables } from '../tables/declaration.ts';
+import type { TableDialect } from '../tables/dialect.ts';
 import { Inbox } from '../tables/inbox.ts';
 import { Repairer } from '../tables/repair.ts';
 import { TableWatch } from '../tables/watch.ts';
@@ -102,7 +103,7 @@ export class SqlLog implements ChangeLog {
   #readOnly = false;
   #logId: string | undefined;
 
-  constructor(dialect: Dialect, driver: Driver, options: LogOptions = {}) {
+  constructor(dialect: TableDialect, driver: Driver, options: LogOptions = {}) {
     checkOptions('The change log', options, { reportedTables: someTables });
     this.#sql = dialect;
     this.#driver = driver;

@@ -2,7 +2,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { invalid, type Rule, rule } from '../../api/check.ts';
 import { CacheBusyError } from '../../api/errors.ts';
-import type { Dialect } from '../sql/dialect.ts';
 import {
   type Catalog,
   type Column,
@@ -19,6 +18,7 @@ import {
   workingTriggers,
 } from './catalog.ts';
 import { columnsOf, replaces, rowNamesOf, type TriggerTables } from './declaration.ts';
+import type { Request, TableDialect, TriggerSource } from './dialect.ts';
 import { wholeTableRow } from './report.ts';
 
 export interface TriggerStatus {
@@ -40,46 +40,6 @@ export interface Declaration {
 /** By table and column, a type in SQL. */
 export type ColumnTypes = Readonly<Record<string, Readonly<Record<string, string>>>>;
 
-/** A table that should have triggers. */
-export type Request = Omit<Install, 'columns' | 'triggers'>;
-
-/** What triggers are written from. */
-export interface TriggerSource extends Request {
-  /** The columns to compare, and those of them whose values go into the inbox. */
-  readonly columns: readonly Column[];
-  readonly reported: readonly Column[];
-  /** The columns in keys and tags, whose values go there however long they are. */
-  readonly named: readonly Column[];
-  /** Whether an UPDATE that changes nothing is reported too. */
-  readonly reportsEveryUpdate: boolean;
-  /** Undefined if they are written without the database. */
-  readonly server: Table['server'] | undefined;
-  /** Ends in a digest, so that other triggers, or those that a dump brings, have other names. */
-  nameOf(label: string, definition: string): string;
-}
-
-/** How a database writes and changes its triggers. */
-export interface TriggerWriter {
-  /** Creates `cache_inbox` and `cache_tables`. */
-  readonly ddl: readonly string[];
-  /** Statements that touch no row, and fail where the triggers would. */
-  checksFor(source: TriggerSource): string[];
-  /** The statements of each trigger can be run more than once. */
-  triggersFor(source: TriggerSource): { name: string; create: readonly string[] }[];
-  /** Whether images hold the values of a column of this type. */
-  isReportedType(type: string): boolean;
-  /** Matches the names of the triggers that any release gives under `prefix`. */
-  namePattern(prefix: string): RegExp;
-  drop(name: string): string;
-  /** The triggers that all installs share, which go with the last of those. */
-  readonly shared: readonly string[];
-  /** Runs a statement that needs a table to itself, and gives up on its lock after a second. */
-  alter(query: Query, statement: string): Promise<unknown>;
-  isLockTimeout(error: unknown): boolean;
-  /** Names the privilege that the account lacks, if that is the cause. */
-  explain(error: unknown): unknown;
-}
-
 const LOCK_ATTEMPTS = 5;
 const LOCK_PAUSE_MS = 1_000;
 /** Postgres allows 63 characters, and MySQL 64. */
@@ -92,10 +52,10 @@ export const aWord: Rule = rule(
 
 /** A declaration's triggers in one database. Each method gives the status from before. */
 export class Installer {
-  readonly #sql: Dialect;
+  readonly #sql: TableDialect;
   readonly #declaration: Declaration;
 
-  constructor(sql: Dialect, declaration: Declaration) {
+  constructor(sql: TableDialect, declaration: Declaration) {
     this.#sql = sql;
     this.#declaration = declaration;
   }
@@ -152,6 +112,14 @@ export class Installer {
     return [...this.#sql.triggers.ddl, ...statementsOf(plans)];
   }
 
+  /** The same, written from the database's catalog, and so for every column and every ancestor. */
+  async statementsFor(query: Query): Promise<string[]> {
+    const { catalog, requests } = await this.#survey(query);
+    for (const request of requests) checkDeclared(request, catalog.tables.get(request.table));
+    const plans = requests.map((each) => planOf(this.#sql, each, catalog.tables.get(each.table)));
+    return [...this.#sql.triggers.ddl, ...statementsOf(plans)];
+  }
+
   async #survey(query: Query): Promise<Survey> {
     const { tables, prefix } = this.#declaration;
     const catalog = await readCatalog(this.#sql.catalog, query, Object.keys(tables));
@@ -184,12 +152,16 @@ export class Installer {
 
     const isOthers = (install: Install): boolean =>
       !replaced.includes(install) && !requests.some(({ id }) => id === install.id);
-    const kept = [...wanted, ...installs.filter(isOthers)].flatMap(({ triggers }) => triggers);
+    const kept = [...wanted, ...installs.filter(isOthers)];
+    const isKept = (table: string, name: string): boolean =>
+      kept.some((install) => install.table === table && install.triggers.includes(name));
     const pattern = this.#sql.triggers.namePattern(prefix);
     // On an ancestor, an unrecorded trigger may be all that an earlier release's declaration has.
-    const outdated = Object.keys(tables)
-      .flatMap((table) => catalog.tables.get(table)?.triggers ?? [])
-      .flatMap(({ name }) => (pattern.test(name) && !kept.includes(name) ? name : []));
+    const outdated = Object.keys(tables).flatMap((table) =>
+      (catalog.tables.get(table)?.triggers ?? [])
+        .map(({ name }) => name)
+        .filter((name) => pattern.test(name) && !isKept(table, name)),
+    );
 
     let state: TriggerStatus['state'] = 'outdated';
     if (missing.length + outdated.length === 0) state = 'installed';
@@ -221,7 +193,7 @@ export function requestFor({ tables, prefix, skipIfSet }: Declaration, table: st
 
 /** Gives new triggers to each of the tables whose own are not complete. */
 export async function create(
-  sql: Dialect,
+  sql: TableDialect,
   query: Query,
   catalog: Catalog,
   requests: readonly Request[],
@@ -247,7 +219,7 @@ export async function create(
 
 /** The entries go first, or an instance would put the triggers back. */
 function drop(
-  sql: Dialect,
+  sql: TableDialect,
   query: Query,
   installs: readonly Install[],
   others: readonly string[],
@@ -265,7 +237,7 @@ function statementsOf(plans: readonly Plan[], drops: readonly string[] = []): st
 }
 
 function planOf(
-  sql: Dialect,
+  sql: TableDialect,
   request: Request,
   table?: Pick<Table, 'columns'> & Partial<Table>,
 ): Plan {
@@ -315,7 +287,11 @@ function checkDeclared({ table: name, declaration }: Request, table: Table | und
 }
 
 /** While a change of triggers waits for a table, so do its queries. The pauses let those through. */
-async function alter(sql: Dialect, query: Query, statements: readonly string[]): Promise<void> {
+async function alter(
+  sql: TableDialect,
+  query: Query,
+  statements: readonly string[],
+): Promise<void> {
   for (const statement of statements) {
     for (let attempt = 1; ; attempt++) {
       try {

@@ -1,7 +1,6 @@
 /** Gives new triggers to a watched table that has lost its own, or has outgrown them. */
 import type { Schemas } from '../../rows/types.ts';
 import type { SqlConnection } from '../sql/connection.ts';
-import type { Dialect } from '../sql/dialect.ts';
 import {
   type Catalog,
   type Install,
@@ -11,7 +10,8 @@ import {
   readCatalog,
   unreportedAncestors,
 } from './catalog.ts';
-import { create, type Request, requestFor } from './install.ts';
+import type { Request, TableDialect } from './dialect.ts';
+import { create, requestFor } from './install.ts';
 import type { View } from './report.ts';
 
 /** A migration may have more to do to the table, and a dump brings triggers of its own. */
@@ -21,14 +21,14 @@ const RETRY_MS = 30_000;
 export class Repairer {
   warn: ((code: string, message: string) => void) | undefined;
 
-  readonly #sql: Dialect;
+  readonly #sql: TableDialect;
   /** Open only during a repair, which may wait for tables. */
   readonly #connection: SqlConnection;
   #schemas: Schemas | undefined;
   #dueAtMs = 0;
   #isRepairing = false;
 
-  constructor(sql: Dialect, connection: SqlConnection) {
+  constructor(sql: TableDialect, connection: SqlConnection) {
     this.#sql = sql;
     this.#connection = connection;
   }

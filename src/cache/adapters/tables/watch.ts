@@ -6,7 +6,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { sharedRead } from '../../protocol/shared-read.ts';
 import type { SqlConnection } from '../sql/connection.ts';
-import type { Dialect } from '../sql/dialect.ts';
 import {
   type Catalog,
   digest,
@@ -19,6 +18,7 @@ import {
   saveEntry,
   schemasOf,
 } from './catalog.ts';
+import type { TableDialect } from './dialect.ts';
 import { type Repairer, unreportedTables } from './repair.ts';
 import { Report, type View } from './report.ts';
 
@@ -41,7 +41,7 @@ export class TableWatch {
   /** Replaced only after the changes that it shows have been logged. */
   view: View = NO_VIEW;
 
-  readonly #sql: Dialect;
+  readonly #sql: TableDialect;
   readonly #connection: SqlConnection;
   readonly #query: Query;
   readonly #options: WatchOptions;
@@ -56,7 +56,7 @@ export class TableWatch {
   /** Tables that such a statement may have emptied since they were logged. */
   #doubtful: string[] = [];
 
-  constructor(sql: Dialect, connection: SqlConnection, options: WatchOptions) {
+  constructor(sql: TableDialect, connection: SqlConnection, options: WatchOptions) {
     this.#sql = sql;
     this.#connection = connection;
     this.#query = (text) => connection.select(text);

@@ -15,7 +15,10 @@ function badges({ health, lost: { length: lost } }: Snapshot): HTMLElement[] {
     either(mysql, 'MySQL up', 'MySQL down'),
     either(redis && !redisRefusesWrites, 'Redis up', redis ? 'Redis refuses writes' : 'Redis down'),
     either(lease, 'Lease held', 'Lease lapsed'),
-    badge(`Triggers ${triggers}`, triggers === 'installed' ? 'good' : 'warning'),
+    badge(
+      `Triggers ${triggers}`,
+      ['installed', 'unneeded'].includes(triggers) ? 'good' : 'warning',
+    ),
     ...(lost > 0 ? [badge(`${lost} ${lost === 1 ? 'instance' : 'instances'} lost`, 'bad')] : []),
   ];
 }

@@ -197,7 +197,7 @@ export const SERIES: readonly Series[] = [
     ({ cache }) => cache.log.barrierTimeouts,
   ),
   highest('triggers', '1 for the state that the triggers are in.', ({ triggers }) =>
-    ['installed', 'outdated', 'missing'].map((state) => ({
+    ['installed', 'outdated', 'missing', 'unneeded'].map((state) => ({
       labels: { state },
       value: Number(state === triggers),
     })),
