@@ -47,6 +47,13 @@ export type {
 export { apolloResponseCache, type ResponseCacheOptions } from './client/apollo.ts';
 export { CacheClient } from './client/client.ts';
 export type { CacheEvents, CacheStats, CacheStatus, ClientStats } from './observe/stats.ts';
+export {
+  type CachePool,
+  type CachePoolOptions,
+  cachePool,
+  type Explanation,
+} from './pool/cache-pool.ts';
+export type { ShapeStats } from './pool/queries.ts';
 export type { ChangeLog, SqlTransaction } from './ports.ts';
 export type {
   Change,
