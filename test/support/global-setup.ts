@@ -17,7 +17,7 @@ declare module 'vitest' {
   }
 }
 
-const USES_POSTGRES = /(postgres[\w-]*|change-log|examples|orms|tables\/\w+)\.test\.ts$/;
+const USES_POSTGRES = /(postgres[\w-]*|change-log|examples|orms|(tables|pool)\/\w+)\.test\.ts$/;
 
 /** One MySQL, one Postgres, one Redis and one scratch directory, all private to this run. */
 export default async function setup(project: TestProject) {

@@ -290,7 +290,10 @@ export class CacheClient {
     } catch (cause) {
       if (cause instanceof CacheError) throw cause;
       const { code, message } = Object(cause);
-      const hint = code in DDL_BY_ERROR ? `. Its tables are in ${DDL_BY_ERROR[code]}.` : '';
+      const hint =
+        code in DDL_BY_ERROR
+          ? `. Its tables are in ${DDL_BY_ERROR[code]}, and installTriggers creates them.`
+          : '';
       throw new CacheUnavailableError(`The change log cannot be used: ${message || code}${hint}`, {
         cause,
       });

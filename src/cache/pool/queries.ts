@@ -110,7 +110,7 @@ export class Queries {
       const plan = doubt
         ? uncached({ ...ANY_EFFECTS, refusal: 'It has a comment that runs, or unusual quotes.' })
         : toPlan(this.#parse(sql, this.#dialect), catalog);
-      const stats = known?.stats ?? { sql: shape.trim(), hits: 0, misses: 0, bypasses: 0 };
+      const stats = known?.stats ?? { sql: shape, hits: 0, misses: 0, bypasses: 0 };
       known = { plan, schemas, stats };
       this.#shapes.set(shape, known);
     }

@@ -62,9 +62,13 @@ export class CachedRead {
     if (refusal) this.bypass(refusal);
     if (this.#state !== 'waiting') return;
     query.id = idOf(query, settings, statement);
-    const result = queries.results.peek(query, scope);
-    if (result === undefined) this.#stored = this.#readThrough();
-    else this.#replay(result);
+    try {
+      const result = queries.results.peek(query, scope);
+      if (result === undefined) this.#stored = this.#readThrough();
+      else this.#replay(result);
+    } catch (error) {
+      this.#giveUp(error);
+    }
   }
 
   async #readThrough(): Promise<void> {

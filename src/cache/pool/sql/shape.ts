@@ -91,7 +91,7 @@ export function toShape(sql: string, dialect: Dialect, mark: Mark = MARKS[dialec
   }
   // Past a doubt, nobody knows what is a value.
   shape += doubt ? ' …' : sql.slice(copied);
-  return { shape, slots, text: sql.slice(start, end), doubt, skips };
+  return { shape: shape.trim(), slots, text: sql.slice(start, end).trim(), doubt, skips };
 }
 
 /** What a literal of a slot stands for. Undefined if we cannot tell. */
