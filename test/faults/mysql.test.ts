@@ -39,8 +39,8 @@ describe.concurrent('MySQL', LONG, () => {
       await proxy.restore();
       await eventually(async () => expect((await readShop(instance, 1)).tier).toBe('memo'));
       expect((await readShop(instance, 1)).extensions?.stale).toBeUndefined();
-      expect((await readShop(instance, 2)).data.shop).toEqual({ name: 'shop 2' });
-      expect((await readShop(instance, 3)).data.shop).toEqual({ name: 'shop 3' });
+      expect((await readShop(instance, 2)).data.shop).toEqual({ name: firstNameOf(2) });
+      expect((await readShop(instance, 3)).data.shop).toEqual({ name: firstNameOf(3) });
       await expectWriteToShow(instance, [instance], 1);
       expect(instance.output).toMatch(/MySQL is unreachable.*MySQL is back/s);
     },
