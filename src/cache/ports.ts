@@ -60,15 +60,18 @@ export interface LogPage {
   readonly tables?: Schemas | undefined;
 }
 
-export interface Member {
+export interface Identity {
   readonly id: string;
+  /** Host name and process id. */
   readonly label: string;
+  readonly port?: number;
+}
+
+export interface Member extends Identity {
   readonly cursor: Stamp;
 }
 
-export interface LostMember {
-  readonly id: string;
-  readonly label: string;
+export interface LostMember extends Identity {
   /** Since its last heartbeat. */
   readonly silentMs: number;
 }

@@ -260,6 +260,7 @@ export const cacheMembers = mysqlTable('cache_members', {
   logId: char('log_id', { length: 16 }).notNull(),
   cursorSeq: bigint('cursor_seq', UNSIGNED).notNull(),
   expiresAt: datetime('expires_at', { fsp: 6 }).notNull(),
+  port: int('port'),
 });
 
 /** What triggers have reported, until an instance moves it to the log. */

@@ -323,7 +323,7 @@ describe('pruning', () => {
       return (rows as { seq: number }[]).map(({ seq }) => seq);
     };
     await fleet.db.query(
-      "INSERT INTO cache_members VALUES ('dead', '', '', 0, '2020-01-01'), ('alive', '', '', 0, '2999-01-01')",
+      "INSERT INTO cache_members VALUES ('dead', '', '', 0, '2020-01-01', NULL), ('alive', '', '', 0, '2999-01-01', NULL)",
     );
 
     expect(

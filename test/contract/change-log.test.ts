@@ -21,7 +21,10 @@ import { createDatabase, uniquePrefix } from '../support/servers.ts';
 import { linkToRedis } from './redis.ts';
 
 /** Each makes an empty log, and a function that makes its server lose it. */
-const ADAPTERS: Record<string, () => Promise<{ log: ChangeLog; wipe(): unknown }>> = {
+const ADAPTERS: Record<
+  string,
+  () => Promise<{ log: ChangeLog; wipe(): unknown; run?(sql: string): unknown }>
+> = {
   async memory() {
     const log = new MemoryLog(systemClock);
     return { log, wipe: () => log.wipe() };
@@ -44,7 +47,11 @@ const ADAPTERS: Record<string, () => Promise<{ log: ChangeLog; wipe(): unknown }
       await pool.end();
     });
     const tables = ['cache_clock', 'cache_log', 'cache_members'];
-    return { log, wipe: () => pool.query(tables.map((name) => `DELETE FROM ${name}`).join(';')) };
+    return {
+      log,
+      run: (sql) => pool.query(sql),
+      wipe: () => pool.query(tables.map((name) => `DELETE FROM ${name}`).join(';')),
+    };
   },
   async postgres() {
     const pool = openPool(await createPostgresDatabase());
@@ -52,11 +59,20 @@ const ADAPTERS: Record<string, () => Promise<{ log: ChangeLog; wipe(): unknown }
     const log = postgresChangeLog(pool);
     log.open?.();
     onTestFinished(() => log.close?.());
-    return { log, wipe: () => pool.query('TRUNCATE cache_clock, cache_log, cache_members') };
+    return {
+      log,
+      run: (sql) => pool.query(sql),
+      wipe: () => pool.query('TRUNCATE cache_clock, cache_log, cache_members'),
+    };
   },
 };
 
-const member = (id: string, seq = 0) => ({ id, label: `höst:${id}`, cursor: { logId: 'L', seq } });
+const member = (id: string, seq = 0) => ({
+  id,
+  label: `höst:${id}`,
+  port: 4000,
+  cursor: { logId: 'L', seq },
+});
 
 describe.each(Object.entries(ADAPTERS))('the %s log', (name, create) => {
   async function start() {
@@ -132,8 +148,15 @@ describe.each(Object.entries(ADAPTERS))('the %s log', (name, create) => {
     await expect.poll(() => log.roster()).toMatchObject({ members: [], complete: true });
     await log.prune();
     const lost = await log.lostMembers?.();
-    expect(lost).toEqual([{ id: 'a', label: 'höst:a', silentMs: expect.any(Number) }]);
+    expect(lost).toEqual([{ id: 'a', label: 'höst:a', port: 4000, silentMs: expect.any(Number) }]);
     expect(lost?.[0].silentMs).toBeGreaterThanOrEqual(MEMBER_TTL_MS);
+  });
+
+  it.runIf(['mysql', 'postgres'].includes(name))('works on the tables of 0.2.0', async () => {
+    const { log, run } = await start();
+    await run?.('ALTER TABLE cache_members DROP COLUMN port');
+    await log.renew(member('a', 5));
+    expect((await log.roster()).members).toMatchObject([{ label: 'höst:a', cursor: { seq: 5 } }]);
   });
 
   it('prunes nothing recent', async () => {

@@ -7,6 +7,7 @@ import { instanceArgs, type Log } from '../../chaos/deployment.ts';
 import { connectTo, prepareShops, readCommits } from '../../chaos/history.ts';
 import { Instance } from '../../chaos/instance.ts';
 import { Load } from '../../chaos/load.ts';
+import { catalogTriggers } from '../../src/catalog/store/triggers.ts';
 import type { LocalRedis } from '../../src/local-stack/index.ts';
 import { cliPath } from '../support/cli.ts';
 import { ask } from '../support/server.ts';
@@ -27,6 +28,10 @@ export function eventually(assertion: () => unknown) {
 export async function newDeployment() {
   const DATABASE_URL = await createDatabase();
   await prepareShops(DATABASE_URL);
+  const connection = await createConnection(DATABASE_URL);
+  await catalogTriggers()
+    .install(connection)
+    .finally(() => connection.end());
   return { DATABASE_URL, REDIS_URL: redisUrl(), CACHE_PREFIX: uniquePrefix(), ADMIN_TOKEN: TOKEN };
 }
 

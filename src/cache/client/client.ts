@@ -54,16 +54,6 @@ const WITHOUT_REDIS: ClientStats['redis'] = {
   warnings: [],
 };
 
-/** The port goes in the label, so that the members' table needs no column for it. */
-function labelOf(port: number | undefined): string {
-  return `${port ? `port ${port} on ` : ''}${hostname().slice(0, 200)}:${process.pid}`;
-}
-
-function parseLabel(stored: string): { label: string; port?: number } {
-  const [, port, label = stored] = /^port (\d+) on (.*)/.exec(stored) ?? [];
-  return port ? { label, port: Number(port) } : { label };
-}
-
 /**
  * A two-tier cache that never returns a value that an acknowledged write replaced. Make one for
  * each process, and define its caches on it.
@@ -83,6 +73,7 @@ export class CacheClient {
     options: Pick<ConnectOptions, 'lruMaxBytes' | 'member' | 'port'>,
     link?: RedisLink,
   ) {
+    const { port } = options;
     this.#events = adapters.events;
     this.#link = link;
     this.#log = adapters.log;
@@ -91,7 +82,7 @@ export class CacheClient {
       ...adapters,
       clock: systemClock,
       nameSlots: NAME_SLOTS,
-      identity: { id, label: labelOf(options.port) },
+      identity: { id, label: `${hostname().slice(0, 200)}:${process.pid}`, ...(port && { port }) },
       lruMaxBytes: options.lruMaxBytes ?? 128 * 2 ** 20,
       member: this.#isMember,
     });
@@ -251,17 +242,15 @@ export class CacheClient {
         this.#log.countRecords(),
         this.#link?.attempt(1, readRedisInfo),
       ]);
-      const members = roster.members.map(({ id, label, cursor, expiresInMs }) => ({
-        id,
-        ...parseLabel(label),
+      const members = roster.members.map(({ cursor, ...member }) => ({
+        ...member,
         cursor: cursor.seq,
         lag: Math.max(seq - cursor.seq, 0),
-        expiresInMs,
       }));
       return {
         log: { logId, seq, records },
         members,
-        lost: lost.map((member) => ({ ...member, ...parseLabel(member.label) })),
+        lost,
         redis: redis ?? null,
       };
     });

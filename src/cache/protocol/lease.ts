@@ -1,5 +1,5 @@
 import type { Events } from '../observe/events.ts';
-import { type ChangeLog, type Clock, LEASE_MS, type Member } from '../ports.ts';
+import { type ChangeLog, type Clock, type Identity, LEASE_MS } from '../ports.ts';
 import { repeat } from '../runtime/timers.ts';
 import { type Follower, ReadOnlyLogError } from './follower.ts';
 import { COMMITS_NOTHING, type LogCheck } from './log-check.ts';
@@ -19,7 +19,7 @@ export class Lease {
   readonly #clock: Clock;
   readonly #log: ChangeLog;
   readonly #follower: Follower;
-  readonly #identity: Omit<Member, 'cursor'>;
+  readonly #identity: Identity;
   readonly #logCheck: LogCheck;
   readonly #events: Events;
   #untilMonotonicMs = Number.NEGATIVE_INFINITY;
@@ -35,7 +35,7 @@ export class Lease {
     clock: Clock,
     log: ChangeLog,
     follower: Follower,
-    identity: Omit<Member, 'cursor'>,
+    identity: Identity,
     logCheck: LogCheck,
     events: Events,
   ) {

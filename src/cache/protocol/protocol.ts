@@ -6,9 +6,9 @@ import {
   bytesOf,
   type ChangeLog,
   type Clock,
+  type Identity,
   LEASE_MS,
   type LogRecord,
-  type Member,
   type Position,
   RECORD_BYTES,
   type Roster,
@@ -41,7 +41,7 @@ export interface ProtocolOptions {
   readonly bus: Bus;
   readonly store: SharedStore;
   readonly events: Events;
-  readonly identity: Omit<Member, 'cursor'>;
+  readonly identity: Identity;
   /** How many names `Validity` has room for. */
   readonly nameSlots: number;
   /** No other instance has this log, so there is nobody to wait for. */

@@ -26,7 +26,8 @@ export const mysqlChangeLogDdl: readonly string[] = Object.freeze([
   label VARCHAR(255) NOT NULL,
   log_id CHAR(16) NOT NULL,
   cursor_seq BIGINT UNSIGNED NOT NULL,
-  expires_at DATETIME(6) NOT NULL
+  expires_at DATETIME(6) NOT NULL,
+  port INT
 ) ENGINE = InnoDB`,
 ]);
 

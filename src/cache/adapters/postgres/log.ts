@@ -25,7 +25,8 @@ export const postgresChangeLogDdl: readonly string[] = Object.freeze([
   label text NOT NULL,
   log_id text NOT NULL,
   cursor_seq bigint NOT NULL,
-  expires_at timestamptz NOT NULL
+  expires_at timestamptz NOT NULL,
+  port integer
 )`,
   ...postgresDialect.triggers.ddl,
 ]);

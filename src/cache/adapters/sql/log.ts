@@ -7,6 +7,7 @@ import { checkOptions } from '../../api/check.ts';
 import {
   type ChangeLog,
   fitPage,
+  type Identity,
   LEASE_MS,
   LOST_MEMBER_MS,
   type LogConnection,
@@ -71,6 +72,7 @@ interface PageRow extends ServerRow {
 interface MemberRow {
   id: string;
   label: string;
+  port?: number | null;
   log_id: string;
   cursor_seq: number;
   left_ms: number;
@@ -102,6 +104,8 @@ export class SqlLog implements ChangeLog {
   #hasInbox = false;
   #readOnly = false;
   #logId: string | undefined;
+  /** Tables that were made before 0.3.0 have no column for a member's port. */
+  #hasPortColumn = true;
 
   constructor(dialect: TableDialect, driver: Driver, options: LogOptions = {}) {
     checkOptions('The change log', options, { reportedTables: someTables });
@@ -197,7 +201,13 @@ export class SqlLog implements ChangeLog {
   async renew(member: Member): Promise<void> {
     // An account with SUPER could write there all the same.
     if (this.#readOnly) throw new Error('The server is read-only.');
-    await this.#connections.heartbeat.query(this.#upsertMember(member, MEMBER_TTL_MS));
+    try {
+      await this.#connections.heartbeat.query(this.#upsertMember(member, MEMBER_TTL_MS));
+    } catch (error) {
+      if (!this.#hasPortColumn || !this.#sql.isMissing('column', error)) throw error;
+      this.#hasPortColumn = false;
+      await this.renew(member);
+    }
   }
 
   async leave(memberId: string): Promise<void> {
@@ -217,11 +227,10 @@ export class SqlLog implements ChangeLog {
     );
     const members = rows
       .filter(({ id }) => id !== null && id !== FORMER_MEMBERS.id)
-      .map(({ id, label, log_id: logId, cursor_seq: seq, left_ms: expiresInMs }) => ({
-        id,
-        label,
-        cursor: { logId, seq },
-        expiresInMs,
+      .map((row) => ({
+        ...identityOf(row),
+        cursor: { logId: row.log_id, seq: row.cursor_seq },
+        expiresInMs: row.left_ms,
       }));
     const [clock] = rows;
     if (!clock || clock.read_only || clock.is_foreign) return { members, complete: false };
@@ -240,7 +249,7 @@ export class SqlLog implements ChangeLog {
       `SELECT *, ${msUntil('expires_at')} AS left_ms FROM cache_members
        WHERE expires_at <= ${now} AND id <> '${FORMER_MEMBERS.id}' ORDER BY expires_at`,
     );
-    return rows.map(({ id, label, left_ms }) => ({ id, label, silentMs: MEMBER_TTL_MS - left_ms }));
+    return rows.map((row) => ({ ...identityOf(row), silentMs: MEMBER_TTL_MS - row.left_ms }));
   }
 
   async prune(): Promise<void> {
@@ -331,12 +340,17 @@ export class SqlLog implements ChangeLog {
     return `UPDATE cache_clock SET log_id = ${drawn} WHERE id = 1 AND log_id = ${this.#sql.text(logId)}`;
   }
 
-  #upsertMember({ id, label, cursor }: Member, ttlMs: number): string {
+  #upsertMember({ id, label, port, cursor }: Member, ttlMs: number): string {
     const { text, fromNow, onDuplicate } = this.#sql;
-    return `INSERT INTO cache_members (id, label, log_id, cursor_seq, expires_at)
-      VALUES ('${id}', ${text(label)}, ${text(cursor.logId)}, ${cursor.seq}, ${fromNow(ttlMs)})
+    const [column, value] = port && this.#hasPortColumn ? [', port', `, ${port}`] : ['', ''];
+    return `INSERT INTO cache_members (id, label, log_id, cursor_seq, expires_at${column})
+      VALUES ('${id}', ${text(label)}, ${text(cursor.logId)}, ${cursor.seq}, ${fromNow(ttlMs)}${value})
       ${onDuplicate(['log_id', 'cursor_seq', 'expires_at'])}`;
   }
+}
+
+function identityOf({ id, label, port }: MemberRow): Identity {
+  return port ? { id, label, port } : { id, label };
 }
 
 /** Fetches the long names. A record that is pruned meanwhile is left out, and so reads as a gap. */

@@ -1,0 +1,1 @@
+ALTER TABLE `cache_members` ADD `port` int;
