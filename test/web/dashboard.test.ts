@@ -191,7 +191,7 @@ it('shows a killed instance as lost until it is replaced, but not one that shut 
     'MySQL up',
     'Redis up',
     'Lease held',
-    'Triggers missing',
+    'Triggers installed',
   ]);
 
   onTestFinished(() => sql(server.env.DATABASE_URL, 'DELETE FROM cache_members'));

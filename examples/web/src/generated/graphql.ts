@@ -383,6 +383,8 @@ export type OpeningPeriod = {
   closes: Scalars['String']['output'];
   /** The day on which it begins. */
   day: Weekday;
+  /** Whether it may stay open after `closes`, as with `18:00-23:00+`. For `17:30+`, `closes` is three hours on. */
+  isOpenEnded: Scalars['Boolean']['output'];
   /** The local time at which it begins, such as `18:00`. */
   opens: Scalars['String']['output'];
 };
@@ -446,6 +448,8 @@ export type Query = {
   shops?: Maybe<ShopConnection>;
   /** An item for each id, in the order given: the shop, or null if there is none. */
   shopsByIds: Array<Maybe<Shop>>;
+  /** Who is asking, or null without a valid JWT that has a subject. */
+  viewer?: Maybe<Viewer>;
   /** One voucher, or null if no voucher has this id. Reading an inactive one needs a token. */
   voucher?: Maybe<Voucher>;
 };
@@ -549,13 +553,13 @@ export type Shop = {
   externalId?: Maybe<Scalars['String']['output']>;
   /** Whether it is promoted. The cache loads featured shops ahead of their readers. */
   featured: Scalars['Boolean']['output'];
-  /** What `openHours` says, in local time, by day and time. Null if it is not understood. */
+  /** When `openHours` says that it is open, in a week without holidays. Null if it is not understood. */
   hours?: Maybe<Array<OpeningPeriod>>;
   /** A whole number, as a string. A type or a voucher may have the same one. */
   id: Scalars['ID']['output'];
   /** The addresses of its pictures, in the order to show them. */
   images: Array<Scalars['String']['output']>;
-  /** Whether it is open, by the clocks of its time zone. Null if `hours` or the zone is unknown. */
+  /** Whether it is open, by the clocks of its time zone. Null if its hours or its zone leave that unknown. */
   isOpen?: Maybe<Scalars['Boolean']['output']>;
   /** Where it is, if that is known. */
   location?: Maybe<Point>;
@@ -674,7 +678,7 @@ export type ShopFilter = {
   name?: InputMaybe<Scalars['String']['input']>;
   /** It is open at this instant. */
   openAt?: InputMaybe<Scalars['DateTime']['input']>;
-  /** Its `isOpen` is this. A shop whose hours or time zone are unknown matches neither value. */
+  /** Its `isOpen` is this. A shop for which that is null matches neither value. */
   openNow?: InputMaybe<Scalars['Boolean']['input']>;
   /** One of its tags is exactly this. */
   tag?: InputMaybe<Scalars['String']['input']>;
@@ -769,6 +773,8 @@ export type Subscription = {
   shops?: Maybe<ShopConnection>;
   /** `Query.shopsByIds`, live. */
   shopsByIds: Array<Maybe<Shop>>;
+  /** Who is asking, as in `Query.viewer`. */
+  viewer?: Maybe<Viewer>;
   /** `Query.voucher`, live. */
   voucher?: Maybe<Voucher>;
 };
@@ -962,6 +968,17 @@ export type ValueCount = {
   count: Scalars['Int']['output'];
   /** What to pass to the filter, to list those shops. */
   value: Scalars['String']['output'];
+};
+
+/** The subject of the request's JWT. An answer that selects it is never shared with another caller. */
+export type Viewer = {
+  __typename?: 'Viewer';
+  /** The token's `sub`, or else its `client_id`. */
+  id: Scalars['String']['output'];
+  /** The token's scopes. */
+  scopes: Array<Scalars['String']['output']>;
+  /** The shops of the token's `shop_ids` that exist, if it has the scope `shops:own`. */
+  shops: Array<Shop>;
 };
 
 /** Credit at one shop, sold for a price. */
