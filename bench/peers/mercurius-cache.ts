@@ -48,7 +48,7 @@ function invalidate(
   _info: unknown,
   { shop }: Payload,
 ): string[] {
-  const orders = SHOP_ORDERS.filter((order) => !id || (ORDERINGS[order].dependsOn ?? '') in input);
+  const orders = SHOP_ORDERS.filter((order) => !id || (ORDERINGS[order].field ?? '') in input);
   const lists = orders.flatMap((order) => [listOf(order), listOf(order, shop.typeId)]);
   return id ? [`shop:${id}`, ...lists] : lists;
 }

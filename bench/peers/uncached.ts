@@ -26,12 +26,12 @@ function shops(_: unknown, args: ShopsArguments, context: CatalogContext): Conne
   const criteria = readFilter(args.filter, context.reader);
   const after = typeof args.after === 'string' ? decodeCursor(order, args.after) : undefined;
   const search = { criteria, order, after, limit: first + 1 };
-  const page = context.store.caches.searches.getMany([search]).then(
+  const page = context.store.caches.filteredLists.getMany([search]).then(
     ([found]): Page => ({
       order,
       ids: found?.ids.slice(0, first) ?? [],
       ranks: found?.ranks.slice(0, first) ?? [],
-      hasNextPage: found?.ids.length === search.limit,
+      hasNextPage: (found?.ids.length ?? 0) > first,
       hasPreviousPage: after !== undefined,
     }),
   );

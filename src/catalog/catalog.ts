@@ -1,5 +1,5 @@
 import type { Inspection, ReadScope, TriggerStatus } from '../cache/index.ts';
-import type { Session } from '../db/index.ts';
+import { type Session, shops } from '../db/index.ts';
 import { deriveStale, keepDerived } from './derived/job.ts';
 import type { CatalogContext, RequireToken } from './graphql/context.ts';
 import { inspect } from './operations/inspect.ts';
@@ -7,7 +7,6 @@ import { invalidateAll, invalidateShops } from './operations/invalidate.ts';
 import { sync } from './operations/sync.ts';
 import { type ShopSet, warm } from './operations/warm.ts';
 import { type Seeded, type SeedOptions, seed } from './seed/seed.ts';
-import { countShops } from './shops/caches.ts';
 import type { JobOptions } from './store/job.ts';
 import { Reader } from './store/reader.ts';
 import { type CatalogOptions, createStore } from './store/store.ts';
@@ -59,7 +58,7 @@ export function openCatalog(options: CatalogOptions): Catalog {
     writeAll: (session, work) => writeAll(store, session, work),
     deriveStale: () => deriveStale(store, 'wait'),
     keepDerived: (onError) => keepDerived(store, onError),
-    countShops: () => store.database.read(countShops),
+    countShops: () => store.database.read((db) => db.$count(shops)),
     seed: (count, job) => seed(store, count, job),
     warmShops: (ids) => store.caches.shops.warm(ids),
     warm: (which, job) => warm(store, which, job),

@@ -6,7 +6,6 @@ import { cannotConnect, classify } from './errors.ts';
 import { type PoolStats, SessionPool, type SessionPoolLimits } from './pool.ts';
 import { type Proof, readProven } from './proof.ts';
 import { Replica, type ReplicaStats } from './replica.ts';
-import { type Row, RowQueues } from './row-queues.ts';
 import { configure, createSession, type Db, type Session } from './session.ts';
 import { inTransaction, type Transaction } from './transaction.ts';
 
@@ -53,7 +52,6 @@ export class Database {
 
   readonly #reads: SessionPool;
   readonly #writes: SessionPool;
-  readonly #rows = new RowQueues(WRITES.connections / 2, WRITES);
 
   constructor(settings: DatabaseSettings) {
     this.connectionOptions = connectionOptions(settings);
@@ -84,24 +82,21 @@ export class Database {
 
   /**
    * A short transaction, retried after a deadlock. It is rolled back unless `work` commits it.
-   * `row` is the one that it will lock first, if that is known. `work` is given its `columns`.
+   * `first` is SQL to send with its start.
    */
   transaction<T>(
     work: (session: Session, transaction: Transaction) => Promise<T>,
-    row?: Row,
+    first?: string,
   ): Promise<T> {
-    const transact = (lock?: string): Promise<T> => {
-      let begun = false;
-      const run = (session: Session) => (transaction: Transaction) => {
-        begun = true;
-        return work(session, transaction);
-      };
-      return this.#writes.use(
-        (session) => inTransaction(session, WRITE_STALL_SECONDS, run(session), lock),
-        () => !begun,
-      );
+    let begun = false;
+    const run = (session: Session) => (transaction: Transaction) => {
+      begun = true;
+      return work(session, transaction);
     };
-    return row ? this.#rows.run(row, transact) : transact();
+    return this.#writes.use(
+      (session) => inTransaction(session, WRITE_STALL_SECONDS, run(session), first),
+      () => !begun,
+    );
   }
 
   /**

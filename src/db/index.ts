@@ -9,8 +9,6 @@ export { type Migrations, migrate, pendingMigrations, requireMigrations } from '
 export { openPlainPool } from './plain-pool.ts';
 export type { PoolStats } from './pool.ts';
 export { UnprovenError } from './proof.ts';
-export type { Row } from './row-queues.ts';
-export { runAll, type Statement } from './run-all.ts';
 export { type Db, OWN_CONNECTION, type Read, type Session } from './session.ts';
 export { setupWarnings } from './setup-warnings.ts';
 export {
@@ -19,6 +17,7 @@ export {
   DERIVE_STATE,
   derivedShops,
   fingerprint,
+  NO_PRICE_RANK,
   POPULARITY_LEVEL,
   ROWS_FINGERPRINT,
   searchTerms,

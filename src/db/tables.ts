@@ -23,6 +23,9 @@ import { exactText, longStrictText, looseText, strictText, unboundedText } from 
 /** Each band of latitude is about 2.2 km from south to north. */
 export const BANDS_PER_DEGREE = 50;
 
+/** Above the rank of any price. */
+export const NO_PRICE_RANK = 1e12;
+
 const UNSIGNED = { mode: 'number', unsigned: true } as const;
 const MONEY = { precision: 12, scale: 2 } as const;
 const STORED = { mode: 'stored' } as const;
@@ -95,20 +98,25 @@ export const shops = mysqlTable(
     // The postcode or state in the file that it came from, which tells it from other branches.
     importRegion: strictText('import_region', { length: 64 }),
     version: int('version').notNull().default(1),
+    // A change to the counters alone sets `count_version` to the new version. While the two are equal,
+    // `edit_version` is that of the last change to anything else. Other writers can ignore both.
+    editVersion: int('edit_version').notNull().default(0),
+    countVersion: int('count_version').notNull().default(0),
     createdAt: datetime('created_at', { fsp: 3 }).notNull().default(sql`(utc_timestamp(3))`),
     updatedAt: datetime('updated_at', { fsp: 3 }).notNull().default(sql`(utc_timestamp(3))`),
 
     // Each order has a rank: a whole number, never null, that rises along the order. So a page in
     // any order is one ascending range of (rank, id), with no special case for nulls or direction.
     newestRank: bigint('newest_rank', { mode: 'number' }).generatedAlwaysAs(
-      sql`timestampdiff(microsecond, created_at, '1970-01-01') div 1000`,
+      // A date with a zero in it counts as the start of 1970.
+      sql`if(month(created_at) * dayofmonth(created_at) > 0, timestampdiff(microsecond, created_at, '1970-01-01') div 1000, 0)`,
       STORED,
     ),
     scoreRank: tinyint('score_rank').generatedAlwaysAs(sql`coalesce(score * -10, 1)`, STORED),
     soldRank: int('sold_rank').generatedAlwaysAs(sql`-sold`, STORED),
     commentsRank: int('comments_rank').generatedAlwaysAs(sql`-comment_count`, STORED),
     priceRank: bigint('price_rank', { mode: 'number' }).generatedAlwaysAs(
-      sql`coalesce(avg_price * 100, 1000000000000)`,
+      sql.raw(`coalesce(avg_price * 100, ${NO_PRICE_RANK})`),
       STORED,
     ),
 
@@ -154,6 +162,14 @@ export const shops = mysqlTable(
     index('by_featured').on(table.featured),
     index('by_city').on(table.city),
     index('by_hours_country').on(table.hoursCountry),
+    index('by_facets').on(
+      table.typeId,
+      table.city,
+      table.area,
+      table.hoursZone,
+      table.hoursStep,
+      table.hoursBits,
+    ),
     index('by_derive_state').on(table.deriveState),
   ],
 );

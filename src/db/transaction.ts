@@ -12,8 +12,8 @@ import { IDLE_SECONDS, type Session } from './session.ts';
 export type RawRow = Readonly<Record<string, unknown>>;
 
 export interface Transaction {
-  /** What the SELECT that was sent with the start found. */
-  readonly locked: RawRow | undefined;
+  /** The result of each statement that was sent with the start. */
+  readonly first: readonly RawRow[][];
   /** Tells that there is nothing to roll back, which spares a busy connection a round trip. */
   committed(): void;
 }
@@ -27,7 +27,7 @@ const CONFLICTS: readonly unknown[] = [ERRNO.deadlock, ERRNO.changedSinceRead];
 
 /**
  * Runs `work` in a transaction, and again from the start if it loses a conflict. Whatever `work`
- * has not committed when it ends is rolled back. `first` is a SELECT to send with the start.
+ * has not committed when it ends is rolled back. `first` is SQL to send with the start.
  *
  * If this process stalls for `stallSeconds` between two statements, the server cuts it off, which
  * frees its row locks. `wait_timeout` is the one setting that does so on both servers.
@@ -45,7 +45,7 @@ export async function inTransaction<T>(
       isCommitted = true;
     };
     try {
-      return await work({ locked: await begin(connection, stallSeconds, first), committed });
+      return await work({ first: await begin(connection, stallSeconds, first), committed });
     } catch (error) {
       if (!CONFLICTS.includes(errnoOf(error)) || attempt === ATTEMPTS) throw classify(error);
     } finally {
@@ -70,12 +70,12 @@ async function begin(
   connection: Connection,
   stallSeconds: number,
   first = '',
-): Promise<RawRow | undefined> {
+): Promise<RawRow[][]> {
   const sql = `SET @writable = ~0 + (CONCAT(@@read_only) NOT IN ('0', 'OFF')),
     SESSION wait_timeout = ${stallSeconds}; START TRANSACTION; ${first}`.trimEnd();
   try {
-    const [[, , rows]] = await connection.query<RowDataPacket[][]>({ sql, dateStrings: true });
-    return rows?.[0];
+    const [results] = await connection.query<RowDataPacket[][]>({ sql, dateStrings: true });
+    return results.slice(2);
   } catch (error) {
     if (errnoOf(error) !== ERRNO.outOfRange) throw error;
     throw new DatabaseError('UNAVAILABLE', 'MySQL is read-only.');

@@ -9,7 +9,7 @@
  */
 import { isDeepStrictEqual } from 'node:util';
 import { type Connection, escape as quote, type RowDataPacket } from 'mysql2/promise';
-import type { Changes, RowChange } from '../../cache/index.ts';
+import type { RowChange } from '../../cache/index.ts';
 import {
   DERIVE_STATE,
   fingerprint,
@@ -20,7 +20,7 @@ import {
 } from '../../db/index.ts';
 import { describeTermsChange } from '../search/changes.ts';
 import { newWordRows } from '../search/vocabulary.ts';
-import { columnsOf, type Shop } from '../shops/model.ts';
+import { columnsOf } from '../shops/model.ts';
 import {
   COLUMN_SOURCES,
   DERIVED_COLUMNS,
@@ -65,16 +65,6 @@ export async function deriveShops(
     changes.push(...(await deriveBatch(connection, batch, whenLocked)));
   }
   return changes;
-}
-
-/** For the shops that a mutation has added, deleted or left stale. */
-export async function deriveChanged(
-  connection: Connection,
-  changes: Changes,
-  written: readonly { readonly before?: Shop | undefined; readonly after?: Shop | undefined }[],
-): Promise<void> {
-  const ids = new Set(written.map(({ before, after }) => ((after ?? before) as Shop).id));
-  for (const change of await deriveShops(connection, [...ids], 'wait')) changes.row(change);
 }
 
 /** The last step of a bulk write: derives the shops that it has left stale. */

@@ -1,7 +1,6 @@
 /** What is derived from a shop, and from which of its fields. */
 import { isDeepStrictEqual } from 'node:util';
-import { type SQL, sql } from 'drizzle-orm';
-import type { SqlValue } from 'mysql2/promise';
+import { escape as quote, type SqlValue } from 'mysql2/promise';
 import { fingerprint, maxLengthOf, shopTags } from '../../db/index.ts';
 import { HOURS_COLUMNS, hoursValues } from '../hours/columns.ts';
 import { popularityLevel, type Searchable, termsOfShop } from '../search/terms.ts';
@@ -54,22 +53,17 @@ function changesRows(before: Shop, after: Shop): boolean {
   return differIn(ROW_SOURCES, before, after) || popularityLevel(before) !== popularityLevel(after);
 }
 
-/** Spares most writes, such as that of a sale, from asking MySQL whether the shop is now stale. */
-export function changesSource(before: Shop, after: Shop): boolean {
-  return differIn(COLUMN_SOURCES, before, after) || changesRows(before, after);
-}
-
 /**
  * New hours or a move leave a shop's terms and tags as they are. If those are all that changes, these
  * assignments keep a derived shop so, within its own UPDATE.
  */
-export function hoursAssignments(before: Shop, values: Partial<ShopValues>): SQL[] | undefined {
+export function hoursAssignments(before: Shop, values: Partial<ShopValues>): string[] | undefined {
   const given = Object.entries(values).filter(([, value]) => value !== undefined);
   const after: Shop = { ...before, ...Object.fromEntries(given) };
   if (!differIn(COLUMN_SOURCES, before, after) || changesRows(before, after)) return undefined;
   const derived = hoursValues(after);
   return [
-    ...HOURS_COLUMNS.map(({ name }, at) => sql`${sql.raw(name)} = ${sql.param(derived[at])}`),
-    sql.raw(`derived_from = ${fingerprint()}`),
+    ...HOURS_COLUMNS.map(({ name }, at) => `${name} = ${quote(derived[at])}`),
+    `derived_from = ${fingerprint()}`,
   ];
 }

@@ -5,7 +5,6 @@
  */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Database, inTransaction } from '../../db/index.ts';
-import { DERIVED_TAG } from '../lists/tags.ts';
 import type { JobOptions } from '../store/job.ts';
 import type { Store } from '../store/store.ts';
 import { catalogLog } from '../store/triggers.ts';
@@ -25,10 +24,9 @@ export async function deriveStale(
   const query = (statement: string): Promise<unknown> => store.database.inspect(statement);
   for (const ids of batchesOf(await outdatedIds(query, whenLocked === 'wait'))) {
     if (signal?.aborted) return;
-    await write(store, async ({ derive, commit }) => {
-      await derive(ids, whenLocked);
-      // Without triggers nothing else names these shops, and a search would show their old values.
-      await commit((changes) => changes.keys(store.caches.shops, ids));
+    await write(store, async ({ connection, changes, commit }) => {
+      for (const change of await deriveShops(connection, ids, whenLocked)) changes.row(change);
+      await commit();
     });
   }
 }
@@ -72,7 +70,7 @@ export async function deriveAfterMigration(
       for (const ids of batchesOf(outdated)) {
         await inTransaction(session, STALL_SECONDS, async () => {
           await deriveShops(connection, ids, 'wait');
-          await log.commit?.(connection, [DERIVED_TAG]);
+          await log.commit?.(connection, ['shops:*', 'shop_tags:*', 'derived_shops:*']);
         });
         done += ids.length;
         onProgress?.(done, total);

@@ -386,11 +386,13 @@ export type ShopFilter = {
   readonly featured?: InputMaybe<Scalars['Boolean']['input']>;
   readonly hasVouchers?: InputMaybe<Scalars['Boolean']['input']>;
   readonly maxAvgPrice?: InputMaybe<Scalars['Decimal']['input']>;
+  readonly minAvgPrice?: InputMaybe<Scalars['Decimal']['input']>;
   readonly minScore?: InputMaybe<Scalars['Float']['input']>;
   readonly name?: InputMaybe<Scalars['String']['input']>;
   readonly openAt?: InputMaybe<Scalars['DateTime']['input']>;
   readonly openNow?: InputMaybe<Scalars['Boolean']['input']>;
   readonly tag?: InputMaybe<Scalars['String']['input']>;
+  readonly tags?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly typeId?: InputMaybe<Scalars['ID']['input']>;
   readonly typeIds?: InputMaybe<ReadonlyArray<Scalars['ID']['input']>>;
   readonly within?: InputMaybe<BoundsInput>;

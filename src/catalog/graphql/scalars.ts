@@ -1,12 +1,9 @@
 /** Values are cached in the form that responses give them, so these scalars only parse input. */
 import { GraphQLError, GraphQLScalarType, Kind } from 'graphql';
 
-const NUMERAL = /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i;
-
-/** Takes any number. The field checks its range, so that a bad amount becomes a `userError`. */
+/** Takes any text. The field checks it, so that a bad amount gets an error that names the field. */
 function parseDecimal(value: unknown): string {
-  const text = typeof value === 'number' ? String(value) : value;
-  if (typeof text === 'string' && NUMERAL.test(text)) return text;
+  if (typeof value === 'number' || typeof value === 'string') return String(value);
   throw new GraphQLError('A Decimal is a number, or a string such as "80.00".', {
     extensions: { code: 'BAD_USER_INPUT' },
   });

@@ -7,7 +7,7 @@
 import { type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import { type Db, shops } from '../../db/index.ts';
 import type { Box, Point } from '../values/geography.ts';
-import { type Criteria, matching } from './filters.ts';
+import { type Criteria, matching, prepareFilters } from './filters.ts';
 import { fromShops } from './statements.ts';
 
 /** A viewport that is 15 cells across touches 16, so there are at most 256 clusters. */
@@ -17,9 +17,7 @@ const FINEST_GRID = 28;
 /** Coordinates are added up as whole numbers, whose sum does not depend on their order. */
 const UNITS_PER_DEGREE = 1e6;
 
-export interface ClusterRequest {
-  readonly clustersOf: Criteria & { readonly within: Box };
-}
+export type InViewport = Criteria & { readonly within: Box };
 
 export interface Cluster {
   readonly center: Point;
@@ -33,8 +31,8 @@ function cellDegrees({ south, north, west, east }: Box): number {
   return 360 / 2 ** Math.min(FINEST_GRID, Math.floor(Math.log2((360 * MAX_CELLS_ACROSS) / span)));
 }
 
-export async function selectClusters(db: Db, request: ClusterRequest): Promise<Cluster[]> {
-  const criteria = request.clustersOf;
+export async function selectClusters(db: Db, criteria: InViewport): Promise<Cluster[]> {
+  await prepareFilters(db, [criteria]);
   const size = cellDegrees(criteria.within);
   // With an exponent, MySQL reads it as a double and not as a decimal.
   const cell = (degrees: SQLWrapper): SQL =>

@@ -3,9 +3,10 @@
  * in any order. There are few of them, so the head of each (its first 201 shops) is kept in both
  * tiers, under a key that operators can read and give to `cache inspect`.
  */
+import type { Shop } from '../shops/model.ts';
 import { parseId } from '../values/ids.ts';
 import type { Criteria } from './filters.ts';
-import { type Order, type Search, SHOP_ORDERS } from './orders.ts';
+import { type FilteredList, type Order, SHOP_ORDERS } from './orders.ts';
 
 /** Ten pages of the default size, or two of the largest, and one shop to show that more follow. */
 export const HEAD_LENGTH = 201;
@@ -22,7 +23,11 @@ export function isCommon(criteria: Criteria): boolean {
   return true;
 }
 
-export function headOf(criteria: Criteria, order: Order): Search {
+export function isInCommon({ typeId, featured }: Criteria, shop: Shop): boolean {
+  return (typeId ?? shop.typeId) === shop.typeId && (featured ?? shop.featured) === shop.featured;
+}
+
+export function headOf(criteria: Criteria, order: Order): FilteredList {
   return { criteria, order, limit: HEAD_LENGTH };
 }
 
@@ -32,7 +37,7 @@ export function countKey({ typeId, featured }: Criteria): string {
 }
 
 /** The key of the list's count, and then the order: `3:any:SOLD_DESC`. */
-export function listKey({ criteria, order }: Search): string {
+export function listKey({ criteria, order }: FilteredList): string {
   return `${countKey(criteria)}:${order}`;
 }
 
@@ -45,7 +50,7 @@ export function parseCountKey(key: string): Criteria | undefined {
   return countKey(criteria) === key ? criteria : undefined;
 }
 
-export function parseListKey(key: string): Search | undefined {
+export function parseListKey(key: string): FilteredList | undefined {
   const colon = key.lastIndexOf(':');
   const criteria = parseCountKey(key.slice(0, colon));
   const order = SHOP_ORDERS.find((candidate) => candidate === key.slice(colon + 1));

@@ -1,15 +1,15 @@
 import type { CatalogContext } from '../graphql/context.ts';
-import { readShopType, readShopTypes } from '../shop-types/reads.ts';
+import { readShopType } from '../shop-types/reads.ts';
 import type { Shop } from '../shops/model.ts';
 import { type Awaitable, andThen } from '../store/reader.ts';
-import { distanceMeters } from '../values/geography.ts';
 import { readPageSize } from '../values/arguments.ts';
-import { affectsRanking, type ShopChange } from './changes.ts';
+import { distanceMeters } from '../values/geography.ts';
 import { HEAD_LENGTH, headOf, isCommon } from './common.ts';
 import { decodeCursor } from './cursor.ts';
-import type { Facet, FacetRequest, ValueCount } from './facets.ts';
+import type { Facet, ValueCount } from './facets.ts';
 import type { Criteria } from './filters.ts';
-import type { Order, Position, Ranking, Search } from './orders.ts';
+import type { FilteredList, Order, Position, Ranking } from './orders.ts';
+import { rankingDependencies } from './ranking-changes.ts';
 
 export interface Page extends Ranking {
   readonly order: Order;
@@ -72,7 +72,7 @@ export class Connection {
         const ranking = this.#text.ranking(this.#after, this.#first + 1);
         return andThen(ranking, (found) => this.#slice(found, 0));
       }
-      return isCommon(this.#criteria) ? this.#fromHead() : this.#fromSearch();
+      return isCommon(this.#criteria) ? this.#fromHead() : this.#fromFiltered();
     });
     return this.#page;
   }
@@ -119,8 +119,7 @@ export class Connection {
       if (!exists) return 0;
       const count = isCommon(this.#criteria)
         ? reader.get(store.caches.counts, this.#criteria)
-        : reader.get(store.caches.searchCounts, this.#criteria);
-      // The loader answers criteria with a number.
+        : reader.get(store.caches.filteredCounts, this.#criteria);
       return count as Awaitable<number>;
     });
   }
@@ -128,12 +127,11 @@ export class Connection {
   facet(facet: Facet): Awaitable<readonly ValueCount[]> {
     const { store, reader } = this.#context;
     const criteria = this.#criteria;
-    const read = (request: FacetRequest): Awaitable<ValueCount[]> =>
-      reader.getAlone(store.caches.searchCounts, request) as Awaitable<ValueCount[]>;
-    if (facet !== 'types') return read({ facet, criteria });
-    return andThen(readShopTypes(this.#context), (types) =>
-      read({ facet, criteria, typeIds: types.map(({ id }) => id) }),
-    );
+    const counts =
+      facet === 'tags'
+        ? reader.get(store.caches.tagFacets, criteria)
+        : reader.get(store.caches.facets, { facet, criteria });
+    return counts as Awaitable<ValueCount[]>;
   }
 
   /** Checked first, so that requests for unknown types cause no query and no entry in Redis. */
@@ -149,22 +147,32 @@ export class Connection {
       const start = this.#after ? indexAfter(head, this.#after) : 0;
       const isWholeList = head.ids.length < HEAD_LENGTH;
       const isInHead = isWholeList || start + this.#first < head.ids.length;
-      // So that a write outdates the response only if it changes this page, not the rest of the head.
-      const affectedBy = isInHead ? affectsPage(this.#search(), head, start) : affectsNothing;
-      reader.scope.usedPart(head, affectedBy);
-      return isInHead ? this.#slice(head, start) : this.#fromSearch();
+      if (isInHead) return this.#pageOf(head, start);
+      reader.scope.usedPart(head, []);
+      return this.#fromFiltered();
     });
   }
 
-  #fromSearch(): Awaitable<Page> {
+  #fromFiltered(): Awaitable<Page> {
     const { store, reader } = this.#context;
-    return andThen(reader.get(store.caches.searches, this.#search()), (found) =>
-      this.#slice(found ?? EMPTY, 0),
+    return andThen(reader.get(store.caches.filteredLists, this.#list()), (found) =>
+      this.#pageOf(found ?? EMPTY, 0),
     );
   }
 
+  /** A write outdates the response only if it changes this page, not the rest of the ranking. */
+  #pageOf(ranking: Ranking, start: number): Page {
+    const list = this.#list();
+    if (ranking.ids.length > list.limit || start > 0) {
+      const end = start + list.limit;
+      const used = { ids: ranking.ids.slice(start, end), ranks: ranking.ranks.slice(start, end) };
+      this.#context.reader.scope.usedPart(ranking, rankingDependencies(list, used));
+    }
+    return this.#slice(ranking, start);
+  }
+
   /** The page, and one shop to show that more follow. */
-  #search(): Search {
+  #list(): FilteredList {
     return {
       criteria: this.#criteria,
       order: this.#order,
@@ -192,17 +200,6 @@ export class Connection {
   #isListable(shop: Shop | null): shop is Shop {
     return shop !== null && (shop.location !== null || this.#criteria.near === undefined);
   }
-}
-
-/** The memo keeps the function that this returns, so that holds neither the head nor the request. */
-function affectsPage(search: Search, head: Ranking, start: number): (change: unknown) => boolean {
-  const end = start + search.limit;
-  const page = { ids: head.ids.slice(start, end), ranks: head.ranks.slice(start, end) };
-  return (change) => affectsRanking(search, page, change as ShopChange);
-}
-
-function affectsNothing(): boolean {
-  return false;
 }
 
 function indexAfter({ ids, ranks }: Ranking, after: Position): number {

@@ -1,24 +1,34 @@
 /**
- * Every filter of a list, declared once: its argument, its SQL, and the fields that it depends on.
- * Cache keys and tags follow from this table.
- *
- * A release logs tags only for the fields that its own lists depend on. So in a rolling deploy, a
- * new filter on an old field that no list depended on would miss the previous release's writes.
+ * Every filter of a list, declared once: its argument, its SQL, and the rows that it depends on.
+ * Cache keys and dependencies follow from this table.
  */
-import { and, type Column, eq, inArray, like, lte, not, type SQL, sql } from 'drizzle-orm';
-import { type Db, maxLengthOf, shops, shopTags, vouchers } from '../../db/index.ts';
+import {
+  and,
+  between,
+  type Column,
+  eq,
+  inArray,
+  like,
+  lte,
+  ne,
+  not,
+  type SQL,
+  sql,
+} from 'drizzle-orm';
+import type { Condition, Dependency } from '../../cache/index.ts';
+import { type Db, maxLengthOf, NO_PRICE_RANK, shops, shopTags, vouchers } from '../../db/index.ts';
 import type { ShopFilter } from '../generated/graphql.ts';
-import { findHolidayCountries, isOpenIn } from '../hours/columns.ts';
+import { findHolidayCountries, HOURS_COLUMNS, isOpenIn } from '../hours/columns.ts';
 import { epochMinuteOf } from '../hours/time-zones.ts';
+import { matchDependencies } from '../search/changes.ts';
 import { isMatch, type Match } from '../search/match.ts';
-import type { ShopField } from '../shops/fields.ts';
-import type { Shop } from '../shops/model.ts';
+import { MAX_TAGS } from '../shops/input.ts';
 import type { Reader } from '../store/reader.ts';
 import { checked, readBox, readCircle } from '../values/arguments.ts';
-import { type Box, boxAround, type Circle, isInBox } from '../values/geography.ts';
+import { type Box, boxAround, type Circle } from '../values/geography.ts';
 import { distinctIds, parseId } from '../values/ids.ts';
 import { toCents } from '../values/money.ts';
-import { money, text } from '../values/rules.ts';
+import { listOf, money, text } from '../values/rules.ts';
 import { inBox, millimetresFrom } from './location-sql.ts';
 
 interface Filter<Argument, Value> {
@@ -28,20 +38,17 @@ interface Filter<Argument, Value> {
    */
   read(argument: Argument, path: string, clock: Clock): Value | undefined;
   where(value: Value): SQL | undefined;
-  /** A write that changes one of these fields invalidates the lists that use the filter. */
-  readonly dependsOn: readonly Dependency[];
-  /** False if no shop in this place can match. A write to such a shop then spares the list. */
-  admits?(value: Value, place: Place): boolean;
+  dependsOn(value: Value): Uses;
 }
 
-/** Where a shop is, in the catalog and on the map. */
-export type Place = Pick<Shop, 'typeId' | 'location'>;
-
-/**
- * `derived` stands for all that is derived from shops, which can change later than they do,
- * `hours` for their derived hours alone, and `vouchers` for those of any shop.
- */
-export type Dependency = ShopField | 'derived' | 'hours' | 'vouchers';
+/** What a filter reads. A change to anything else leaves the lists that use it cached. */
+interface Uses {
+  /** Every shop that matches meets these. */
+  readonly conditions?: readonly Condition[];
+  /** The other columns of `shops`. */
+  readonly columns?: readonly string[];
+  readonly otherTables?: readonly Dependency[];
+}
 
 type Clock = Pick<Reader, 'currentMinute'>;
 
@@ -62,67 +69,114 @@ const IMPOSSIBLE_ID = 0;
 
 const nameRule = text(maxLengthOf(shops.name));
 const tagRule = text(maxLengthOf(shopTags.tag));
+const tagsRule = listOf(MAX_TAGS, tagRule);
 
-function exactly(column: Column, field: ShopField): Filter<string, string> {
+/** The planner may start from the shops of this many tags. Choosing among more takes it too long. */
+const MAX_JOINED_TAGS = 3;
+
+function oneOf({ name }: Column, values: readonly unknown[]): Uses {
+  return { conditions: [{ column: name, in: values }] };
+}
+
+function range({ name }: Column, min: number | undefined, max: number | undefined): Uses {
+  return { conditions: [{ column: name, min, max }] };
+}
+
+function usesBox({ south, north, west, east }: Box): Uses {
+  const longitudes = west <= east ? { min: west, max: east } : {};
+  return {
+    conditions: [
+      { column: shops.latitude.name, min: south, max: north },
+      { column: shops.longitude.name, ...longitudes },
+    ],
+  };
+}
+
+const usesHours = (): Uses => ({ columns: HOURS_COLUMNS.map(({ name }) => name) });
+
+function usesTags(tags: readonly string[]): Uses {
+  return { otherTables: [{ table: 'shop_tags', ...oneOf(shopTags.tag, tags) }] };
+}
+
+function hasTag(tag: string): SQL {
+  // Under another name, since the facet of tags joins the same table.
+  return sql`exists (select 1 from ${shopTags} tagged
+    where tagged.shop_id = ${shops.id} and tagged.tag = ${tag})`;
+}
+
+/** Adding 0 has MySQL test each shop in turn, where it would join the tables of the subqueries. */
+export function shopByShop(condition: SQL | undefined): SQL | undefined {
+  return condition && sql`(${condition}) + 0`;
+}
+
+function exactly(column: Column): Filter<string, string> {
   const fits = text(maxLengthOf(column));
   return {
     read: (value, path) => checked(value, fits, path),
     // The equality can use the index, but ignores spaces at the end. The length does not.
     where: (value) => and(eq(column, value), sql`length(${column}) = ${Buffer.byteLength(value)}`),
-    dependsOn: [field],
+    dependsOn: (value) => oneOf(column, [value]),
   };
 }
 
-const admitsInBox = (box: Box, { location }: Place): boolean =>
-  location !== null && isInBox(location, box);
+const readPrice = (price: string, path: string): number => toCents(checked(price, money, path));
 
 const filters = {
   typeId: filter({
     read: (id: string) => parseId(id) ?? IMPOSSIBLE_ID,
     where: (id) => eq(shops.typeId, id),
-    // Each type has tags of its own, which are invalidated when a shop joins it or leaves it.
-    dependsOn: [],
-    admits: (id, { typeId }) => typeId === id,
+    dependsOn: (id) => oneOf(shops.typeId, [id]),
   }),
   typeIds: filter({
     read: (ids: readonly string[], path) => distinctIds(ids, path).sort((a, b) => a - b),
     where: (ids) => inArray(shops.typeId, ids),
-    dependsOn: [],
-    admits: (ids, { typeId }) => typeId !== null && ids.includes(typeId),
+    dependsOn: (ids) => oneOf(shops.typeId, ids),
   }),
   featured: filter({
     read: (featured: boolean) => featured,
-    where: (featured) => eq(shops.featured, featured),
-    dependsOn: ['featured'],
+    // SQL can store other numbers than 0 and 1, which are read as false.
+    where: (featured) => (featured ? eq : ne)(shops.featured, true),
+    dependsOn: (featured) =>
+      featured ? oneOf(shops.featured, [true]) : { columns: [shops.featured.name] },
   }),
   name: filter({
     read: (part: string, path) => (part === '' ? undefined : checked(part, nameRule, path)),
     where: (part) => like(shops.name, `%${part.replace(/[\\%_]/g, '\\$&')}%`),
-    dependsOn: ['name'],
+    dependsOn: () => ({ columns: [shops.name.name] }),
   }),
-  area: exactly(shops.area, 'area'),
-  city: exactly(shops.city, 'city'),
+  area: exactly(shops.area),
+  city: exactly(shops.city),
   tag: filter({
     read: (tag: string, path) => checked(tag, tagRule, path),
-    // Under another name, since the facet of tags joins the same table.
-    where: (tag) =>
-      sql`${shops.id} in (select tagged.shop_id from ${shopTags} tagged where tagged.tag = ${tag})`,
-    dependsOn: ['derived'],
+    where: hasTag,
+    dependsOn: (tag) => usesTags([tag]),
+  }),
+  tags: filter({
+    read: (tags: readonly string[], path) =>
+      tags.length === 0 ? undefined : [...new Set(checked(tags, tagsRule, path))].sort(),
+    where: (tags) =>
+      and(...tags.map(hasTag).map((has, at) => (at < MAX_JOINED_TAGS ? has : shopByShop(has)))),
+    dependsOn: usesTags,
   }),
   minScore: filter({
     // In tenths: the lowest score that is high enough, or 51 if none is.
     read: (score: number) => Math.max(0, Math.min(51, Math.ceil(score * 10 - 1e-9))),
     // Shops without a score rank last, so this leaves them out. The same goes for prices.
     where: (tenths) => lte(shops.scoreRank, -tenths),
-    dependsOn: ['score'],
+    dependsOn: (tenths) => range(shops.score, tenths / 10, undefined),
+  }),
+  minAvgPrice: filter({
+    read: readPrice,
+    where: (cents) => between(shops.priceRank, cents, NO_PRICE_RANK - 1),
+    dependsOn: (cents) => range(shops.avgPrice, cents / 100, undefined),
   }),
   maxAvgPrice: filter({
-    read: (price: string, path) => toCents(checked(price, money, path)),
+    read: readPrice,
     where: (cents) => lte(shops.priceRank, cents),
-    dependsOn: ['avgPrice'],
+    dependsOn: (cents) => range(shops.avgPrice, undefined, cents / 100),
   }),
-  within: filter({ read: readBox, where: inBox, dependsOn: ['location'], admits: admitsInBox }),
-  alsoWithin: filter({ read: (box: Box) => box, where: inBox, dependsOn: ['location'] }),
+  within: filter({ read: readBox, where: inBox, dependsOn: usesBox }),
+  alsoWithin: filter({ read: (box: Box) => box, where: inBox, dependsOn: usesBox }),
   near: filter({
     read: readCircle,
     where: (circle) =>
@@ -130,32 +184,36 @@ const filters = {
         inBox(boxAround(circle)),
         sql`${millimetresFrom(circle.center)} <= ${circle.radiusMeters * 1_000}`,
       ),
-    dependsOn: ['location'],
-    admits: (circle, place) => admitsInBox(boxAround(circle), place),
+    dependsOn: (circle) => usesBox(boxAround(circle)),
   }),
   openNow: filter({
     read: (open: boolean, _, clock) => ({ open, minute: clock.currentMinute() }),
     where: ({ open, minute }) => isOpenIn(minute, open),
-    dependsOn: ['derived', 'hours'],
+    dependsOn: usesHours,
   }),
   openAt: filter({
     read: epochMinuteOf,
     where: (minute) => isOpenIn(minute, true),
-    dependsOn: ['derived', 'hours'],
+    dependsOn: usesHours,
   }),
   hasVouchers: filter({
     read: (has: boolean) => has,
     where(has) {
       const onSale = sql`exists (select 1 from ${vouchers}
-        where ${vouchers.shopId} = ${shops.id} and ${vouchers.active})`;
+        where ${vouchers.shopId} = ${shops.id} and ${vouchers.active} = 1)`;
       return has ? onSale : not(onSale);
     },
-    dependsOn: ['vouchers'],
+    dependsOn: () => ({
+      otherTables: [
+        { table: 'vouchers', ...oneOf(vouchers.active, [true]), columns: [vouchers.shopId.name] },
+      ],
+    }),
   }),
   text: filter({
     read: (match: Match) => match,
     where: isMatch,
-    dependsOn: ['name', 'area', 'city', 'tags', 'derived'],
+    dependsOn: (match) =>
+      'ids' in match ? oneOf(shops.id, match.ids) : { otherTables: matchDependencies(match) },
   }),
 } satisfies { [Name in FilterName]: { read: Reads<NonNullable<FilterArguments[Name]>> } & Entry };
 
@@ -197,16 +255,22 @@ export function matching(criteria: Criteria): SQL | undefined {
   return and(...applying(criteria).map(([name, entry]) => entry.where(criteria[name])));
 }
 
-export function mayMatch(criteria: Criteria, place: Place): boolean {
-  return applying(criteria).every(([name, entry]) => entry.admits?.(criteria[name], place) ?? true);
+/**
+ * What a value depends on that is computed from the shops that meet the criteria, and from these
+ * further columns of theirs. The first is the dependency on `shops`.
+ */
+export function dependenciesOf(
+  criteria: Criteria,
+  { columns = [], affectedBy }: Pick<Dependency, 'columns' | 'affectedBy'> = {},
+): Dependency[] {
+  const uses = applying(criteria).map(([name, entry]) => entry.dependsOn(criteria[name]));
+  return [
+    {
+      table: 'shops',
+      conditions: uses.flatMap((used) => used.conditions ?? []),
+      columns: [shops.id.name, ...columns, ...uses.flatMap((used) => used.columns ?? [])],
+      affectedBy,
+    },
+    ...uses.flatMap((used) => used.otherTables ?? []),
+  ];
 }
-
-/** The fields that decide whether a shop meets the criteria. */
-export function fieldsFilteredBy(criteria: Criteria): Dependency[] {
-  return applying(criteria).flatMap(([, entry]) => entry.dependsOn);
-}
-
-/** The fields that any filter depends on. */
-export const FILTERED_FIELDS: readonly ShopField[] = ENTRIES.flatMap(
-  ([, entry]) => entry.dependsOn,
-).filter((field) => field !== 'derived' && field !== 'hours' && field !== 'vouchers');

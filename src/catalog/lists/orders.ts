@@ -1,12 +1,7 @@
-/**
- * Describes a list of shops: which shops, in what order, and which part of the result. A `Search` is
- * any such list. Text search is in `catalog/search`.
- */
+/** The orders of lists, and the places in them. */
 import type { Column } from 'drizzle-orm';
-import { shops } from '../../db/index.ts';
+import { NO_PRICE_RANK, shops } from '../../db/index.ts';
 import type { ShopOrder } from '../generated/graphql.ts';
-import type { ShopField } from '../shops/fields.ts';
-import type { Shop } from '../shops/model.ts';
 import type { Criteria } from './filters.ts';
 
 export type Order = ShopOrder | 'NEAREST' | 'RELEVANCE';
@@ -14,10 +9,10 @@ export type Order = ShopOrder | 'NEAREST' | 'RELEVANCE';
 interface Ordering {
   /** The column to sort by, before the id. `NEAREST` computes its rank, and `ID` needs none. */
   readonly rank?: Column;
-  /** What that column holds for a shop, as `db/tables.ts` computes it. */
-  rankOf?(shop: Shop): number;
-  /** The field whose change can move a shop. A shop's id and `createdAt` never change. */
-  readonly dependsOn?: ShopField;
+  /** The field that the rank is computed from. It has a column of the same key. */
+  readonly field?: 'id' | 'createdAt' | 'score' | 'sold' | 'commentCount' | 'avgPrice';
+  /** As `db/tables.ts` computes it, from that field of a shop or from its column in a change. */
+  rankOf?(value: string | number | null): number;
   /** The indexes that hold all shops in this order, and the shops of each type. */
   readonly index?: string;
   readonly typeIndex?: string;
@@ -25,42 +20,43 @@ interface Ordering {
 
 /** Every order, declared once. */
 export const ORDERINGS: Readonly<Record<Order, Ordering>> = {
-  ID: { rankOf: () => 0, index: 'primary', typeIndex: 'by_type' },
+  ID: { field: 'id', rankOf: () => 0, index: 'primary', typeIndex: 'by_type' },
   NEWEST: {
     rank: shops.newestRank,
-    rankOf: ({ createdAt }) => -Date.parse(createdAt),
+    field: 'createdAt',
+    rankOf: (time) => 0 - new Date(time ?? 0).getTime(),
     index: 'by_newest',
     typeIndex: 'by_type_newest',
   },
   SCORE_DESC: {
     rank: shops.scoreRank,
-    rankOf: ({ score }) => (score === null ? 1 : Math.round(score * -10)),
-    dependsOn: 'score',
+    field: 'score',
+    rankOf: (score) => (score === null ? 1 : 0 - Math.round(Number(score) * 10)),
     index: 'by_score',
     typeIndex: 'by_type_score',
   },
   SOLD_DESC: {
     rank: shops.soldRank,
-    rankOf: ({ sold }) => -sold,
-    dependsOn: 'sold',
+    field: 'sold',
+    rankOf: (sold) => 0 - Number(sold),
     index: 'by_sold',
     typeIndex: 'by_type_sold',
   },
   COMMENTS_DESC: {
     rank: shops.commentsRank,
-    rankOf: ({ commentCount }) => -commentCount,
-    dependsOn: 'commentCount',
+    field: 'commentCount',
+    rankOf: (count) => 0 - Number(count),
     index: 'by_comments',
     typeIndex: 'by_type_comments',
   },
   PRICE_ASC: {
     rank: shops.priceRank,
-    rankOf: ({ avgPrice }) => (avgPrice === null ? 1e12 : Math.round(Number(avgPrice) * 100)),
-    dependsOn: 'avgPrice',
+    field: 'avgPrice',
+    rankOf: (price) => (price === null ? NO_PRICE_RANK : Math.round(Number(price) * 100)),
     index: 'by_price',
     typeIndex: 'by_type_price',
   },
-  NEAREST: { dependsOn: 'location' },
+  NEAREST: {},
   // A text search ranks its matches itself.
   RELEVANCE: {},
 };
@@ -80,15 +76,28 @@ export function comparePositions(a: Position, b: Position): number {
   return a.rank - b.rank || a.id - b.id;
 }
 
-export interface Search {
+/** Which shops, in what order, and which part of the result. */
+export interface FilteredList {
   readonly criteria: Criteria;
   readonly order: Order;
   readonly after?: Position | undefined;
   readonly limit: number;
 }
 
-/** The result of a search, as it is cached: ids, and the rank of each. */
+/**
+ * The start of a list as it is cached: ids, and the rank of each. With fewer than the list's `limit`
+ * it is the whole list. It may also have more.
+ */
 export interface Ranking {
   readonly ids: readonly number[];
   readonly ranks: readonly number[];
+}
+
+export function toRanking(positions: readonly Position[]): Ranking {
+  return { ids: positions.map(({ id }) => id), ranks: positions.map(({ rank }) => rank) };
+}
+
+export function positionAt({ ids, ranks }: Ranking, index: number): Position | undefined {
+  const id = ids.at(index);
+  return id === undefined ? undefined : { id, rank: ranks.at(index) as number };
 }

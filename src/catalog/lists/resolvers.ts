@@ -11,6 +11,7 @@ import { andThen } from '../store/reader.ts';
 import { Connection, type Page } from './connection.ts';
 import { encodeCursor } from './cursor.ts';
 import { readFilter } from './filters.ts';
+import { positionAt } from './orders.ts';
 
 export const queries = {
   shops: (_, args, context) =>
@@ -57,8 +58,7 @@ export const PageInfo: PageInfoResolvers = {
   endCursor: (page) => cursorAt(page, -1),
 };
 
-function cursorAt({ order, ids, ranks }: Page, index: number): string | null {
-  const id = ids.at(index);
-  const rank = ranks.at(index);
-  return id === undefined || rank === undefined ? null : encodeCursor(order, { rank, id });
+function cursorAt(page: Page, index: number): string | null {
+  const position = positionAt(page, index);
+  return position ? encodeCursor(page.order, position) : null;
 }

@@ -1,37 +1,20 @@
-/** Invalidates the cache after somebody has changed rows directly in SQL. */
-import type { Changes } from '../../cache/index.ts';
-import { invalidateEveryList } from '../lists/caches.ts';
-import { invalidateShopTypes } from '../shop-types/caches.ts';
-import { type Caches, everyCache, type Store } from '../store/store.ts';
-import { write } from '../store/write.ts';
+/** For changes that no trigger has reported. */
+import type { Store } from '../store/store.ts';
 
 /**
- * The rows' old values are unknown. The shops may have been in any list, had any `externalId`, lost
- * any voucher or been given a new type, so all of those caches are invalidated whole.
+ * The rows' old values are unknown, so each is reported as if it had gone and come again. That
+ * covers its vouchers too. A shop may also have been given a type that is new.
  */
-export function invalidateUnknownShops(
-  changes: Changes,
-  caches: Caches,
-  ids: readonly number[],
-): void {
-  changes.keys(caches.shops, ids);
-  changes.keys(caches.shopVouchers, ids);
-  invalidateShopTypes(changes, caches);
-  invalidateEveryList(changes, caches);
-  changes.all(caches.externalIds);
-  changes.all(caches.vouchers);
+export function invalidateShops({ cache }: Store, ids: readonly number[]): Promise<void> {
+  return cache.write(async (changes) => {
+    changes.table('shop_types');
+    for (const id of ids) {
+      changes.row({ table: 'shops', before: { id } });
+      changes.row({ table: 'shops', after: { id } });
+    }
+  });
 }
 
-export function invalidateShops(store: Store, ids: readonly number[]): Promise<void> {
-  return write(store, ({ commit }) =>
-    commit((changes) => invalidateUnknownShops(changes, store.caches, ids)),
-  );
-}
-
-export function invalidateAll(store: Store): Promise<void> {
-  return write(store, ({ commit }) =>
-    commit((changes) => {
-      for (const cache of everyCache(store)) changes.all(cache);
-    }),
-  );
+export function invalidateAll({ cache }: Store): Promise<void> {
+  return cache.invalidate({ tables: [...cache.tables().keys()] });
 }

@@ -2,8 +2,9 @@
  * Loads shops ahead of their readers. The cache skips what Redis already holds with logical expiry,
  * and locks the rest, so instances that start together load each shop once between them.
  */
-import type { Read } from '../../db/index.ts';
-import { countShops, shopIdPages } from '../shops/caches.ts';
+import { eq } from 'drizzle-orm';
+import { type Read, shops } from '../../db/index.ts';
+import { shopIdPages } from '../shops/caches.ts';
 import type { JobOptions } from '../store/job.ts';
 import type { Store } from '../store/store.ts';
 
@@ -16,11 +17,11 @@ export async function warm(
   which: ShopSet,
   { onProgress, signal }: JobOptions = {},
 ): Promise<number> {
-  const criteria = which === 'featured' ? { featured: true } : {};
+  const where = which === 'featured' ? eq(shops.featured, true) : undefined;
   const read: Read = (query) => database.read(query);
-  const total = onProgress ? await read((db) => countShops(db, criteria)) : 0;
+  const total = onProgress ? await read((db) => db.$count(shops, where)) : 0;
   let found = 0;
-  for await (const ids of shopIdPages(read, BATCH_SIZE, criteria)) {
+  for await (const ids of shopIdPages(read, BATCH_SIZE, where)) {
     signal?.throwIfAborted();
     found += await caches.shops.warm(ids);
     onProgress?.(found, Math.max(found, total));

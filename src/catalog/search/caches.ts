@@ -3,10 +3,9 @@
  * changes. There is no limit to the number of distinct searches, so each has a small LRU of its own.
  */
 import type { Cache, Dependency } from '../../cache/index.ts';
-import type { Db } from '../../db/index.ts';
-import { type Criteria, prepareFilters } from '../lists/filters.ts';
-import { DERIVED_TAG, tagsOf } from '../lists/tags.ts';
-import type { CatalogCacheOptions, DefineCache } from '../store/define-cache.ts';
+import { type Criteria, dependenciesOf, prepareFilters } from '../lists/filters.ts';
+import { UNBOUNDED_KEYS } from '../store/cache-options.ts';
+import { type DefineCache, inTurn } from '../store/define-cache.ts';
 import { type CandidateSearch, type Candidates, isComplete, pickCandidates } from './candidates.ts';
 import { ANY_TERMS, onTerms } from './changes.ts';
 import { type Found, findMatches, type TextSearch } from './find.ts';
@@ -31,35 +30,38 @@ export interface StandingsOf {
 }
 
 export function defineSearchCaches(define: DefineCache): SearchCaches {
-  const searching = {
-    strategy: 'pass-through',
-    scans: true,
-    key: JSON.stringify,
-    localOnly: { maxBytes: 8 * 2 ** 20 },
-    loadConcurrency: 2,
-  } as const;
   return {
     textMatches: define<TextSearch, Found>({
-      ...searching,
+      ...UNBOUNDED_KEYS,
       name: 'text-match',
       key: ({ query, types }) => JSON.stringify([query, types.digest]),
       load: inTurn(findMatches),
-      tags: () => [DERIVED_TAG, 'shops'],
+      dependsOn: (search, found) => [foundDependency(search, found)],
     }),
     textCandidates: define<CandidateSearch, Candidates>({
-      ...searching,
+      ...UNBOUNDED_KEYS,
       name: 'text-candidates',
-      load: inTurn(pickCandidates),
-      tags: ({ criteria }) => ['shops', ...tagsOf(criteria, undefined, ['derived', 'location'])],
+      load: inTurn(async (db, search) => {
+        await prepareFilters(db, [search.criteria]);
+        return pickCandidates(db, search);
+      }),
+      dependsOn: (search, picked) => [
+        candidatesDependency(search, picked),
+        ...dependenciesOf(search.criteria, { columns: ['latitude', 'longitude'] }),
+      ],
     }),
     standings: define<StandingsOf, readonly Standing[]>({
-      ...searching,
+      ...UNBOUNDED_KEYS,
       name: 'text-standings',
-      load: inTurn((db, { ids, criteria }) => selectStandings(db, { ...criteria, text: { ids } })),
-      tags: ({ criteria }) => [
-        'shops',
-        ...tagsOf(criteria, undefined, ['sold', 'commentCount', 'score', 'location']),
-      ],
+      load: inTurn(async (db, { ids, criteria }) => {
+        await prepareFilters(db, [criteria]);
+        return selectStandings(db, { ...criteria, text: { ids } });
+      }),
+      dependsOn: ({ ids, criteria }) =>
+        dependenciesOf(
+          { ...criteria, text: { ids } },
+          { columns: ['sold', 'comment_count', 'score', 'latitude', 'longitude'] },
+        ),
     }),
   };
 }
@@ -86,18 +88,4 @@ export function candidatesDependency(
   if (!picked) return ANY_TERMS;
   const words = search.words.map(isInSet);
   return onTerms({ words, least: search.least, ranked: picked.ids, isSample: !isComplete(picked) });
-}
-
-function inTurn<K extends object, V>(
-  select: (db: Db, key: K) => Promise<V>,
-): CatalogCacheOptions<K, V>['load'] {
-  return async (db, keys) => {
-    await prepareFilters(
-      db,
-      keys.map((key) => ('criteria' in key ? (key.criteria as Criteria) : {})),
-    );
-    const values = new Map<K, V>();
-    for (const key of keys) values.set(key, await select(db, key));
-    return values;
-  };
 }

@@ -1,11 +1,11 @@
 /** The queries that take a text. */
 import type { QueryResolvers } from '../generated/resolvers.ts';
 import type { CatalogContext } from '../graphql/context.ts';
-import { readBox, readPoint } from '../values/arguments.ts';
 import type { Cluster } from '../lists/clusters.ts';
 import { Connection } from '../lists/connection.ts';
 import { type Criteria, readFilter } from '../lists/filters.ts';
 import { type Awaitable, andThen } from '../store/reader.ts';
+import { readBox, readPoint } from '../values/arguments.ts';
 import { type SearchResults, searchText } from './results.ts';
 
 export const queries = {
@@ -34,7 +34,7 @@ export const queries = {
     const within = readBox(args.within, 'within');
     return andThen(searchUnlessBlank(context, args.text, filter), (found) => {
       const clustersOf = { ...(found?.criteria ?? filter), within, alsoWithin: filter.within };
-      return reader.getAlone(store.caches.searchCounts, { clustersOf }) as Awaitable<Cluster[]>;
+      return reader.get(store.caches.clusters, clustersOf) as Awaitable<Cluster[]>;
     });
   },
 } satisfies QueryResolvers;

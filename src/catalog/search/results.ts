@@ -1,12 +1,12 @@
 /** What a text finds among the shops of a list, in one request. It reads only what that selects. */
 import { maxLengthOf, shops } from '../../db/index.ts';
 import type { CatalogContext } from '../graphql/context.ts';
-import { checked } from '../values/arguments.ts';
 import type { TextMatches } from '../lists/connection.ts';
 import type { Criteria } from '../lists/filters.ts';
 import { comparePositions, type Position, type Ranking } from '../lists/orders.ts';
 import { readShopTypes } from '../shop-types/reads.ts';
 import { type Awaitable, andThen } from '../store/reader.ts';
+import { checked } from '../values/arguments.ts';
 import type { Point } from '../values/geography.ts';
 import { text as textRule } from '../values/rules.ts';
 import { type Candidates, isComplete } from './candidates.ts';
@@ -74,7 +74,7 @@ export class SearchResults implements TextMatches {
       if (isAll || page.length >= limit) return toRanking(page, limit);
 
       const { store, reader } = this.#context;
-      const others = reader.get(store.caches.searches, {
+      const others = reader.get(store.caches.filteredLists, {
         criteria: this.criteria,
         order: 'ID',
         after: after?.rank === UNRANKED ? { rank: 0, id: after.id } : undefined,

@@ -3,7 +3,7 @@
  * and an unknown type id is answered from that entry, with no load and no cached null.
  */
 import { getTableColumns } from 'drizzle-orm';
-import type { Cache, Changes, Strategy } from '../../cache/index.ts';
+import type { Cache, Strategy } from '../../cache/index.ts';
 import { shopTypes } from '../../db/index.ts';
 import { versionOf } from '../store/cache-options.ts';
 import type { DefineCache } from '../store/define-cache.ts';
@@ -23,18 +23,11 @@ export function defineShopTypeCaches(define: DefineCache, strategy: Strategy): S
       // Nearly every page needs it, so no reader should wait for it to be loaded again.
       strategy: strategy === 'pinned' ? 'pinned' : 'logical',
       maxValueBytes: 16 * 2 ** 20,
+      dependsOn: () => [{ table: 'shop_types' }],
       async load(db) {
         const types = await db.select().from(shopTypes).orderBy(shopTypes.sort, shopTypes.id);
         return new Map([[ALL_TYPES, types]]);
       },
     }),
   };
-}
-
-/**
- * No shop or list needs invalidating with the types: those hold only a type's id, and a type that
- * is in use cannot be deleted.
- */
-export function invalidateShopTypes(changes: Changes, caches: ShopTypeCaches): void {
-  changes.keys(caches.shopTypes, [ALL_TYPES]);
 }

@@ -1,16 +1,15 @@
-import { eq } from 'drizzle-orm';
-import { type Db, ERRNO, errnoOf, shopTypes } from '../../db/index.ts';
+import { ERRNO, errnoOf } from '../../db/index.ts';
 import type {
   CreateShopTypeInput,
   DeletePayload,
   UpdateShopTypeInput,
   UserError,
 } from '../generated/graphql.ts';
+import type { Batch, Later } from '../store/batch.ts';
 import type { Store } from '../store/store.ts';
-import { write, writeRow, written } from '../store/write.ts';
-import { checkInput, differs, notFound, userError } from '../values/input.ts';
-import { invalidateShopTypes } from './caches.ts';
-import { type ShopType, shopTypeRules } from './model.ts';
+import type { Refusal } from '../store/write-queue.ts';
+import { changedFields, checkInput, notFound, userError } from '../values/input.ts';
+import { type ShopType, shopTypeModel, shopTypeRules } from './model.ts';
 
 export interface ShopTypeResult {
   readonly shopType?: ShopType;
@@ -18,6 +17,8 @@ export interface ShopTypeResult {
 }
 
 const NO_SUCH_TYPE = notFound('shop type', 'id');
+const TAKEN = userError('TAKEN', ['input', 'name'], 'Another shop type has this name.');
+const IN_USE = userError('IN_USE', ['id'], 'Shops still have this type.');
 
 export async function createShopType(
   store: Store,
@@ -26,17 +27,9 @@ export async function createShopType(
   const userErrors = checkInput(input, shopTypeRules);
   if (userErrors.length > 0) return { userErrors };
 
-  return write(store, async ({ db, commit }) => {
-    let id: number;
-    try {
-      const values = { name: input.name, icon: input.icon, sort: input.sort ?? undefined };
-      [{ insertId: id }] = await db.insert(shopTypes).values(values);
-    } catch (error) {
-      return { userErrors: [brokenConstraint(error)] };
-    }
-    const shopType = written(await lockShopType(db, id));
-    await commit((changes) => invalidateShopTypes(changes, store.caches));
-    return { shopType, userErrors: [] };
+  return store.writes.run({
+    plan: (batch) => saved(batch.insert(shopTypeModel, toValues(input))),
+    explain,
   });
 }
 
@@ -48,58 +41,41 @@ export async function updateShopType(
   if (id === undefined) return { userErrors: [NO_SUCH_TYPE] };
   const userErrors = checkInput(input, shopTypeRules, ['name', 'sort']);
   if (userErrors.length > 0) return { userErrors };
-  const values = { name: input.name ?? undefined, icon: input.icon, sort: input.sort ?? undefined };
+  const values = toValues(input);
 
-  return writeRow(store, shopTypes, id, async ({ db, commit }) => {
-    const before = await lockShopType(db, id);
-    if (!before) {
-      await commit((changes) => invalidateShopTypes(changes, store.caches));
-      return { userErrors: [NO_SUCH_TYPE] };
-    }
-    try {
-      if (differs(before, values)) {
-        await db.update(shopTypes).set(values).where(eq(shopTypes.id, id));
-      }
-    } catch (error) {
-      return { userErrors: [brokenConstraint(error)] };
-    }
-    const shopType = written(await lockShopType(db, id));
-    await commit((changes) => invalidateShopTypes(changes, store.caches));
-    return { shopType, userErrors: [] };
-  });
+  return writeType(store, id, (batch, type) =>
+    saved(
+      changedFields(type, values).length > 0 ? batch.update(shopTypeModel, id, values) : () => type,
+    ),
+  );
 }
 
 export async function deleteShopType(store: Store, id: number | undefined): Promise<DeletePayload> {
   if (id === undefined) return { userErrors: [NO_SUCH_TYPE] };
 
-  return writeRow(store, shopTypes, id, async ({ db, commit }) => {
-    const before = await lockShopType(db, id);
-    if (!before) {
-      await commit((changes) => invalidateShopTypes(changes, store.caches));
-      return { userErrors: [NO_SUCH_TYPE] };
-    }
-    try {
-      await db.delete(shopTypes).where(eq(shopTypes.id, id));
-    } catch (error) {
-      return { userErrors: [brokenConstraint(error)] };
-    }
-    await commit((changes) => invalidateShopTypes(changes, store.caches));
-    return { deletedId: before.id, userErrors: [] };
+  return writeType(store, id, (batch) => {
+    batch.delete(shopTypeModel, id);
+    return () => ({ deletedId: id, userErrors: [] });
   });
 }
 
-async function lockShopType(db: Db, id: number): Promise<ShopType | undefined> {
-  const [type] = await db.select().from(shopTypes).where(eq(shopTypes.id, id)).for('update');
-  return type;
+function toValues({ name, icon, sort }: UpdateShopTypeInput): Partial<ShopType> {
+  return { name: name ?? undefined, icon, sort: sort ?? undefined };
 }
 
-function brokenConstraint(error: unknown): UserError {
-  switch (errnoOf(error)) {
-    case ERRNO.duplicateKey:
-      return userError('TAKEN', ['input', 'name'], 'Another shop type has this name.');
-    case ERRNO.rowIsReferenced:
-      return userError('IN_USE', ['id'], 'Shops still have this type.');
-    default:
-      throw error;
-  }
+function writeType<Result>(
+  store: Store,
+  id: number,
+  plan: (batch: Batch, type: ShopType) => Later<Result>,
+): Promise<Result | Refusal> {
+  return store.writes.runOnRow({ model: shopTypeModel, id, missing: NO_SUCH_TYPE, plan, explain });
+}
+
+function saved(shopType: Later<ShopType>): Later<ShopTypeResult> {
+  return () => ({ shopType: shopType(), userErrors: [] });
+}
+
+function explain(error: unknown): UserError | undefined {
+  if (errnoOf(error) === ERRNO.duplicateKey) return TAKEN;
+  return errnoOf(error) === ERRNO.rowIsReferenced ? IN_USE : undefined;
 }

@@ -127,8 +127,8 @@ export interface ValueOfKind {
 }
 export type Kind = keyof ValueOfKind;
 
-/** The columns that are worked out from the others, and that only queries read. */
-type DerivedColumn = `hours${string}` | 'derivedFrom';
+/** The columns that are worked out from the others, and that no response shows. */
+type DerivedColumn = `hours${string}` | 'derivedFrom' | 'editVersion' | 'countVersion';
 
 /** A row of the table, without the columns that are derived or that MySQL computes. */
 export type ShopRow = Pick<

@@ -29,7 +29,7 @@ import { columnsOf } from './model.ts';
 
 const MAX_IMAGES = 50;
 const MAX_URL_LENGTH = 2_048;
-const MAX_TAGS = 50;
+export const MAX_TAGS = 50;
 const MAX_ATTRIBUTES = 100;
 const MAX_KEY_LENGTH = 100;
 const MAX_VALUE_LENGTH = 1_000;

@@ -1,6 +1,7 @@
 /** A shop as a row in MySQL and as a cached value, and the way from one to the other. */
-import { type Column, type SQL, sql } from 'drizzle-orm';
-import { type Db, type RawRow, shops } from '../../db/index.ts';
+import type { Column } from 'drizzle-orm';
+import { type RawRow, shops } from '../../db/index.ts';
+import { type Model, type OnOddValue, readColumn, selectFrom } from '../store/model.ts';
 import { SHOP_FIELDS, type ShopField, type ShopRow, type ShopValues } from './fields.ts';
 
 /** A shop as it is cached: plain JSON, each field in the form that responses give it. */
@@ -33,27 +34,47 @@ export const SHOP_SHAPE = { ...shopColumns, location: 'point' } satisfies Record
   unknown
 >;
 
-const COLUMNS = Object.entries<Column>(shopColumns);
-/** Spelt out once. Drizzle's builder and row mapper would take longer than MySQL does. */
-export const SHOP_COLUMNS_SQL: string = COLUMNS.map(([, { name }]) => `\`${name}\``).join(', ');
-export const SELECT_SHOPS: SQL = sql.raw(`select ${SHOP_COLUMNS_SQL} from \`shops\``);
+export const shopModel: Model<Shop> = {
+  table: shops,
+  columns: shopColumns,
+  select: selectFrom(shops, Object.values(shopColumns)),
+  fromRow: toShop,
+};
 
-export async function selectShops(db: Db, where: SQL, lock?: 'update'): Promise<Shop[]> {
-  const [rows] = await db.execute(sql`${SELECT_SHOPS} where ${where}${lock && sql` for update`}`);
-  return (rows as unknown as RawRow[]).map(toShop);
-}
+/** More than the JSON of any list that a mutation accepts. */
+const MAX_LIST_LENGTH = 700_000;
+
+const COLUMNS = Object.entries<Column>(shopColumns);
 
 /** It copies no object, which for this many properties would cost more than reading the row. */
-export function toShop(row: RawRow): Shop {
+function toShop(row: RawRow, onOdd?: OnOddValue): Shop {
   const shop: Record<string, unknown> = {};
   for (const [key, column] of COLUMNS) {
     if (key === 'latitude' || key === 'longitude') continue;
-    const value = row[column.name] === null ? null : column.mapFromDriverValue(row[column.name]);
+    const value = (column.dataType === 'json' ? readList : readColumn)(row, column, onOdd);
     shop[key] = value instanceof Date ? value.toISOString() : value;
   }
   const { latitude, longitude } = row;
   shop.location = latitude === null || longitude === null ? null : { latitude, longitude };
   return shop as unknown as Shop;
+}
+
+/** SQL can store any JSON here. This keeps the items that a response can hold. */
+function readList(row: RawRow, column: Column, onOdd?: OnOddValue): unknown[] {
+  const list = String(row[column.name]).length <= MAX_LIST_LENGTH && readColumn(row, column);
+  const isItem = column === shops.attributes ? isAttribute : isText;
+  if (Array.isArray(list) && list.every(isItem)) return list;
+  onOdd?.(column);
+  return Array.isArray(list) ? list.filter(isItem) : [];
+}
+
+/** GraphQL gives a number or a boolean as its text. */
+function isText(item: unknown): boolean {
+  return typeof item === 'string' || typeof item === 'boolean' || Number.isFinite(item);
+}
+
+function isAttribute(item: unknown): boolean {
+  return isText(Object(item).key) && isText(Object(item).value);
 }
 
 export function toColumns({ location, ...rest }: Partial<ShopValues>): Partial<ShopRow> {

@@ -1,15 +1,17 @@
-/** Saves a batch of shops by their external ids, in one transaction. */
-import { eq, inArray, sql } from 'drizzle-orm';
-import { type Db, ERRNO, errnoOf, shops, shopTypes } from '../../db/index.ts';
+/** Saves many shops by their external ids, in one transaction. */
+import { escape as quote } from 'mysql2/promise';
+import { type Db, ERRNO, errnoOf, type RawRow, shopTypes } from '../../db/index.ts';
 import type { CreateShopInput, UserError } from '../generated/graphql.ts';
 import { badInput, busy } from '../graphql/errors.ts';
-import { invalidateEveryList } from '../lists/caches.ts';
+import { assignments, Batch, SELECT_NOW } from '../store/batch.ts';
+import { runAll } from '../store/run-all.ts';
 import type { Store } from '../store/store.ts';
-import { type Write, write, written } from '../store/write.ts';
-import { differs, userError } from '../values/input.ts';
+import { type Write, write } from '../store/write.ts';
+import { userError } from '../values/input.ts';
 import type { ShopValues } from './fields.ts';
 import { checkShopInput, NO_SUCH_TYPE, toShopValues } from './input.ts';
-import { type Shop, selectShops, toColumns } from './model.ts';
+import { type LockedShop, lockedShops, planUpdate } from './locked.ts';
+import type { Shop } from './model.ts';
 
 const MAX_SHOPS = 1_000;
 
@@ -30,29 +32,19 @@ export async function upsertShops(
   const userErrors = checkInputs(inputs);
   if (userErrors.length > 0) return { userErrors };
   if (inputs.length === 0) return { shops: [], userErrors };
-  const batch = inputs.map(toShopValues) as Wanted[];
+  const wanted = inputs.map(toShopValues) as Wanted[];
 
   const result = await write(store, async (transaction): Promise<ShopsResult> => {
-    let saved: Shop[];
     try {
-      saved = await save(transaction, batch);
+      return { shops: await save(transaction, wanted), userErrors: [] };
     } catch (error) {
       if (errnoOf(error) !== ERRNO.noReferencedRow) throw error;
-      return { userErrors: await missingTypes(transaction.db, batch) };
+      return { userErrors: await missingTypes(transaction.db, wanted) };
     }
-    const ids = saved.map(({ id }) => id);
-    await transaction.derive(ids);
-    // The unchanged shops are named too: somebody may have given them these values in SQL.
-    await transaction.commit((changes) => {
-      changes.keys(store.caches.shops, ids);
-      changes.keys(store.caches.externalIds, batch.map(externalIdOf));
-      invalidateEveryList(changes, store.caches);
-    });
-    return { shops: saved, userErrors: [] };
   });
 
   // A failure is ignored: the write has committed, and the first reader will load the shop anyway.
-  const featured = result.shops?.filter((_, index) => batch[index]?.featured).map(({ id }) => id);
+  const featured = result.shops?.filter((_, index) => wanted[index]?.featured).map(({ id }) => id);
   if (featured?.length) await store.caches.shops.warm(featured).catch(() => {});
   return result;
 }
@@ -69,52 +61,47 @@ function checkInputs(inputs: readonly CreateShopInput[]): UserError[] {
   });
 }
 
-/** Resolves to the shops as they are afterwards, in the order of the batch. */
-async function save({ db, runAll }: Write, batch: readonly Wanted[]): Promise<Shop[]> {
-  const locked = new Map<string | null, Shop>();
-  const shopOf = ({ externalId }: Wanted): Shop => written(locked.get(externalId));
-  async function lock(some: readonly Wanted[]): Promise<void> {
-    if (some.length === 0) return;
-    const where = inArray(shops.externalId, some.map(externalIdOf));
-    for (const shop of await selectShops(db, where, 'update')) locked.set(shop.externalId, shop);
-  }
-
-  await lock(batch);
+/** Resolves to the shops as they are afterwards, in the order given. */
+async function save({ connection, changes, commit }: Write, wanted: Wanted[]): Promise<Shop[]> {
+  const lock = (some: readonly Wanted[]): string =>
+    `${lockedShops.select} where external_id in (${quote(some.map(externalIdOf))}) for update`;
+  const [existing = [], now = []] = (await runAll(connection, [
+    lock(wanted),
+    SELECT_NOW,
+  ])) as RawRow[][];
+  const known = new Set(existing.map(({ external_id }) => String(external_id)));
 
   // Another writer, such as the call that this one repeats, may be adding the same shops. The insert
   // then waits for it and does nothing, and the update below applies. All insert in one order, so
-  // that two batches do not wait for each other.
-  const missing = batch
-    .filter(({ externalId }) => !locked.has(externalId))
+  // that two calls do not wait for each other.
+  const missing = wanted
+    .filter(({ externalId }) => !known.has(externalId))
     .sort((a, b) => (a.externalId < b.externalId ? -1 : 1));
-  await runAll(
-    missing.map((values) =>
-      db
-        .insert(shops)
-        .values({ ...toColumns(values), name: values.name })
-        .onDuplicateKeyUpdate({ set: { id: sql`id` } }),
-    ),
+  const inserts = missing.map(
+    (values) =>
+      `insert into shops set ${assignments(lockedShops, values)} on duplicate key update id = id`,
   );
-  await lock(missing);
+  const results = missing.length > 0 ? await runAll(connection, [...inserts, lock(missing)]) : [];
+  const added = (results.at(-1) ?? []) as RawRow[];
+  for (const after of added) changes.row({ table: 'shops', after });
 
-  const changed = batch.filter((values) => differs(shopOf(values), values));
-  await runAll(
-    changed.map((values) =>
-      db
-        .update(shops)
-        .set({ ...toColumns(values), version: sql`version + 1`, updatedAt: sql`utc_timestamp(3)` })
-        .where(eq(shops.id, shopOf(values).id)),
-    ),
+  const batch = new Batch(now);
+  const locked = batch.addLocked(lockedShops, [...existing, ...added]);
+  const byExternalId = new Map(locked.map((shop) => [shop.externalId, shop]));
+  const saved = wanted.map((values) =>
+    planUpdate(batch, byExternalId.get(values.externalId) as LockedShop, values),
   );
-  await lock(changed);
-  return batch.map(shopOf);
+  await batch.run(connection);
+  await batch.report(connection, changes);
+  await commit();
+  return saved.map((shop) => shop());
 }
 
 /** The foreign key says that a type is missing, but not which. */
-async function missingTypes(db: Db, batch: readonly Wanted[]): Promise<UserError[]> {
+async function missingTypes(db: Db, wanted: readonly Wanted[]): Promise<UserError[]> {
   const types = await db.select({ id: shopTypes.id }).from(shopTypes);
   const known = new Set(types.map(({ id }) => id));
-  const errors = batch.flatMap(({ typeId }, index) =>
+  const errors = wanted.flatMap(({ typeId }, index) =>
     typeId && !known.has(typeId) ? ofInput(index, NO_SUCH_TYPE) : [],
   );
   if (errors.length === 0) throw busy('A shop type was added just now. Try again.', 0);

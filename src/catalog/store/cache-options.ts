@@ -18,6 +18,7 @@ export interface CacheDefaults extends CatalogSettings {
   readonly allowStale: boolean;
   readonly loadTimeoutMs: number;
   readonly loadQueueLimit: number;
+  readonly maxBatchSize: number;
 }
 
 export function cacheDefaults(settings: CatalogSettings): CacheDefaults {
@@ -30,14 +31,26 @@ export function cacheDefaults(settings: CatalogSettings): CacheDefaults {
     allowStale: true,
     loadTimeoutMs: 3_000,
     loadQueueLimit: 200,
+    maxBatchSize: 1_000,
   };
 }
 
 /**
+ * For queries whose keys are made of a client's arguments. There is no limit to the number of those,
+ * so each such cache gets a small LRU of its own, where they can evict only each other.
+ */
+export const UNBOUNDED_KEYS = {
+  strategy: 'pass-through',
+  scans: true,
+  key: JSON.stringify,
+  localOnly: { maxBytes: 8 * 2 ** 20 },
+  loadConcurrency: 2,
+} as const;
+
+/**
  * A cache's `version`, from the shape of its values: the column that each property is read from,
  * or else a description of it. The version is part of every Redis key, so a release that adds a
- * field never reads an entry that lacks it. Names in the log have no version, so the writes of one
- * release still invalidate the entries of another.
+ * field never reads an entry that lacks it.
  */
 export function versionOf(shape: Readonly<Record<string, Column | string>>): string {
   const properties = Object.entries(shape).map(([key, source]) =>

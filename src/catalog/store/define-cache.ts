@@ -2,6 +2,7 @@
  * Defines the catalog's caches. A loader is handed its connection, and is never given the database,
  * so that every load goes through `database.load`, which picks the replica or the primary.
  */
+import pLimit from 'p-limit';
 import type { Cache, CacheClient, CacheOptions } from '../../cache/index.ts';
 import { type Database, type Db, type Read, UnprovenError } from '../../db/index.ts';
 import type { CacheDefaults } from './cache-options.ts';
@@ -18,6 +19,9 @@ export interface CatalogCacheOptions<K, V> extends Omit<CacheOptions<K, V>, 'loa
   };
 }
 
+/** Half of the read pool, so that lookups always find a connection. */
+const MAX_SCANS = 6;
+
 /** What `options` leaves out is taken from the catalog's defaults. */
 export type DefineCache = <K, V>(options: CatalogCacheOptions<K, V>) => Cache<K, V>;
 
@@ -28,6 +32,7 @@ export function cacheDefiner(
 ): DefineCache {
   // A new logId may mean a new primary, while the open connections still lead to the old one.
   cache.on('reset', () => database.replaceConnections());
+  const scanning = pLimit(MAX_SCANS);
 
   return <K, V>({ load, scans, bloom, ...options }: CatalogCacheOptions<K, V>) =>
     cache.define<K, V>({
@@ -35,16 +40,29 @@ export function cacheDefiner(
       ...options,
       // Each load shows how far its server has got in the log: see `db/proof.ts`.
       proven: true,
-      // No loader reads a cache, or anything of the request that it runs in.
+      // No loader reads a cache.
       leaf: true,
-      batch: true,
-      load: (keys, { proof }) =>
-        database.load(proof, (db) => load(db, keys), { scans }).catch(leaveToCache),
+      load(keys, { proof }) {
+        const run = (): ReturnType<typeof load> =>
+          database.load(proof, (db) => load(db, keys), { scans }).catch(leaveToCache);
+        return scans ? scanning(run) : run();
+      },
       bloom: bloom && {
         count: () => database.read(bloom.count),
         keys: ({ proof }) => bloom.keys((query) => database.load(proof, query)),
       },
     });
+}
+
+/** A `load` that selects its keys' values one after another. */
+export function inTurn<K, V>(
+  select: (db: Db, key: K) => Promise<V>,
+): CatalogCacheOptions<K, V>['load'] {
+  return async (db, keys) => {
+    const values = new Map<K, V>();
+    for (const key of keys) values.set(key, await select(db, key));
+    return values;
+  };
 }
 
 /**

@@ -1,4 +1,3 @@
-import DataLoader from 'dataloader';
 import type { Cache, ReadScope } from '../../cache/index.ts';
 import { rethrowForClient } from '../graphql/errors.ts';
 import { MINUTE_MS } from '../hours/week.ts';
@@ -10,16 +9,10 @@ export function andThen<T, U>(value: Awaitable<T>, next: (value: T) => Awaitable
   return value instanceof Promise ? value.then(next) : next(value);
 }
 
-/** The most keys that one load, and so one SQL statement, is given. */
-const MAX_BATCH = 1_000;
-
-type BatchRead = 'getMany' | 'getExisting';
-
-/** Reads the caches for one request. LRU hits return at once, and DataLoader batches the misses. */
+/** Reads the caches for one request. LRU hits return at once, and the caches batch the misses. */
 export class Reader {
   readonly scope: ReadScope;
   #minute: number | undefined;
-  #loaders: Partial<Record<BatchRead, Map<object, DataLoader<unknown, unknown>>>> | undefined;
 
   constructor(scope: ReadScope) {
     this.scope = scope;
@@ -27,26 +20,22 @@ export class Reader {
 
   get<K, V>(cache: Cache<K, V>, key: K): Awaitable<V | null> {
     const hit = cache.peek(key, this.scope);
-    return hit === undefined ? this.#loaderOf(cache, 'getMany').load(key) : hit;
+    return hit === undefined ? cache.get(key, this.scope).catch(rethrowForClient) : hit;
   }
 
   /** For a key that MySQL has given us, which no Bloom filter or cached null may then deny. */
   getExisting<K, V>(cache: Cache<K, V>, key: K): Awaitable<V | null> {
-    return cache.peek(key, this.scope) ?? this.#loaderOf(cache, 'getExisting').load(key);
+    return andThen(this.getMany(cache, [key]), ([value]) => value as V | null);
   }
 
-  /** For a key whose load may scan. In a batch, several would share one time limit. */
-  getAlone<K, V>(cache: Cache<K, V>, key: K): Awaitable<V | null> {
-    const hit = cache.peek(key, this.scope);
-    return hit === undefined ? cache.get(key, this.scope).catch(rethrowForClient) : hit;
-  }
-
-  /** `getExisting` for each key of a list. Unlike `cache.getMany`, it trusts no cached null. */
+  /** `getExisting` for each key of a list. */
   getMany<K, V>(cache: Cache<K, V>, keys: readonly K[]): Awaitable<(V | null)[]> {
-    const values = keys.map((key) => this.getExisting(cache, key));
-    return values.some((value) => value instanceof Promise)
-      ? Promise.all(values)
-      : (values as (V | null)[]);
+    const hits = keys.map((key) => cache.peek(key, this.scope) ?? null);
+    if (!hits.includes(null)) return hits;
+    const missing = keys.filter((_, index) => hits[index] === null);
+    return cache
+      .getExisting(missing, this.scope)
+      .then((loaded) => hits.map((hit) => hit ?? (loaded.shift() as V | null)), rethrowForClient);
   }
 
   /** Minutes since 1970, the same for the whole request. Its answer then expires with the minute. */
@@ -56,20 +45,5 @@ export class Reader {
       this.scope.expireBy((this.#minute + 1) * MINUTE_MS);
     }
     return this.#minute;
-  }
-
-  #loaderOf<K, V>(cache: Cache<K, V>, read: BatchRead): DataLoader<K, V | null> {
-    this.#loaders ??= {};
-    this.#loaders[read] ??= new Map();
-    let loader = this.#loaders[read].get(cache);
-    if (!loader) {
-      loader = new DataLoader<unknown, unknown>(
-        (keys) => cache[read](keys as readonly K[], this.scope).catch(rethrowForClient),
-        // With DataLoader's own cache, a request's second mutation would see the first's rows.
-        { cache: false, maxBatchSize: MAX_BATCH },
-      );
-      this.#loaders[read].set(cache, loader);
-    }
-    return loader as DataLoader<K, V | null>;
   }
 }

@@ -1,5 +1,5 @@
 /** The catalog's data: MySQL, and the caches in front of it. */
-import type { Cache, CacheClient } from '../../cache/index.ts';
+import type { CacheClient } from '../../cache/index.ts';
 import type { Database } from '../../db/index.ts';
 import { defineListCaches, type ListCaches } from '../lists/caches.ts';
 import { defineSearchCaches, type SearchCaches } from '../search/caches.ts';
@@ -8,6 +8,8 @@ import { defineShopCaches, type ShopCaches } from '../shops/caches.ts';
 import { defineVoucherCaches, type VoucherCaches } from '../vouchers/caches.ts';
 import { type CatalogSettings, cacheDefaults } from './cache-options.ts';
 import { cacheDefiner } from './define-cache.ts';
+import { type OddValue, type RowCaches, rowCaches } from './row-caches.ts';
+import { WriteQueue } from './write-queue.ts';
 
 export interface CatalogOptions {
   readonly database: Database;
@@ -15,6 +17,8 @@ export interface CatalogOptions {
   readonly cache: CacheClient;
   readonly soleWriter?: boolean | undefined;
   readonly settings?: CatalogSettings | undefined;
+  /** Is told of each value that a load found unusable, and answered with a stand-in. */
+  readonly onOddValue?: ((odd: OddValue) => void) | undefined;
 }
 
 export interface Caches
@@ -28,21 +32,23 @@ export interface Store {
   readonly database: Database;
   readonly cache: CacheClient;
   readonly caches: Caches;
+  /** Defines further caches of rows. */
+  readonly defineRows: RowCaches;
+  readonly writes: WriteQueue;
 }
 
-export function createStore({ database, cache, settings = {} }: CatalogOptions): Store {
+export function createStore(options: CatalogOptions): Store {
+  const { database, cache, settings = {}, onOddValue = () => {} } = options;
   const defaults = cacheDefaults(settings);
   const define = cacheDefiner(cache, database, defaults);
+  const defineRows = rowCaches(define, onOddValue);
+  const shopCaches = defineShopCaches(define, defineRows, defaults.strategy);
   const caches = {
-    ...defineShopCaches(define, defaults.strategy),
+    ...shopCaches,
     ...defineShopTypeCaches(define, defaults.strategy),
-    ...defineVoucherCaches(define),
-    ...defineListCaches(define),
+    ...defineVoucherCaches(defineRows),
+    ...defineListCaches(define, shopCaches.shops),
     ...defineSearchCaches(define),
   };
-  return { database, cache, caches };
-}
-
-export function everyCache({ caches }: Store): Cache<never, unknown>[] {
-  return Object.values(caches);
+  return { database, cache, caches, defineRows, writes: new WriteQueue(cache, database) };
 }

@@ -18,6 +18,7 @@ import {
   shopTypes,
   vouchers,
 } from '../../db/index.ts';
+import { NOTE_COUNT_SQL } from '../shops/counters.ts';
 import { shopColumns } from '../shops/model.ts';
 
 /** Anybody may write to these. */
@@ -31,7 +32,7 @@ export function catalogTriggers(extensionTables: readonly string[] = []): MysqlT
   return mysqlTriggers(
     {
       ...Object.fromEntries(extensionTables.map((name) => [name, {}])),
-      shops: versioned(shopColumns),
+      shops: { ...versioned(shopColumns), beforeUpdate: NOTE_COUNT_SQL },
       shop_types: {},
       vouchers: versioned(getTableColumns(vouchers)),
     },

@@ -1,8 +1,8 @@
-/** Checks the arguments of lists: page sizes, points, circles and boxes. */
+/** Checks arguments: page sizes, points, circles and boxes. */
 
 import type { BoundsInput, PointInput } from '../generated/graphql.ts';
 import { badInput } from '../graphql/errors.ts';
-import { type Box, type Circle, type Point, pointRules } from './geography.ts';
+import { type Box, type Circle, type Point, pointRules, wrapLongitude } from './geography.ts';
 import { between, type Rule } from './rules.ts';
 
 const MAX_PAGE_SIZE = 100;
@@ -36,16 +36,17 @@ export function readCircle({ center, radiusMeters }: Circle): Circle {
   };
 }
 
-export function readBox(bounds: BoundsInput, argument: string): Box {
-  const southWest = readPoint(bounds.southWest, `${argument}.southWest`);
-  const northEast = readPoint(bounds.northEast, `${argument}.northEast`);
+/** A map that was panned round the globe, or zoomed far out, gives degrees past their range. */
+export function readBox({ southWest, northEast }: BoundsInput, argument: string): Box {
   if (southWest.latitude > northEast.latitude) {
     throw badInput(`${argument}.southWest must not lie north of northEast.`);
   }
+  const clamp = (latitude: number): number => Math.max(-90, Math.min(90, latitude));
+  const circlesGlobe = northEast.longitude - southWest.longitude >= 360;
   return {
-    south: southWest.latitude,
-    north: northEast.latitude,
-    west: southWest.longitude,
-    east: northEast.longitude,
+    south: clamp(southWest.latitude),
+    north: clamp(northEast.latitude),
+    west: circlesGlobe ? -180 : wrapLongitude(southWest.longitude),
+    east: circlesGlobe ? 180 : wrapLongitude(northEast.longitude),
   };
 }

@@ -37,14 +37,9 @@ export function distanceMeters(from: Point, to: Point): number {
   );
 }
 
-export function isInBox(
-  { latitude, longitude }: Point,
-  { south, north, west, east }: Box,
-): boolean {
-  if (latitude < south || latitude > north) return false;
-  return west <= east
-    ? longitude >= west && longitude <= east
-    : longitude >= west || longitude <= east;
+/** The same meridian, from -180 to 180. */
+export function wrapLongitude(degrees: number): number {
+  return Math.abs(degrees) <= 180 ? degrees : degrees - 360 * Math.round(degrees / 360);
 }
 
 /** A box that holds the whole circle, with a metre to spare for rounding. */
@@ -57,12 +52,7 @@ export function boxAround({ center, radiusMeters }: Circle): Box {
 
   const sine = Math.sin(angle) / Math.cos(center.latitude * RADIANS_PER_DEGREE);
   const halfWidth = Math.asin(Math.min(1, sine)) / RADIANS_PER_DEGREE;
-  const west = center.longitude - halfWidth;
-  const east = center.longitude + halfWidth;
-  return {
-    south,
-    north,
-    west: west < -180 ? west + 360 : west,
-    east: east > 180 ? east - 360 : east,
-  };
+  const west = wrapLongitude(center.longitude - halfWidth);
+  const east = wrapLongitude(center.longitude + halfWidth);
+  return { south, north, west, east };
 }

@@ -13,12 +13,19 @@ export function notFound(what: string, ...field: string[]): UserError {
   return userError('NOT_FOUND', field, `No ${what} has this id.`);
 }
 
+/** For a foreign key of a table that is not the catalog's. */
+export function inUse(what: string): UserError {
+  return userError('IN_USE', ['id'], `Something still refers to this ${what}.`);
+}
+
+/** `oldest` is the lowest version that is as good as the current one. */
 export function versionConflict(
   what: string,
   { version }: { readonly version: number },
   expected: number | undefined,
+  oldest = version,
 ): UserError | undefined {
-  if (expected === undefined || expected === version) return undefined;
+  if (expected === undefined || (expected >= oldest && expected <= version)) return undefined;
   const message = `The ${what} is at version ${version}, not ${expected}.`;
   return userError('VERSION_CONFLICT', ['expectedVersion'], message);
 }
@@ -47,9 +54,9 @@ export function convert<T, U>(
   return value === null || value === undefined ? (value as null | undefined) : to(value);
 }
 
-/** Whether any of the values that are given differs from the current one. */
-export function differs<T extends object>(current: T, values: NoInfer<Partial<T>>): boolean {
-  return (Object.keys(values) as (keyof T)[]).some(
+/** The fields that are given a value which differs from the current one. */
+export function changedFields<T extends object>(current: T, values: NoInfer<Partial<T>>): string[] {
+  return (Object.keys(values) as (keyof T & string)[]).filter(
     (field) => values[field] !== undefined && !isDeepStrictEqual(values[field], current[field]),
   );
 }

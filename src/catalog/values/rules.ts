@@ -59,5 +59,11 @@ export const count: Rule<number> = (value) =>
     ? undefined
     : `must be a whole number from 0 to ${MAX_INT}, but is ${value}`;
 
-export const money: Rule<string> = (value) =>
-  isMoney(value) ? undefined : 'must be from 0 to 9999999999.99, with at most two decimal places';
+const NUMERAL = /^-?\d+(\.\d+)?$/;
+
+export const money: Rule<string> = (value) => {
+  if (isMoney(value)) return undefined;
+  return NUMERAL.test(value)
+    ? 'must be from 0 to 9999999999.99, with at most two decimal places'
+    : 'must be an amount such as "1200.50", with only digits and a decimal point';
+};

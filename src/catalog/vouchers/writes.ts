@@ -1,5 +1,4 @@
-import { eq } from 'drizzle-orm';
-import { type Db, ERRNO, errnoOf, shops, vouchers } from '../../db/index.ts';
+import { ERRNO, errnoOf } from '../../db/index.ts';
 import type { Rights } from '../access/caller.ts';
 import { requireOwnerOf } from '../access/rights.ts';
 import type {
@@ -8,20 +7,22 @@ import type {
   UpdateVoucherInput,
   UserError,
 } from '../generated/graphql.ts';
+import { lockedShops } from '../shops/locked.ts';
+import type { Batch, Later } from '../store/batch.ts';
 import type { Store } from '../store/store.ts';
-import { writeRow, written } from '../store/write.ts';
+import type { Refusal } from '../store/write-queue.ts';
 import { parseId } from '../values/ids.ts';
 import {
+  changedFields,
   checkInput,
   convert,
-  differs,
+  inUse,
   notFound,
   userError,
   versionConflict,
 } from '../values/input.ts';
 import { toMoney } from '../values/money.ts';
-import { invalidateMissingVoucher, invalidateVoucher } from './caches.ts';
-import { MAX_VOUCHERS_PER_SHOP, type Voucher, voucherRules } from './model.ts';
+import { MAX_VOUCHERS_PER_SHOP, type Voucher, voucherModel, voucherRules } from './model.ts';
 
 export interface VoucherResult {
   readonly voucher?: Voucher;
@@ -30,6 +31,11 @@ export interface VoucherResult {
 
 const NO_SUCH_VOUCHER = notFound('voucher', 'id');
 const NO_SUCH_SHOP = notFound('shop', 'input', 'shopId');
+const TAKEN = userError(
+  'TAKEN',
+  ['input', 'externalId'],
+  'A voucher of this shop has this externalId.',
+);
 const SHOP_IS_FULL = userError(
   'INVALID',
   ['input', 'shopId'],
@@ -45,33 +51,23 @@ export async function createVoucher(
   if (shopId === undefined) return { userErrors: [NO_SUCH_SHOP, ...userErrors] };
   if (userErrors.length > 0) return { userErrors };
 
-  return writeRow(store, shops, shopId, async ({ db, commit }) => {
-    // The shop's lock keeps it from being deleted, and makes the count hold until the commit.
-    const [shop] = await db
-      .select({ id: shops.id })
-      .from(shops)
-      .where(eq(shops.id, shopId))
-      .for('update');
-    if (!shop) return { userErrors: [NO_SUCH_SHOP] };
-    let insertId: number;
-    try {
-      [{ insertId }] = await db.insert(vouchers).values({
-        ...input,
-        shopId: shop.id,
-        price: toMoney(input.price),
-        value: toMoney(input.value),
-        active: input.active ?? undefined,
-      });
-    } catch (error) {
-      return { userErrors: [takenId(error)] };
-    }
-    // Counted afterwards, so that a repeat of the call that filled the shop is told `TAKEN`.
-    if ((await db.$count(vouchers, eq(vouchers.shopId, shop.id))) > MAX_VOUCHERS_PER_SHOP) {
-      return { userErrors: [SHOP_IS_FULL] };
-    }
-    const voucher = written(await lockVoucher(db, insertId));
-    await commit((changes) => invalidateVoucher(changes, store.caches, voucher));
-    return { voucher, userErrors: [] };
+  // The shop's lock keeps it from being deleted, and makes the count hold until the commit.
+  return store.writes.runOnRow({
+    model: lockedShops,
+    id: shopId,
+    missing: NO_SUCH_SHOP,
+    plan(batch) {
+      const voucher = batch.insert(voucherModel, { ...toValues(input), shopId });
+      // Counted afterwards, so that a repeat of the call that filled the shop is told `TAKEN`.
+      const counted = batch.select(
+        `select count(*) as total from vouchers where shop_id = ${shopId}`,
+      );
+      return () => {
+        if (Number(counted()[0]?.total) > MAX_VOUCHERS_PER_SHOP) throw SHOP_IS_FULL;
+        return { voucher: voucher(), userErrors: [] };
+      };
+    },
+    explain,
   });
 }
 
@@ -85,37 +81,14 @@ export async function updateVoucher(
   if (id === undefined) return { userErrors: [NO_SUCH_VOUCHER] };
   const userErrors = checkInput(input, voucherRules, ['title', 'price', 'value', 'active']);
   if (userErrors.length > 0) return { userErrors };
-  const values = {
-    externalId: input.externalId,
-    title: input.title ?? undefined,
-    subtitle: input.subtitle,
-    rules: input.rules,
-    price: convert(input.price, toMoney) ?? undefined,
-    value: convert(input.value, toMoney) ?? undefined,
-    active: input.active ?? undefined,
-  };
+  const values = toValues(input);
 
-  return writeRow(store, vouchers, id, async ({ db, commit }) => {
-    const before = await lockVoucher(db, id);
-    if (!before) {
-      await commit((changes) => invalidateMissingVoucher(changes, store.caches, id, rights));
-      return { userErrors: [NO_SUCH_VOUCHER] };
-    }
-    requireOwnerOf(rights, before.shopId);
-    const conflict = versionConflict('voucher', before, expectedVersion);
-    if (!conflict && differs(before, values)) {
-      try {
-        await db
-          .update(vouchers)
-          .set({ ...values, version: before.version + 1 })
-          .where(eq(vouchers.id, id));
-      } catch (error) {
-        return { userErrors: [takenId(error)] };
-      }
-    }
-    const voucher = written(await lockVoucher(db, id));
-    await commit((changes) => invalidateVoucher(changes, store.caches, voucher));
-    return { voucher, userErrors: conflict ? [conflict] : [] };
+  return writeVoucher(store, rights, id, (batch, voucher): Later<VoucherResult> => {
+    const conflict = versionConflict('voucher', voucher, expectedVersion);
+    if (conflict) return () => ({ voucher, userErrors: [conflict] });
+    if (changedFields(voucher, values).length === 0) return () => ({ voucher, userErrors: [] });
+    const saved = batch.update(voucherModel, id, { ...values, version: voucher.version + 1 });
+    return () => ({ voucher: saved(), userErrors: [] });
   });
 }
 
@@ -127,26 +100,46 @@ export async function deleteVoucher(
 ): Promise<DeletePayload> {
   if (id === undefined) return { userErrors: [NO_SUCH_VOUCHER] };
 
-  return writeRow(store, vouchers, id, async ({ db, commit }) => {
-    const before = await lockVoucher(db, id);
-    if (!before) {
-      await commit((changes) => invalidateMissingVoucher(changes, store.caches, id, rights));
-      return { userErrors: [NO_SUCH_VOUCHER] };
-    }
-    requireOwnerOf(rights, before.shopId);
-    const conflict = versionConflict('voucher', before, expectedVersion);
-    if (!conflict) await db.delete(vouchers).where(eq(vouchers.id, id));
-    await commit((changes) => invalidateVoucher(changes, store.caches, before));
-    return conflict ? { userErrors: [conflict] } : { deletedId: before.id, userErrors: [] };
+  return writeVoucher(store, rights, id, (batch, voucher): Later<DeletePayload> => {
+    const conflict = versionConflict('voucher', voucher, expectedVersion);
+    if (conflict) return () => ({ userErrors: [conflict] });
+    batch.delete(voucherModel, id);
+    return () => ({ deletedId: id, userErrors: [] });
   });
 }
 
-function takenId(error: unknown): UserError {
-  if (errnoOf(error) !== ERRNO.duplicateKey) throw error;
-  return userError('TAKEN', ['input', 'externalId'], 'A voucher of this shop has this externalId.');
+function toValues(input: UpdateVoucherInput): Partial<Voucher> {
+  return {
+    externalId: input.externalId,
+    title: input.title ?? undefined,
+    subtitle: input.subtitle,
+    rules: input.rules,
+    price: convert(input.price, toMoney) ?? undefined,
+    value: convert(input.value, toMoney) ?? undefined,
+    active: input.active ?? undefined,
+  };
 }
 
-async function lockVoucher(db: Db, id: number): Promise<Voucher | undefined> {
-  const [voucher] = await db.select().from(vouchers).where(eq(vouchers.id, id)).for('update');
-  return voucher;
+function writeVoucher<Result>(
+  store: Store,
+  rights: Rights,
+  id: number,
+  plan: (batch: Batch, voucher: Voucher) => Later<Result>,
+): Promise<Result | Refusal> {
+  return store.writes.runOnRow({
+    model: voucherModel,
+    id,
+    missing: NO_SUCH_VOUCHER,
+    plan(batch, voucher) {
+      requireOwnerOf(rights, voucher.shopId);
+      return plan(batch, voucher);
+    },
+    explain,
+  });
+}
+
+function explain(error: unknown): UserError | undefined {
+  if (error === SHOP_IS_FULL) return SHOP_IS_FULL;
+  if (errnoOf(error) === ERRNO.rowIsReferenced) return inUse('voucher');
+  return errnoOf(error) === ERRNO.duplicateKey ? TAKEN : undefined;
 }
