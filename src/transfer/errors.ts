@@ -1,4 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
+import type { Problem } from './records.ts';
 
 /** Stops an import or an export. The message is for the person who ran it, and says what to do. */
 export class TransferError extends Error {
@@ -15,6 +16,13 @@ export function quote(value: unknown): string {
   const text = typeof value === 'object' ? JSON.stringify(value) : String(value);
   const shown = text.length > SHOWN_LENGTH ? `${text.slice(0, SHOWN_LENGTH)}…` : text;
   return `"${printable(shown)}"`;
+}
+
+export function describeProblems(problems: readonly Problem[]): string {
+  const describe = ({ column, value, reason }: Problem): string =>
+    (column === undefined ? '' : `column ${quote(column)}: ${quote(value ?? '')} `) +
+    printable(reason);
+  return problems.map(describe).join('; ');
 }
 
 /** Escapes control characters, which a terminal would act on. */

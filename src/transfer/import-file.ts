@@ -91,7 +91,7 @@ async function readAll(
         }
       }
       await intake.endBatch();
-      if (!intake.bad.fatal) await stage.add(shops);
+      if (!intake.isDoomed) await stage.add(shops);
     }
   } finally {
     // In JSON any record may add a column, so the mapping is checked last. If it is wrong, its

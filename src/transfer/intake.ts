@@ -1,7 +1,7 @@
 /** Sorts a source's records into those to stage and those to reject, and keeps count. */
-import { BadRecords, describeProblems } from './bad-records.ts';
+import { describeProblems, TransferError } from './errors.ts';
 import type { Merged, MergeOptions } from './merge/index.ts';
-import { type Note, Notes } from './notes.ts';
+import { Notes } from './notes.ts';
 import type { Problem } from './records.ts';
 import type { Rejects } from './write/rejects.ts';
 
@@ -20,25 +20,45 @@ export interface ImportSummary extends Merged {
     readonly shown: readonly string[];
     readonly file: string | undefined;
   };
-  readonly notes: readonly Note[];
   /** Whether the source had ids of its own to keep. */
   readonly hadIds: boolean;
 }
 
+const MAX_SHOWN = 20;
+
 export class Intake {
   readonly notes = new Notes();
-  readonly bad: BadRecords;
+  readonly #skipsBad: boolean;
   readonly #rejects: Rejects | undefined;
+  readonly #shown: string[] = [];
+  readonly #advice = new Set<string>();
+  #bad = 0;
 
   constructor(options: ImportOptions, rejects: Rejects) {
-    const tolerated = options.skipInvalid ?? false;
-    this.bad = new BadRecords(tolerated);
-    this.#rejects = tolerated && !options.dryRun ? rejects : undefined;
+    this.#skipsBad = options.skipInvalid ?? false;
+    this.#rejects = this.#skipsBad && !options.dryRun ? rejects : undefined;
   }
 
+  /** Whether the import will fail because of the records so far. */
+  get isDoomed(): boolean {
+    return this.#bad > 0 && !this.#skipsBad;
+  }
+
+  /** Unless bad records are skipped, it throws once there are more than can be shown. */
   reject(place: string, original: unknown, problems: readonly Problem[]): void {
-    this.bad.add(place, problems);
-    this.#rejects?.add(original, `${place}: ${describeProblems(problems)}`);
+    const reason = `${place}: ${describeProblems(problems)}`;
+    this.#rejects?.add(original, reason);
+    if (++this.#bad <= MAX_SHOWN) {
+      this.#shown.push(reason);
+      for (const line of problems.flatMap(({ advice }) => advice?.split('\n') ?? []))
+        this.#advice.add(line);
+    } else if (this.isDoomed) this.#refuse(`More than ${MAX_SHOWN}`);
+  }
+
+  #refuse(howMany: string | number): never {
+    const heading = `${howMany} ${howMany === 1 ? 'record' : 'records'} cannot be imported:`;
+    const lines = [heading, ...this.#shown.map((line) => `  ${line}`), ...this.#advice];
+    throw new TransferError([...lines, 'To import the rest, add --skip-invalid.'].join('\n'));
   }
 
   async endBatch(): Promise<void> {
@@ -47,7 +67,7 @@ export class Intake {
 
   /** Call it before the merge, so that no record is skipped without being in the rejects file. */
   async finish(): Promise<void> {
-    if (this.bad.fatal) throw this.bad.refusal();
+    if (this.isDoomed) this.#refuse(this.#bad);
     await this.#rejects?.finish();
   }
 
@@ -56,8 +76,8 @@ export class Intake {
   }
 
   summary(merged: Merged, hadIds: boolean): ImportSummary {
-    const { count, shown } = this.bad;
-    const file = count > 0 ? this.#rejects?.path : undefined;
-    return { ...merged, skipped: { count, shown, file }, notes: this.notes.list(), hadIds };
+    const file = this.#bad > 0 ? this.#rejects?.path : undefined;
+    const skipped = { count: this.#bad, shown: this.#shown, file };
+    return { ...merged, skipped, notes: [...this.notes.list(), ...merged.notes], hadIds };
   }
 }

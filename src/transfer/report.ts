@@ -28,7 +28,7 @@ export function describeMapping(source: Source, mapping: Mapping): string {
 }
 
 export function describeSummary(summary: ImportSummary, dryRun: boolean): string {
-  const { shops, vouchers, typesAdded, repeats, skipped, notes } = summary;
+  const { shops, vouchers, typesAdded, skipped, notes } = summary;
   const counts = ({ added, changed, unchanged }: Counts): string =>
     `${figure(added)} added, ${figure(changed)} changed, ${figure(unchanged)} unchanged`;
   const lines: string[] = [];
@@ -40,16 +40,9 @@ export function describeSummary(summary: ImportSummary, dryRun: boolean): string
     lines.push(...skipped.shown.map((line) => `  ${line}`));
     if (skipped.file) lines.push(`The skipped records are in ${skipped.file}`);
   }
-  for (const { count, text, first, examples } of [...notes, ...summary.renames]) {
+  for (const { count, text, first, examples } of notes) {
     lines.push(`${counted(count, 'record')} (first: ${first}): ${text}.`);
     for (const [example, place] of examples) lines.push(`  ${place}: ${example}`);
-  }
-  if (repeats.count > 0) {
-    const examples = repeats.examples.map(({ firstLine, line }) => `${line} replaced ${firstLine}`);
-    lines.push(
-      `${counted(repeats.count, 'repeat')} of a shop earlier in the file: the last record of each was used ` +
-        `(line ${examples.join(', ')}${repeats.count > examples.length ? ', …' : ''}).`,
-    );
   }
   if (summary.hadIds && shops.added > 0) {
     lines.push(

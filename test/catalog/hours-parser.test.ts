@@ -34,6 +34,7 @@ describe('understands', () => {
     ['Mo 08:00-18:00 || Mo-Su off', 'Mo 08:00-18:00'],
     ['Mo 08:00-18:00; Tu "10:00-12:00"; We off "Th 10:00-12:00"', 'Mo 08:00-18:00'],
     ['週一 6:30–13:30"', 'Mo 06:30-13:30'],
+    ['Montag-Dienstag 9:00-18:00, sábado 10:00-14:00', 'MoTu 09:00-18:00, Sa 10:00-14:00'],
     ['18:00+', 'all 18:00-21:00'],
     ['9am-5pm closed weekdays', 'SaSu 09:00-17:00'],
     ['closed "temporarily"', ''],

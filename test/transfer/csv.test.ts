@@ -121,7 +121,10 @@ describe('encodings', () => {
     ['euc-kr', Buffer.from('6e616d650a8c63bee7', 'hex'), '똠양'],
     ['CP949', Buffer.from('6e616d650a8c63bee7', 'hex'), '똠양'],
     ['cp932', Buffer.from('6e616d650a874090488190', 'hex'), '①食＄'],
-    ['utf-16', utf16, '面馆'],
+    ['utf-16', utf16.subarray(2), '面馆'],
+    [undefined, utf16, '面馆'],
+    ['latin1', utf16, '面馆'],
+    ['gbk', Buffer.from('\ufeffname\nCafé'), 'Café'],
     ['utf-16be', Buffer.from(utf16).swap16(), '面馆'],
   ])('reads %s', async (encoding, bytes, name) => {
     expect((await read(bytes, { encoding })).shops).toMatchObject([{ name }]);
@@ -130,14 +133,7 @@ describe('encodings', () => {
   it.each([
     [undefined, Buffer.from('name\nA\nCaf\xe9\n', 'latin1'), /^Line 3 .* not UTF-8.*--encoding/],
     [undefined, Buffer.from('name\nCafé').subarray(0, -1), /^Line 2 .*--encoding/],
-    [undefined, utf16, /--encoding/],
     [undefined, Buffer.from('name\nA\n', 'utf16le'), /looks like UTF-16/],
-    ['latin1', utf16, /looks like UTF-16/],
-    ['utf-16', Buffer.from(utf16).swap16(), /utf-16be/],
-    ['latin1', Buffer.from('\ufeffname\nCafé'), /says UTF-8/],
-    ['gbk', Buffer.from('\ufeffname\nCafé'), /says UTF-8/],
-    ['big5', Buffer.from('\ufeffname\nCafé'), /says UTF-8/],
-    ['windows-1251', Buffer.from('\ufeffname\nКафе'), /says UTF-8/],
     ['klingon', Buffer.from('name'), /--encoding klingon is not known/],
   ])('refuses to misread with --encoding %s (%#)', async (encoding, bytes, message) => {
     await expect(read(bytes, { encoding })).rejects.toThrow(message);

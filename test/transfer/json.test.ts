@@ -165,7 +165,6 @@ describe('JSON Lines', () => {
     expect((await read(jsonLines(record), jsonl)).shops).toEqual([
       {
         name: 'Lantern',
-        avgPrice: null,
         type: 'Tea Rooms',
         latitude: 39.5,
         longitude: -119.8,

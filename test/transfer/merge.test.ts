@@ -153,7 +153,7 @@ describe('matching', () => {
     expect(await catalog.shops('sold')).toEqual([{ sold: 3 }, { sold: 4 }]);
     expect(await catalog.fleet.sql('SELECT name FROM shop_types')).toEqual([{ name: 'New' }]);
     expect(describeSummary(summary, false)).toMatch(
-      /2 repeats .* last .*\(line 4 replaced 2, 5 replaced 3\)/,
+      /2 records .* last .*\n {2}line 2: replaced by line 4\n {2}line 3: replaced by line 5/,
     );
   });
 
@@ -211,8 +211,7 @@ describe('bad records', () => {
       await catalog.import(Buffer.from(text, encoding), { ...options, skipInvalid: true, rejects });
 
       const mended = (await readFile(rejects, 'utf8')).replaceAll('many', '4');
-      await expect(catalog.import(mended, options)).rejects.toThrow('leave out --encoding');
-      await catalog.import(mended, { format });
+      await catalog.import(mended, options);
       expect(await catalog.shops()).toEqual([{ name: 'Café' }]);
     },
   );

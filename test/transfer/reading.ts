@@ -1,6 +1,6 @@
 /** Reads a file's text as an import does, without a database. */
 import { Readable } from 'node:stream';
-import { describeProblems } from '../../src/transfer/bad-records.ts';
+import { describeProblems } from '../../src/transfer/errors.ts';
 import type { FileImportOptions } from '../../src/transfer/index.ts';
 import { Interpreter } from '../../src/transfer/interpret/index.ts';
 import { headerScore } from '../../src/transfer/interpret/mapping.ts';

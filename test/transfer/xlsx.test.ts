@@ -18,6 +18,14 @@ async function withSheetXml(change: (xml: string) => string) {
   return zipSync({ ...parts, [path]: strToU8(change(Buffer.from(parts[path]).toString())) });
 }
 
+it("does not take a formula's error for an empty cell", async () => {
+  const row = '<row r="3"><c r="A3" t="e"><f>B9</f><v>#REF!</v></c></row>';
+  const file = await withSheetXml((xml) => xml.replace('</sheetData>', `${row}</sheetData>`));
+  const { shops, problems } = await read(file, xlsx);
+  expect(shops).toEqual([{ name: 'Ada' }]);
+  expect(problems).toEqual(['3: column "name": "#REF!" is the error of a formula']);
+});
+
 it('reads a sheet under a title, with empty rows, and never doubts its numbers', async () => {
   const header = ['ID', 'Name', 'Price', 'Rating', 'Featured'];
   const file = await workbook({

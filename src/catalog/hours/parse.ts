@@ -38,6 +38,11 @@ export function parseHours(text: string | null): Week | null {
   return text === null ? null : parsed.memo(text).week;
 }
 
+/** The days that a text such as "Mon-Fri" or "lundi" names, if it says nothing else. */
+export function parseDays(text: string): readonly number[] | undefined {
+  return new RuleReader(tokenize(text) ?? []).onlyDays();
+}
+
 /** Only OpenStreetMap's notation has days of two letters, or `||`. */
 const NOTATION = /\b(mo|tu|we|th|fr|sa|su|ph)\b|\|\|/i;
 
@@ -104,6 +109,11 @@ class RuleReader {
       }
     }
     return rules;
+  }
+
+  onlyDays(): number[] | undefined {
+    const days = this.#days();
+    return this.#at === this.#tokens.length ? days : undefined;
   }
 
   #days(): number[] | undefined {

@@ -29,6 +29,16 @@ const ENGLISH_DAYS = [
   'sa|sat|saturdays?',
   'su|sun|sundays?',
 ];
+/** Only in full, since their abbreviations clash: `Do`, `Ma`. */
+const OTHER_DAYS = [
+  'montag|lunes|lundi|lunedì|maandag|segunda-feira|월요일',
+  'dienstag|martes|mardi|martedì|dinsdag|terça-feira|화요일',
+  'mittwoch|miércoles|mercredi|mercoledì|woensdag|quarta-feira|수요일',
+  'donnerstag|jueves|jeudi|giovedì|donderdag|quinta-feira|목요일',
+  'freitag|viernes|vendredi|venerdì|vrijdag|sexta-feira|금요일',
+  'samstag|sonnabend|sábado|samedi|sabato|zaterdag|토요일',
+  'sonntag|domingo|dimanche|domenica|zondag|일요일',
+];
 const CHINESE_DAYS = '一二三四五六日';
 const JAPANESE_DAYS = '月火水木金土日';
 const WEEK = '(?:[週周]|星期|禮拜|礼拜)';
@@ -39,7 +49,7 @@ const days = (list: readonly number[]): Token[] => [{ kind: 'days', days: list }
 /** `\b` would not end a word before a digit, as in "mon9-17". */
 const word = (choices: string): string => `(?:${choices})(?![a-z])\\.?`;
 
-const HOLIDAYS = word('ph|(?:public )?holidays?');
+const HOLIDAYS = word('ph|(?:public |bank )?holidays?');
 const ENGLISH_DAY = word(ENGLISH_DAYS.join('|'));
 
 /** The first pattern that matches wins. */
@@ -50,14 +60,18 @@ const PATTERNS = (
       () => [{ kind: 'allDay' }],
     ],
     [`${word('closed|off')}|定休日?|(?:公休|店休|休息|休假|休業|休み|休)(?!日)`, closed],
-    [`${word('daily|every ?day')}|每[天日]|毎日|(?:年中|全年)?[無无]休`, () => days(EVERY_DAY)],
-    [`${word('weekdays?')}|平日`, () => days([0, 1, 2, 3, 4])],
-    [`${word('weekends?')}|[週周]末`, () => days([5, 6])],
+    [
+      `${word('daily|every ?day|all (?:days|week)')}|每[天日]|毎日|(?:年中|全年)?[無无]休`,
+      () => days(EVERY_DAY),
+    ],
+    [`${word('(?:week|work) ?days?')}|平日`, () => days([0, 1, 2, 3, 4])],
+    [`${word('week ?ends?')}|[週周]末`, () => days([5, 6])],
     // "Sa Su PH" is meant as a list, but by the notation it is not one.
     [`(?<=(?<![a-z])${ENGLISH_DAY} )${word('ph')}`, () => undefined],
     [`${HOLIDAYS} (?=${ENGLISH_DAY})`, () => [{ kind: 'onHolidays' }]],
     [`${HOLIDAYS}|祝日?`, () => days([HOLIDAY])],
     ...ENGLISH_DAYS.map((names, day): [string, Read] => [word(names), () => days([day])]),
+    ...OTHER_DAYS.map((names, day): [string, Read] => [word(names), () => days([day])]),
     [`${WEEK}天`, () => days([6])],
     [`([${JAPANESE_DAYS}])曜日?`, ([, name]) => days([JAPANESE_DAYS.indexOf(name as string)])],
     // Right after a number, as in 1-15日, these two are parts of a date.

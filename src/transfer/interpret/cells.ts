@@ -69,7 +69,7 @@ const BY_TARGET: Record<Exclude<Target, ShopField>, MakeReader> &
   phone: exactInExports(readPhone),
   closed: closedReader,
   region: () => readRegion,
-  country: () => textOf,
+  country: () => readRegion,
   type: typeReader,
   street: () => textOf,
   houseNumber: () => textOf,
@@ -112,11 +112,9 @@ function closedReader({ name }: Column): CellReader {
   };
 }
 
-export const MAX_REGION_LENGTH = 64;
-
 /** A spreadsheet drops the zeros at the start of a postcode. */
 function readRegion(cell: unknown): string {
-  return withoutDecimals(textOf(cell)).replace(/^0+/, '').slice(0, MAX_REGION_LENGTH);
+  return withoutDecimals(textOf(cell)).replace(/^0+/, '').slice(0, 64);
 }
 
 function readId(cell: unknown): number {

@@ -1,7 +1,7 @@
-import { TransferError } from '../errors.ts';
+import { BadValue } from '../errors.ts';
 
 /** A value that can be read two ways. It stops the import, since the whole column is in doubt. */
-export class AmbiguousValue extends TransferError {}
+export class AmbiguousValue extends BadValue {}
 
 /**
  * Which of two ways a column is written in, such as with a decimal point or a decimal comma.

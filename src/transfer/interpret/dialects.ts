@@ -3,7 +3,7 @@
  * columns mislead, and which hold a field under a name that would mean nothing elsewhere.
  */
 import type { Field } from '../choices.ts';
-import type { Column, SourceRecord } from '../read/source.ts';
+import type { Column } from '../read/source.ts';
 import type { Recipe } from './composed.ts';
 import { OSM_TYPE_TAGS } from './headers.ts';
 
@@ -177,7 +177,7 @@ const DIALECTS = {
 
   hoursByDay: {
     // Other things are counted by day too, such as sales.
-    signs: [{ column: DAY_COLUMN, values: /\d.*([-–—~～]|to).*\d|closed|off|24 ?h|^(-|n\/a)$/i }],
+    signs: [{ column: DAY_COLUMN, values: /\d.*([-–—~～]|to).*\d|closed|off|24 ?h/i }],
     columns: { openHours: [{ gather: DAY_COLUMN }] },
   },
   hoursInTwoColumns: {
@@ -192,16 +192,12 @@ const DIALECTS = {
   },
 } as const satisfies Record<string, Dialect>;
 
-/** The dialects whose signs these columns and records show. */
-export function dialectsOf(columns: readonly Column[], sample: readonly SourceRecord[]): Dialect[] {
-  const allLookLike = (column: Column, pattern: RegExp): boolean => {
-    const cells = sample.map((record) => (record.fault ? '' : (record.cell(column) ?? '')));
-    const values = cells
-      .map((cell) => (typeof cell === 'object' ? JSON.stringify(cell) : String(cell).trim()))
-      .filter(Boolean);
-    return values.length > 0 && values.every((value) => pattern.test(value));
-  };
+/** The dialects whose signs these columns show. */
+export function dialectsOf(
+  columns: readonly Column[],
+  allMatch: (column: Column, values: RegExp) => boolean,
+): Dialect[] {
   const shows = ({ column: name, values }: Sign): boolean =>
-    columns.some((column) => name.test(column.name) && (!values || allLookLike(column, values)));
+    columns.some((column) => name.test(column.name) && (!values || allMatch(column, values)));
   return Object.values<Dialect>(DIALECTS).filter(({ signs }) => signs.every(shows));
 }

@@ -23,7 +23,8 @@ export interface MappedColumn extends Column {
 
 /** What the first records have shown about the columns. */
 export interface Evidence {
-  readonly dialects: readonly Dialect[];
+  allMatch(column: Column, values: RegExp): boolean;
+  likeliestName(columns: readonly Column[]): Column | undefined;
   /** From 0 to 1: how well the column's first values suit the field. */
   fit(column: Column, field: Field): number;
 }
@@ -35,16 +36,15 @@ interface Candidate extends Meaning {
 /** Each field's columns, best first. */
 export function guessColumns(
   columns: readonly Column[],
+  dialects: readonly Dialect[],
   evidence: Evidence,
 ): Map<Field, MappedColumn[]> {
-  const misleading = evidence.dialects.flatMap(({ misleading = [] }) =>
-    misleading.map(normalizeHeader),
-  );
+  const misleading = dialects.flatMap(({ misleading = [] }) => misleading.map(normalizeHeader));
   const usable = columns.filter(({ name }) => !misleading.includes(normalizeHeader(name)));
   const byName = usable.flatMap((column) =>
     meaningsIn(column, evidence).map((meaning) => ({ column, ...meaning })),
   );
-  const known = [...byName, ...byDialect(columns, evidence.dialects)];
+  const known = [...byName, ...byDialect(columns, dialects)];
   const candidates = [...known, ...byWords(usable, known, evidence)];
 
   const guessed = new Map<Field, MappedColumn[]>();
@@ -60,7 +60,7 @@ const MIN_FIT = 0.8;
 function byWords(
   columns: readonly Column[],
   known: readonly Candidate[],
-  { fit }: Evidence,
+  evidence: Evidence,
 ): Candidate[] {
   const isCity = ({ column }: Candidate): boolean =>
     meaningsOf(column.name).some(({ field }) => field === 'city');
@@ -72,7 +72,7 @@ function byWords(
     .map((column) => ({ column, ...wordingOf(column.name) }));
   // If `kiosk_name` is the only name, then `kiosk` is what the file lists, also in `kiosk_phone`.
   const names = free.filter(
-    ({ field, column }) => field === 'name' && fit(column, 'name') >= MIN_FIT,
+    ({ field, column }) => field === 'name' && evidence.fit(column, 'name') >= MIN_FIT,
   );
   const isSubject =
     !filled.has('name') && names.length === 1 && !names[0]?.column.name.includes('.');
@@ -81,7 +81,7 @@ function byWords(
   return free.flatMap(({ column, field, unknown }): Candidate[] => {
     if (!field || field === 'business' || filled.has(field)) return [];
     if (unknown.some((word) => !subject?.includes(word))) return [];
-    if (fit(column, field) < MIN_FIT) return [];
+    if (evidence.fit(column, field) < MIN_FIT) return [];
     // A city also fills the area, after any better column.
     const targets: Field[] = field === 'city' && !filled.has('area') ? [field, 'area'] : [field];
     return targets.map((target, rank) => ({
@@ -94,18 +94,18 @@ function byWords(
 }
 
 /** A column called `Shop` or `Restaurante`, except in OpenStreetMap, where `shop` is a type. */
-export function bareNameColumn(columns: readonly Column[], { fit }: Evidence): Column | undefined {
+export function bareNameColumn(columns: readonly Column[], evidence: Evidence): Column | undefined {
   if (columns.some(({ name }) => /^(@id$|osm_id$|addr:|tags\.)/.test(name))) return undefined;
   return columns.find((column) => {
     const { field, unknown } = wordingOf(column.name);
-    return field === 'business' && unknown.length === 0 && fit(column, 'name') >= MIN_FIT;
+    return field === 'business' && unknown.length === 0 && evidence.fit(column, 'name') >= MIN_FIT;
   });
 }
 
 /** A `location` is as often a street address as a point, and a `position` may be a rank. */
-function meaningsIn(column: Column, { fit }: Evidence): readonly Meaning[] {
+function meaningsIn(column: Column, evidence: Evidence): readonly Meaning[] {
   const meanings = meaningsOf(column.name);
-  if (meanings[0]?.field !== 'location' || fit(column, 'location') >= 0.5) return meanings;
+  if (meanings[0]?.field !== 'location' || evidence.fit(column, 'location') >= 0.5) return meanings;
   const name = normalizeHeader(column.name);
   if (/(location|ubicacion|位置)$/.test(name)) {
     return [{ field: 'address', rank: FIRST_LOOSE_RANK - 2, isLoose: false }];

@@ -40,7 +40,7 @@ export const WORDS = {
     beoordeling, ocena, puan, рейтинг, оценка, تقييم, 評価, 평점, 별점`,
   avgPrice: 'preço, prezzo, prijs, cena, fiyat, harga, цена, чек, سعر, 予算, 가격',
   openHours:
-    'timing, heures, horas, orario, orari, openingstijden, godziny, saatleri, jam, часы, ساعات',
+    'timing, heures, horas, orario, orari, openingstijden, godziny, saatleri, jam, часы, ساعات, 利用可能日時特記事項',
   phone: 'fone, telefoon, telepon, телефона, هاتف',
   website:
     'internet, link, webpage, internetowa, strona, сайта, 网站, 網站, ウェブサイト, 웹사이트',

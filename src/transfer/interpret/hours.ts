@@ -2,23 +2,22 @@
  * Opening hours that a file gives as data, not as text. They are written out in OpenStreetMap's
  * notation, so Yelp's `{"Monday": "8:0-18:30", "Tuesday": "8:0-18:30"}` is `Mo-Tu 08:00-18:30`.
  */
-import { parseHours } from '../../catalog/index.ts';
+import { parseDays, parseHours } from '../../catalog/index.ts';
 import { BadValue, quote } from '../errors.ts';
 import type { Noter } from '../notes.ts';
 import { isObject, type JsonObject } from '../read/json-record.ts';
-import { DAYS, daysOf } from './day-names.ts';
 import { embeddedJson, isPlaceholder, textOf } from './text.ts';
 
 /** The days that some hours are for, as the file names them, and those hours. */
 type Entry = readonly [days: string, hours: unknown];
 
+const DAYS = ['Mo', 'Tu', 'We', 'Th', 'Fr', 'Sa', 'Su'];
 const MINUTES_PER_DAY = 24 * 60;
 const MINUTES_PER_WEEK = 7 * MINUTES_PER_DAY;
 /** Keys that Google and Yelp put beside the hours, and that say nothing of the week. */
 const NOT_HOURS = /^(is_?)?open_?now$|^next(Open|Close)Time$|^special_?days$|^hours_type$/i;
 const OPENS = ['open', 'opens', 'start', 'from'];
 const CLOSES = ['close', 'closes', 'end', 'to'];
-const HOLIDAYS = /^(ph|(public |bank )?holidays?)$/i;
 
 /** Undefined if the cell says only whether the shop is open now. */
 export function readHours(cell: unknown, note: Noter): string | null | undefined {
@@ -100,14 +99,13 @@ function weekOf(entries: readonly Entry[], note: Noter): string {
   for (const [key, hours] of entries) {
     const text = timesOf(hours);
     if (text === '') continue;
-    const days = daysOf(key);
-    if (!days) {
-      const isHolidays = HOLIDAYS.test(key.trim());
-      if (!isHolidays) note('hours under a key that names no days, kept as text', quote(key));
-      others.push(`${isHolidays ? 'PH' : key} ${text}`.trim());
-    }
-    for (const day of days ?? []) {
-      const [known, breadth] = [byDay[day], days?.length ?? 0];
+    const named = parseDays(key.replace(/https?:\/\/schema\.org\//g, '').replaceAll('_', ' '));
+    const days = named?.filter((day) => day < DAYS.length) ?? [];
+    if (!named) note('hours under a key that names no days, kept as text', quote(key));
+    // Each weekday is named a second time, for when it is a holiday. Any more are all holidays.
+    if (named?.length !== 2 * days.length) others.push(`${named ? 'PH' : key} ${text}`.trim());
+    for (const day of days) {
+      const [known, breadth] = [byDay[day], days.length];
       if (known?.breadth === breadth) known.text += `,${text}`;
       else if (!known || breadth < known.breadth) byDay[day] = { text, breadth };
     }

@@ -6,7 +6,7 @@ import { type HeaderScore, MIN_CERTAIN_SCORE } from '../read/header.ts';
 import { GEOMETRY } from '../read/json-record.ts';
 import type { Column, Source } from '../read/source.ts';
 import { REASON_COLUMN } from '../write/rejects.ts';
-import type { Dialect } from './dialects.ts';
+import { type Dialect, dialectsOf } from './dialects.ts';
 import { bareNameColumn, type Evidence, guessColumns, type MappedColumn } from './guess.ts';
 import { type Meaning, meaningsOf, normalizeHeader, OSM_TYPE_TAGS, wordingOf } from './headers.ts';
 
@@ -80,7 +80,8 @@ export function mapColumns(
   }
   // An export's city is not its area.
   if (isExport && !chosen.has('area')) chosen.set('area', named('area'));
-  const columns = new Map([...guessOthers(own, kind, chosen, evidence), ...chosen]);
+  const dialects = dialectsOf(own, (column, values) => evidence.allMatch(column, values));
+  const columns = new Map([...guessOthers(own, kind, chosen, dialects, evidence), ...chosen]);
   chooseLocationColumns(columns, choices, kind);
   chooseAddressColumns(columns, choices, kind);
   if (!chosen.has('tags')) columns.set('tags', tagColumns(columns));
@@ -93,7 +94,7 @@ export function mapColumns(
 
   const isRejects = own.length < source.columns.length;
   const isGuarded = kind === 'table' && (isExport || isRejects);
-  return { columns, dialects: evidence.dialects, isExport, isGuarded };
+  return { columns, dialects, isExport, isGuarded };
 }
 
 export function unusedColumns(mapping: Mapping, all: readonly Column[]): Column[] {
@@ -124,6 +125,7 @@ function guessOthers(
   own: readonly Column[],
   kind: Source['kind'],
   chosen: Columns,
+  dialects: readonly Dialect[],
   evidence: Evidence,
 ): Columns {
   // A column that is chosen for the city or the tags still fills the area or the type.
@@ -131,9 +133,9 @@ function guessOthers(
     [...chosen].flatMap(([field, list]) => (field === 'city' || field === 'tags' ? [] : list)),
   );
   const free = own.filter((column) => !taken.has(column));
-  const guessed: Columns = guessColumns(free, evidence);
+  const guessed: Columns = guessColumns(free, dialects, evidence);
   // Names may also serve as ids, and cities as areas.
-  const amongAll = guessColumns(own, evidence);
+  const amongAll = guessColumns(own, dialects, evidence);
   for (const field of ['name', 'city'] as const) guessed.set(field, amongAll.get(field) ?? []);
 
   const hasName = chosen.has('name') || guessed.get('name')?.some(({ isLoose }) => !isLoose);
@@ -256,7 +258,7 @@ export function checkMapping(
   mapping: Mapping,
   { columns: all, sheets }: Pick<Source, 'columns' | 'sheets'>,
   { map: choices = {}, keep = [] }: MappingOptions,
-  likelyName: Column | undefined,
+  evidence: Evidence,
 ): void {
   const otherSheets = sheets?.others.map(quote).join(', ');
   const columns = ownColumns(all);
@@ -264,7 +266,7 @@ export function checkMapping(
     const unused = unusedColumns(mapping, all);
     const word = normalizeHeader(field);
     const named = columns.find(({ name }) => normalizeHeader(name).endsWith(word));
-    const example = field === 'name' ? likelyName : (named ?? unused[0]);
+    const example = field === 'name' ? evidence.likeliestName(unused) : (named ?? unused[0]);
     return new TransferError(
       `${problem} The columns are: ${listColumns(columns)}.\n` +
         `Name the right one, as in: --map ${shellWord(`${field}=${example?.name ?? 'COLUMN'}`)}` +

@@ -1,5 +1,6 @@
 /** Numbers as people write them. They stay decimal text throughout, so money is never a float. */
 
+import { asciiDigits } from '../../catalog/index.ts';
 import type { DecimalMark } from '../choices.ts';
 import { BadValue } from '../errors.ts';
 import { Convention } from './convention.ts';
@@ -16,9 +17,7 @@ const TRAILING_CURRENCY = new RegExp(`(?:[.,]-)? ?${CURRENCY}?(?:/人)?$`, 'iu')
 /** Turns the digits of any script, typographic signs and every kind of space into ASCII. */
 export function asciiNumber(text: string): string {
   if (/^[\d.,-]*$/.test(text)) return text;
-  return text
-    .normalize('NFKC')
-    .replace(/[^\P{Nd}\d]/gu, asciiDigit)
+  return asciiDigits(text.normalize('NFKC'))
     .replace(/[−–’٫٬،]/g, (sign) => SIGNS[sign] as string)
     .replace(/^\+|\p{Bidi_Control}/gu, '');
 }
@@ -31,14 +30,6 @@ const SIGNS: Record<string, string> = {
   '٬': "'",
   '،': ',',
 };
-
-/** Unicode keeps each script's digits together, from zero to nine. */
-function asciiDigit(digit: string): string {
-  const code = digit.codePointAt(0) as number;
-  let below = 0;
-  while (/\p{Nd}/u.test(String.fromCodePoint(code - below - 1))) below += 1;
-  return String(below % 10);
-}
 
 export function withoutCurrency(text: string): string {
   if (PLAIN.test(text) || text.length > 100) return text;

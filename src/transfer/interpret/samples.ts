@@ -1,8 +1,9 @@
 /** Judges what a column holds by its first values, where its header leaves a doubt. */
 import type { Field } from '../choices.ts';
-import { BadValue } from '../errors.ts';
 import type { Column, SourceRecord } from '../read/source.ts';
 import { type CellOptions, cellReader, TEXT_TARGETS } from './cells.ts';
+import { AmbiguousValue } from './convention.ts';
+import type { Evidence } from './guess.ts';
 import { wordingOf } from './headers.ts';
 import { looksLikePoint } from './points.ts';
 import { isPlaceholder, NO, YES } from './text.ts';
@@ -11,7 +12,10 @@ const SAMPLE_SIZE = 100;
 /** A link, an e-mail address, a date, a code such as `A-1533`, or a sentence. */
 const NO_NAME = /^https?:|\S@\S|^\d{4}-\d\d|^\S*\d\S*\d\S*\d\S*$|^[[{]|^.{100}/s;
 
-export class Samples {
+const asText = (cell: unknown): string =>
+  typeof cell === 'object' ? JSON.stringify(cell) : String(cell).trim();
+
+export class Samples implements Evidence {
   readonly #options: CellOptions;
   readonly #cells = new Map<number, unknown[]>();
 
@@ -19,14 +23,21 @@ export class Samples {
     this.#options = options;
   }
 
-  add(columns: readonly Column[], records: readonly SourceRecord[]): void {
-    const isFilled = (cell: unknown): boolean => cell !== '' && !isPlaceholder(`${cell}`, false);
-    for (const column of columns) {
-      const cells = records.map((record) => record.cell(column) ?? '');
-      const trimmed = cells.map((cell) => (typeof cell === 'string' ? cell.trim() : cell));
-      const filled = trimmed.filter((cell) => typeof cell === 'object' || isFilled(cell));
-      this.#cells.set(column.index, filled.slice(0, SAMPLE_SIZE));
+  /** Samples the columns that are new, and says whether there were any. */
+  addNew(columns: readonly Column[], records: readonly SourceRecord[]): boolean {
+    const isFilled = (cell: unknown): boolean =>
+      typeof cell !== 'string' || !(cell.trim() === '' || isPlaceholder(cell.trim(), false));
+    const added = columns.slice(this.#cells.size);
+    for (const column of added) {
+      const cells = records.map((record) => (record.fault ? '' : (record.cell(column) ?? '')));
+      this.#cells.set(column.index, cells.filter(isFilled).slice(0, SAMPLE_SIZE));
     }
+    return added.length > 0;
+  }
+
+  allMatch(column: Column, pattern: RegExp): boolean {
+    const cells = this.#cells.get(column.index) ?? [];
+    return cells.length > 0 && cells.every((cell) => pattern.test(asText(cell)));
   }
 
   /** The share of the column's values that could be the field's. An empty column suits any but a name. */
@@ -51,16 +62,16 @@ export class Samples {
     if (field === 'location') return looksLikePoint;
     const read = cellReader(field, column, { ...this.#options, isExport: false });
     return (cell) => {
-      const text = typeof cell === 'object' ? JSON.stringify(cell) : String(cell);
+      const text = asText(cell);
       const isFlag = YES.test(text) || NO.test(text);
       if (TEXT_TARGETS.has(field) && (isFlag || (field !== 'phone' && /^[\d.]+$/.test(text))))
         return false;
       if (field === 'name') return /\p{L}/u.test(text) && !NO_NAME.test(text);
       try {
-        read(cell, () => {});
+        read(typeof cell === 'string' ? text : cell, () => {});
         return true;
       } catch (error) {
-        return !(error instanceof BadValue);
+        return error instanceof AmbiguousValue;
       }
     };
   }

@@ -13,7 +13,7 @@ import { createMatchTables, matchShops } from './match.ts';
 import { checkRenames } from './renames.ts';
 import { type Counts, mergeShops } from './shops.ts';
 import { selectNumber } from './sql.ts';
-import { type Repeats, Stage } from './stage.ts';
+import { Stage } from './stage.ts';
 import { mergeTypes, stagedTypes } from './types.ts';
 import { mergeVouchers } from './vouchers.ts';
 
@@ -34,8 +34,7 @@ export interface Merged {
   readonly shops: Counts;
   readonly vouchers: Counts | undefined;
   readonly typesAdded: number;
-  readonly repeats: Repeats;
-  readonly renames: readonly Note[];
+  readonly notes: readonly Note[];
   /** If so, records that had ids have kept them. */
   readonly catalogWasEmpty: boolean;
 }
@@ -63,10 +62,8 @@ export async function stageAndMerge(
     const extras = await fill(stage, connection);
     const repeats = await stage.finish();
     const types = extras.types ?? (await stagedTypes(connection));
-    const merge = async (): Promise<Merged> => ({
-      ...(await mergeAll(connection, stage, { ...extras, types }, options)),
-      repeats,
-    });
+    const merge = (): Promise<Merged> =>
+      mergeAll(connection, stage, { ...extras, types }, repeats, options);
     if (options.dryRun) return merge();
 
     return retryOnDuplicateKey(() =>
@@ -111,8 +108,9 @@ async function mergeAll(
   connection: Connection,
   stage: Stage,
   { types = [], hasVouchers }: Extras,
+  repeats: readonly Note[],
   options: MergeOptions,
-): Promise<Omit<Merged, 'repeats'>> {
+): Promise<Merged> {
   const onProgress = (done: number): void => options.onProgress?.('merging', done);
   onProgress(0);
   const catalogIsEmpty = !(await selectNumber(connection, 'SELECT 1 FROM shops LIMIT 1'));
@@ -120,7 +118,7 @@ async function mergeAll(
   const mode = { keepIds: catalogIsEmpty, dryRun };
   if (!catalogIsEmpty) await matchShops(connection);
   return {
-    renames: await checkRenames(connection, options.allowReplace),
+    notes: [...repeats, ...(await checkRenames(connection, options.allowReplace))],
     typesAdded: await mergeTypes(connection, types, mode),
     shops: await mergeShops(connection, {
       lastSeq: stage.lastSeq,

@@ -11,8 +11,9 @@ import {
   WRITABLE_COLUMNS,
 } from '../../catalog/index.ts';
 import { shops, shopTypes } from '../../db/index.ts';
+import type { Note } from '../notes.ts';
 import type { ShopRecord } from '../records.ts';
-import { columnsLike, select, selectNumber } from './sql.ts';
+import { columnsLike, select } from './sql.ts';
 
 /**
  * What a record may change in the shop that it matches. The staged column `given` has bit n set if
@@ -58,12 +59,6 @@ const BRANCH = digest(
 
 function digest(columns: string): string {
   return `UNHEX(LEFT(SHA2(JSON_ARRAY(${columns}), 256), 32))`;
-}
-
-export interface Repeats {
-  /** How many records a later one replaced. */
-  readonly count: number;
-  readonly examples: readonly { readonly firstLine: number; readonly line: number }[];
 }
 
 export class Stage {
@@ -118,15 +113,24 @@ export class Stage {
     }
   }
 
-  async finish(): Promise<Repeats> {
+  /** Resolves to what the report says of repeated records. */
+  async finish(): Promise<Note[]> {
     await this.#sending;
-    const count = await selectNumber(this.#connection, 'SELECT SUM(repeats) FROM import_shops');
-    if (count === 0) return { count, examples: [] };
-    const examples = await select<Repeats['examples'][number]>(
+    const repeats = await select<{ first: number; last: number; total: string }>(
       this.#connection,
-      'SELECT first_line AS firstLine, line FROM import_shops WHERE repeats > 0 ORDER BY seq LIMIT 10',
+      `SELECT first_line AS first, line AS last, SUM(repeats) OVER () AS total
+      FROM import_shops WHERE repeats > 0 ORDER BY seq LIMIT 10`,
     );
-    return { count, examples };
+    const text = 'the same shop as another record: the last of each was used';
+    const examples = new Map(
+      repeats.map(({ first, last }) => [`replaced by line ${last}`, `line ${first}`]),
+    );
+    return repeats.slice(0, 1).map(({ first, total }) => ({
+      text,
+      count: Number(total),
+      first: `line ${first}`,
+      examples,
+    }));
   }
 }
 

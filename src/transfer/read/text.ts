@@ -1,6 +1,6 @@
 /** Bytes to text, in pieces whose size does not depend on how the bytes arrived. */
 // Node's own decoder departs from the Encoding Standard, and garbles much of Windows' Korean.
-import { TextDecoder } from '@exodus/bytes/encoding.js';
+import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { TransferError } from '../errors.ts';
 
 export interface Text {
@@ -32,11 +32,12 @@ export async function openText(
   bytes: AsyncIterable<Uint8Array>,
   encoding = 'utf-8',
 ): Promise<Text> {
-  const decoder = decoderFor(encoding);
-  const rest = decode(bytes, decoder);
+  const rest = decode(bytes, encoding);
   const head = (await rest.next()).value ?? '';
   if (head.trim() === '') throw new TransferError('The file is empty.');
-  refuseWrongEncoding(head, decoder.encoding);
+  if (head.slice(0, 2).includes('\0')) {
+    throw new TransferError('The file looks like UTF-16: use --encoding utf-16le or utf-16be.');
+  }
   async function* pieces(): AsyncGenerator<string> {
     yield head;
     yield* rest;
@@ -56,11 +57,14 @@ function decoderFor(encoding: string): Decoder {
 
 async function* decode(
   bytes: AsyncIterable<Uint8Array>,
-  decoder: Decoder,
+  encoding: string,
 ): AsyncGenerator<string, undefined> {
+  let decoder: Decoder | undefined;
   let text = '';
   let line = 1;
   const append = (chunk?: Uint8Array): void => {
+    // As the Encoding Standard has it, a byte order mark overrules the encoding that was named.
+    decoder ??= decoderFor((chunk && getBOMEncoding(chunk)) ?? encoding);
     try {
       text += decoder.decode(chunk, { stream: chunk !== undefined });
     } catch {
@@ -92,18 +96,4 @@ function undecodable(encoding: string, chunkLine: number, chunk?: Uint8Array): T
     `Line ${chunkLine + countLineEnds(sound)} has bytes that are not ${encoding.toUpperCase()}. ` +
       "Name the file's encoding with --encoding, such as latin1, gbk or utf-16.",
   );
-}
-
-/** Some encodings take any bytes, so a wrong one shows only in the text that it gives. */
-function refuseWrongEncoding(head: string, encoding: string): void {
-  const refuse = (advice: string): never => {
-    throw new TransferError(`The file is not in ${encoding}. ${advice}`);
-  };
-  const utf8Mark = new TextDecoder(encoding).decode(Buffer.from('\ufeff'), { stream: true });
-  if (utf8Mark !== '' && head.startsWith(utf8Mark)) {
-    refuse('Its byte order mark says UTF-8: leave out --encoding.');
-  }
-  if (/^(\ufffe|ÿþ|þÿ|\0?[^\0]\0[^\0]\0)/.test(head)) {
-    refuse('It looks like UTF-16: use --encoding utf-16le or --encoding utf-16be.');
-  }
 }

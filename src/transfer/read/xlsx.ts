@@ -1,5 +1,5 @@
 /** Reads one sheet of an Excel workbook. Unlike the other formats, a workbook is held in memory. */
-import { unzipSync } from 'fflate';
+import { unzipSync, zipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/universal';
 import { printable, quote, TransferError } from '../errors.ts';
 import { findHeader, type HeaderScore, isRecord, SAMPLE_ROWS } from './header.ts';
@@ -88,10 +88,10 @@ async function wholeFile(bytes: AsyncIterable<Uint8Array>): Promise<Uint8Array> 
 
 async function sheetsOf(file: Uint8Array): Promise<Sheet[]> {
   try {
-    checkSize(file);
+    const readable = withErrorsAsText(file, unpack(file));
     // Excel keeps 15 digits. A longer number stays as it is written, so that their loss shows.
     const parseNumber = (text: string): unknown => (Math.abs(+text) < 1e15 ? +text : text);
-    return await readWorkbook(new Blob([file]), { parseNumber, trim: false });
+    return await readWorkbook(new Blob([readable]), { parseNumber, trim: false });
   } catch (error) {
     if (error instanceof TransferError) throw error;
     throw new TransferError(
@@ -102,13 +102,14 @@ async function sheetsOf(file: Uint8Array): Promise<Sheet[]> {
 }
 
 /** fflate, which the library also uses, unpacks no more of a part than the archive declares. */
-function checkSize(file: Uint8Array): void {
+function unpack(file: Uint8Array): Record<string, Uint8Array> {
   let size = 0;
   const parts = unzipSync(file, {
     filter({ name, originalSize }): boolean {
-      if (/\.(xml|rels)$/.test(name)) size += originalSize;
+      if (!/\.(xml|rels)$/.test(name)) return false;
+      size += originalSize;
       if (size > MAX_BYTES) throw tooLarge(`unpacks to more than the limit of ${MAX_MEGABYTES} MB`);
-      return name.endsWith('.xml');
+      return true;
     },
   });
   let cells = 0;
@@ -122,6 +123,19 @@ function checkSize(file: Uint8Array): void {
       );
     }
   }
+  return parts;
+}
+
+/** The library takes a formula's error, such as #REF!, for an empty cell, which would clear a value. */
+function withErrorsAsText(file: Uint8Array, parts: Record<string, Uint8Array>): Uint8Array {
+  const mended = Object.entries(parts).flatMap(([name, part]) => {
+    const xml = Buffer.from(part.buffer, part.byteOffset, part.length);
+    if (!name.includes('worksheets/') || !xml.includes(' t="e"')) return [];
+    return [[name, Buffer.from(xml.toString().replaceAll(' t="e"', ' t="str"'))]];
+  });
+  return mended.length > 0
+    ? zipSync({ ...parts, ...Object.fromEntries(mended) }, { level: 0 })
+    : file;
 }
 
 /** The opening tag of a cell that has content, with its column's letters and its row. */

@@ -81,6 +81,10 @@ export function fold(text: string): string {
     .replace(HAN, simplify);
 }
 
+export function asciiDigits(text: string): string {
+  return text.replace(OTHER_DIGITS, valueOfDigit);
+}
+
 /** Unicode keeps each script's digits together, in order from zero. */
 function valueOfDigit(digit: string): string {
   const code = digit.codePointAt(0) as number;
