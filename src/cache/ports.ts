@@ -95,6 +95,12 @@ export type SqlTransaction =
 /** Which connection to use. Heartbeats write, so they can stall, and must not hold up readers. */
 export type LogConnection = 'heartbeat' | 'reader';
 
+/** What a log needs of its client, to warn of a wrong set-up. */
+export interface LogClient {
+  definedCaches(): readonly string[];
+  warn(code: string, message: string): void;
+}
+
 /**
  * Where changes are logged. Get one from `mysqlChangeLog` or `postgresChangeLog`: the methods are for
  * the library's own use, and may change. Each of them settles within seconds.
@@ -102,8 +108,7 @@ export type LogConnection = 'heartbeat' | 'reader';
 export interface ChangeLog {
   /** Whether it lives in the database that loaders read, so that the two fail together. */
   readonly inSource: boolean;
-  /** `warn` is told of tables that cannot be watched. */
-  open?(warn?: (code: string, message: string) => void): void;
+  open?(client?: LogClient): void;
   close?(): void;
   /** A log that finds itself on another writable server takes a new `logId` first. */
   read(afterSeq: number, through: LogConnection): Promise<LogPage>;

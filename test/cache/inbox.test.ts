@@ -162,8 +162,8 @@ describe('the names of rows', () => {
     expect(namesOfInbox([JSON.stringify(row), '{"tags":null}'])).toEqual([
       'user:a%20b',
       'user:7',
-      '%7Bt%7D',
       'list:*',
+      '%7Bt%7D',
     ]);
   });
 

@@ -115,7 +115,13 @@ export class CacheClient {
     const log: ChangeLog = options.log ?? new RedisLog(link, prefix);
     const [bus, store] = [new RedisBus(link, prefix, id), new RedisStore(link, prefix)];
     const client = new CacheClient({ log, bus, store, events }, id, options, link);
-    log.open?.((code, message) => events.emit.warning?.({ code, message }));
+    log.open?.({
+      definedCaches: () => client.#instance.cacheNames(),
+      warn(code, message): void {
+        if (events.emit.warning) events.emit.warning({ code, message });
+        else process.emitWarning(message, { code });
+      },
+    });
     try {
       await link.connect();
       await client.#usingLog(() => client.#instance.start());

@@ -93,6 +93,10 @@ export class Instance {
     return cache;
   }
 
+  cacheNames(): string[] {
+    return [...this.#caches.keys()];
+  }
+
   scope(trace: boolean): Scope {
     return new Scope(this.#options.clock, this.protocol, trace);
   }

@@ -1,4 +1,5 @@
 import type { Definition } from '../api/options.ts';
+import { aliasOf } from '../protocol/aliases.ts';
 import type { Address } from '../protocol/entry.ts';
 import { type Inputs, NO_INPUTS, NO_MATCHERS } from '../protocol/inputs.ts';
 import { hashName, keyName, type NameHash, wholeName } from '../protocol/names.ts';
@@ -40,6 +41,9 @@ export class Addresses<K, V> {
     const dependsOn: NameHash[] = [hashName(standsIn ? (ofRows as string) : name)];
     dependsOn.push(...this.common.dependsOn);
     if (ofRows && !standsIn) dependsOn.push(hashName(ofRows));
+    // Triggers reach a cache that has neither of these by its keys.
+    const alias = rows || dependenciesOf ? keyString : aliasOf(keyString);
+    if (alias !== keyString) dependsOn.push(hashName(keyName(this.#definition.name, alias)));
 
     let matchers = NO_MATCHERS;
     if (tags || dependenciesOf) {

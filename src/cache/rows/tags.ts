@@ -4,6 +4,7 @@
  * In a record, a detail is a JSON object among the names, and applies to the tags after it.
  */
 import { invalid } from '../api/check.ts';
+import { aliasOf } from '../protocol/aliases.ts';
 import { type Effects, type Inputs, NO_MATCHERS } from '../protocol/inputs.ts';
 import { hashName } from '../protocol/names.ts';
 
@@ -35,7 +36,11 @@ export function inputsOfTags(
   isAffected?: (detail: unknown) => boolean,
   bytes = 600,
 ): Inputs {
-  const [names, topics] = [tags.map(hashName), tags.map((tag) => hashName(detailedName(tag)))];
+  const spellings = new Set([...tags, ...tags.map(aliasOf)]);
+  const [names, topics] = [
+    [...spellings].map(hashName),
+    tags.map((tag) => hashName(detailedName(tag))),
+  ];
   if (!isAffected) return { dependsOn: [...names, ...topics], matchers: NO_MATCHERS };
   return {
     dependsOn: names,

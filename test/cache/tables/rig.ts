@@ -72,6 +72,8 @@ export async function createRig(kind: Kind, schema = SCHEMA, givenUrl?: string) 
   const pool = poolAt(url);
   await pool.query([...(isMysql ? mysqlChangeLogDdl : postgresChangeLogDdl), schema].join(';'));
   const writer = await connection();
+  /** Each load gives a new value, on any client. */
+  let loads = 0;
 
   async function connect({ as = url, ...options }: LogOptions & { as?: string } = {}) {
     const log = (isMysql ? mysqlChangeLog : postgresChangeLog)(poolAt(as), options);
@@ -85,7 +87,6 @@ export async function createRig(kind: Kind, schema = SCHEMA, givenUrl?: string) 
     const warnings: string[] = [];
     client.on('warning', ({ message }) => warnings.push(message));
 
-    let loads = 0;
     const load = async (keys: string[]) => new Map(keys.map((key) => [key, ++loads]));
     const byRows = client.define({
       name: 'by-rows',

@@ -88,7 +88,10 @@ export function isReportedType(type: string): boolean {
 /** Triggers run with their creator's rights, which the server checks only when one fires. */
 function checksFor({ table, columns, declaration }: TriggerSource): string[] {
   const read = columns.map(({ name }) => quoteName(name));
-  const set = [declaration.version ?? [], declaration.updatedAt ?? []].flat().map(quoteName);
+  const set = [declaration.version ?? [], declaration.updatedAt ?? []]
+    .flat()
+    .filter((name) => findColumn({ columns }, name))
+    .map(quoteName);
   return [
     `SELECT ${read.join(', ') || 1} FROM ${quoteName(table)} LIMIT 0`,
     ...set.map((column) => `UPDATE ${quoteName(table)} SET ${column} = ${column} WHERE FALSE`),

@@ -10,6 +10,7 @@ import {
   type Identity,
   LEASE_MS,
   LOST_MEMBER_MS,
+  type LogClient,
   type LogConnection,
   type LogPage,
   type LogRecord,
@@ -28,6 +29,7 @@ import { someTables } from '../tables/declaration.ts';
 import type { TableDialect } from '../tables/dialect.ts';
 import { Inbox } from '../tables/inbox.ts';
 import { Repairer } from '../tables/repair.ts';
+import { Warnings } from '../tables/warnings.ts';
 import { TableWatch } from '../tables/watch.ts';
 import { POSITION, positionIn, runnerOf } from './caller.ts';
 import { inOneTrip, inSteps, logRecord } from './commit.ts';
@@ -95,6 +97,7 @@ export class SqlLog implements ChangeLog {
   readonly #sql: Dialect;
   readonly #driver: Driver;
   readonly #connections: Record<LogConnection | 'writer' | 'watch', SqlConnection>;
+  readonly #warnings = new Warnings();
   readonly #repairer: Repairer;
   readonly #watch: TableWatch;
   readonly #inbox: Inbox;
@@ -117,17 +120,18 @@ export class SqlLog implements ChangeLog {
       writer: new SqlConnection(driver.connect, 5),
       watch: new SqlConnection(driver.connect, 1),
     };
-    this.#repairer = new Repairer(dialect, new SqlConnection(driver.connect, 1));
+    this.#repairer = new Repairer(dialect, new SqlConnection(driver.connect, 1), this.#warnings);
     this.#watch = new TableWatch(dialect, this.#connections.watch, {
       reportedTables: options.reportedTables ?? [],
       repairer: this.#repairer,
+      warnings: this.#warnings,
       rotateLogId: (logId) => this.rotateLogId(logId),
     });
     this.#inbox = new Inbox(dialect, this.#connections.writer, this.#watch);
   }
 
-  open(warn?: Repairer['warn']): void {
-    this.#repairer.warn = warn;
+  open(client?: LogClient): void {
+    this.#warnings.client = client ?? this.#warnings.client;
     this.#clients++;
     for (const connection of Object.values(this.#connections)) connection.open();
   }
@@ -141,7 +145,7 @@ export class SqlLog implements ChangeLog {
   async read(afterSeq: number, through: LogConnection): Promise<LogPage> {
     const connection = this.#connections[through];
     // Taken first, so that the page has the record of whatever changed them.
-    const tables = this.#watch.view.schemas;
+    const { tables } = this.#watch;
     const rows = await this.#selectWithInbox<PageRow>(connection, (inbox) =>
       this.#selectPage(afterSeq, inbox),
     );

@@ -13,22 +13,23 @@ import {
 import type { Request, TableDialect } from './dialect.ts';
 import { create, requestFor } from './install.ts';
 import type { View } from './report.ts';
+import type { Warnings } from './warnings.ts';
 
 /** A migration may have more to do to the table, and a dump brings triggers of its own. */
 const QUIET_MS = 2_000;
 const RETRY_MS = 30_000;
 
 export class Repairer {
-  warn: ((code: string, message: string) => void) | undefined;
-
   readonly #sql: TableDialect;
   /** Open only during a repair, which may wait for tables. */
   readonly #connection: SqlConnection;
+  readonly #warnings: Warnings;
   #schemas: Schemas | undefined;
   #dueAtMs = 0;
   #isRepairing = false;
 
-  constructor(sql: TableDialect, connection: SqlConnection) {
+  constructor(sql: TableDialect, connection: SqlConnection, warnings: Warnings) {
+    this.#warnings = warnings;
     this.#sql = sql;
     this.#connection = connection;
   }
@@ -45,12 +46,7 @@ export class Repairer {
     this.#isRepairing = true;
     this.#repair()
       .catch((error: Error) => {
-        if (!this.#isRepairing) return;
-        this.warn?.(
-          'TRIGGERS_OUTDATED',
-          `The triggers on ${[...tables].join(', ')} are missing or outdated, so what depends on ` +
-            `them is not kept in the cache. They could not be replaced. ${error.message}`,
-        );
+        if (this.#isRepairing) this.#warnings.repairFailed([...tables], error);
       })
       .finally(() => this.stop());
   }

@@ -10,7 +10,8 @@
  */
 import { isUtf8 } from 'node:buffer';
 import { bytesOf, RECORD_BYTES } from '../../ports.ts';
-import { keyName, keyToString, tagNames, wholeName } from '../../protocol/names.ts';
+import { aliasesOfEqualTexts } from '../../protocol/aliases.ts';
+import { keyName, tagNames, wholeName } from '../../protocol/names.ts';
 import { cascadesOf, encodeChanges } from '../../rows/record.ts';
 import { spell } from '../../rows/spelling.ts';
 import type { Row, RowChange, Schemas } from '../../rows/types.ts';
@@ -25,7 +26,7 @@ export interface View {
 
 /** Leaves room for keys and tags, and for the escapes that a record's JSON adds. */
 const CHANGES_BYTES = RECORD_BYTES / 2;
-const NAMED_BYTES = RECORD_BYTES / 4;
+const NAMED_BYTES = RECORD_BYTES / 8;
 
 type Texts = Record<string, string | null | false | [hex: string | null]> | null;
 
@@ -41,8 +42,9 @@ export class Report {
   readonly #view: View;
   readonly #changes: RowChange[] = [];
   readonly #wholeTables = new Set<string>();
-  /** Keys, tags and whole caches. */
-  readonly #named = new Set<string>();
+  /** By cache, its keys as they are in names. `*` is the whole cache. */
+  readonly #keys = new Map<string, Set<string>>();
+  readonly #tags = new Set<string>();
   #isEverything = false;
 
   constructor(view: View) {
@@ -51,10 +53,14 @@ export class Report {
 
   /** Undefined means everything. */
   names(): string[] | undefined {
-    if (this.#isEverything || bytesOf([...this.#named]) > NAMED_BYTES) return undefined;
+    if (this.#isEverything || bytesOf([...this.#tags]) > NAMED_BYTES) return undefined;
+    const keys = [...this.#keys].flatMap(([cache, texts]) => {
+      const names = [...texts].map((text) => keyName(cache, text));
+      return bytesOf(names) <= NAMED_BYTES / this.#keys.size ? names : wholeName(cache);
+    });
     const { schemas } = this.#view;
     const changes = encodeChanges(schemas, this.#changes, [...this.#wholeTables], CHANGES_BYTES);
-    return [...changes, ...this.#named];
+    return [...changes, ...keys, ...this.#tags];
   }
 
   addRow(text: string | null): void {
@@ -128,33 +134,38 @@ export class Report {
     }
   }
 
-  #addName(table: string, { cache, template }: RowName, row: Row): void {
+  #addName(table: string, { cache, template, columns }: RowName, row: Row): void {
     let texts = template && [''];
     for (const part of template ?? []) {
       const column = typeof part === 'string' ? undefined : this.#column(table, part.column);
       const parts = typeof part === 'string' ? [part] : column && spellingsOf(column, row);
       texts = parts && texts?.flatMap((start) => parts.map((end) => start + end));
     }
-    if (cache !== undefined) {
-      const keys = texts?.map((text) => keyName(cache, keyToString(cache, text)));
-      for (const name of keys ?? [wholeName(cache)]) this.#named.add(name);
-    } else if (texts) {
-      for (const name of tagNames('inbox', texts)) this.#named.add(name);
-    } else {
-      this.#isEverything = true;
+    const kinds = columns
+      .flatMap((name) => this.#column(table, name) ?? [])
+      .flatMap(({ kind, type }) => (/char|text|enum|uuid/.test(type) ? [kind] : []));
+    if (!texts) this.#add(cache, undefined);
+    for (const text of tagNames('inbox', texts ?? [])) {
+      this.#add(cache, [text]);
+      if (kinds.length === 0) continue;
+      const aliases = aliasesOfEqualTexts(text, !kinds.includes(undefined));
+      if (aliases || !kinds.every((kind) => kind === 'exact')) this.#add(cache, aliases);
     }
   }
 
   #addNamed({ keys, tags, caches, ...unknown }: Record<string, unknown>): void {
     if (Object.keys(unknown).length > 0) throw new TypeError('unknown member');
-    const names = [
-      ...Object.entries(keys ?? {}).flatMap(([cache, list]) =>
-        textsIn(list).map((key) => keyName(cache, keyToString(cache, key))),
-      ),
-      ...tagNames('inbox', textsIn(tags)),
-      ...textsIn(caches).map(wholeName),
-    ];
-    for (const name of names) this.#named.add(name);
+    for (const [cache, list] of Object.entries(keys ?? {})) this.#add(cache, textsIn(list));
+    this.#add(undefined, textsIn(tags));
+    for (const cache of textsIn(caches)) this.#add(cache, undefined);
+  }
+
+  /** Adds keys of a cache, or else tags. Without `texts`, it could be any. */
+  #add(cache: string | undefined, texts: readonly string[] | undefined): void {
+    if (cache === undefined && !texts) this.#isEverything = true;
+    const set = cache === undefined ? this.#tags : (this.#keys.get(cache) ?? new Set());
+    if (cache !== undefined) this.#keys.set(cache, set);
+    for (const text of texts ?? ['*']) set.add(text);
   }
 
   #installsOn(table: string): Install[] {
@@ -195,10 +206,11 @@ function textOfHex(hex: string | null): string | null | false {
 }
 
 function textsIn(list: unknown): string[] {
-  return ((list ?? []) as unknown[]).flatMap((item) => {
+  const texts = ((list ?? []) as unknown[]).flatMap((item) => {
     // A larger number was rounded when it was parsed, and would name another key.
     if (typeof item === 'string' || Number.isSafeInteger(item)) return `${item}`;
     if (item === null) return [];
     throw new TypeError('not a key');
   });
+  return tagNames('inbox', texts);
 }

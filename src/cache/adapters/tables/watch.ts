@@ -5,6 +5,7 @@
  */
 import { isDeepStrictEqual } from 'node:util';
 import { sharedRead } from '../../protocol/shared-read.ts';
+import type { Schemas } from '../../rows/types.ts';
 import type { SqlConnection } from '../sql/connection.ts';
 import {
   type Catalog,
@@ -21,6 +22,7 @@ import {
 import type { TableDialect } from './dialect.ts';
 import { type Repairer, unreportedTables } from './repair.ts';
 import { Report, type View } from './report.ts';
+import type { Warnings } from './warnings.ts';
 
 const LOOK_EVERY_MS = 500;
 /** A read of the log waits for a look if the last one is older than this. */
@@ -34,12 +36,15 @@ export interface WatchOptions {
   /** Tables that count as watched without triggers. */
   readonly reportedTables: readonly string[];
   readonly repairer: Repairer;
+  readonly warnings: Warnings;
   rotateLogId(logId: string): Promise<void>;
 }
 
 export class TableWatch {
   /** Replaced only after the changes that it shows have been logged. */
   view: View = NO_VIEW;
+  /** The view's schemas, less the tables whose triggers were written only for keys and tags. */
+  tables: Schemas = NO_VIEW.schemas;
 
   readonly #sql: TableDialect;
   readonly #connection: SqlConnection;
@@ -91,6 +96,7 @@ export class TableWatch {
         this.#lastGlance = [logId, glance];
       }
       this.#options.repairer.tend(this.view);
+      this.#options.warnings.check(this.view.catalog);
       const unreported = unreportedTables(this.view.catalog).filter(
         (table) => !this.#options.reportedTables.includes(table),
       );
@@ -142,9 +148,18 @@ export class TableWatch {
       ({ table, storage, truncates }) =>
         !storage && truncates !== (lastOf(table)?.truncates ?? truncates),
     );
+    if (counted.length > 0) this.#options.warnings.truncateCounted();
     this.#doubtful = [...counted.map(({ table }) => table), ...(isBusy ? this.#doubtful : [])];
     this.#isUnsettled = isNew || isBusy === true;
     this.#sightings = new Map([...seen, clock].map((sighting) => [sighting.table, sighting]));
+    const isForKeys = (name: string): boolean => {
+      const own = catalog.installs.filter(({ table }) => table === name);
+      return own.length > 0 && own.every(({ isPartial }) => isPartial);
+    };
+    const tables = new Map(
+      [...schemas].filter(([name, { isWatched }]) => isWatched || !isForKeys(name)),
+    );
+    if (changed.length > 0 || !isDeepStrictEqual(tables, this.tables)) this.tables = tables;
     this.view = view;
   }
 
