@@ -6,8 +6,7 @@
  * TCP keep-alive prevents most of that. For the rest, a ping finds out sooner than a statement would.
  */
 import type { Duplex } from 'node:stream';
-import { DatabaseError } from './error.ts';
-import { BoundedQueue, type QueueLimits } from './queue.ts';
+import { DatabaseError, type DatabaseErrorCode } from './error.ts';
 
 /** The system's default is two hours, long after any balancer has forgotten the connection. */
 export const KEEP_ALIVE_MS = 10_000;
@@ -31,8 +30,13 @@ export interface Connector<C extends Pooled> {
   isFull?(error: unknown): boolean;
 }
 
-export interface PoolLimits extends QueueLimits {
+export interface PoolLimits {
   readonly connections: number;
+  /** How many callers may wait for a connection. More get `BUSY`. */
+  readonly queueLength: number;
+  readonly queueMs: number;
+  /** What a caller gets after `queueMs`. */
+  readonly queueTimeoutCode: DatabaseErrorCode;
   /**
    * How long a connection in use may receive nothing before it is assumed dead, and closed. It is
    * longer than the server lets a statement run, so that none runs on after its caller has left.
@@ -58,12 +62,17 @@ interface Slot<C> {
 }
 
 export class Pool<C extends Pooled> {
+  /** How many callers have a connection, or are opening one. */
+  inUse = 0;
+
   readonly #connector: Connector<C>;
   readonly #limits: PoolLimits;
-  readonly #queue: BoundedQueue;
+  /** Each admits one caller, in order. It is empty while `inUse` is below `#allowed`. */
+  readonly #queue = new Set<() => void>();
   readonly #open = new Set<Slot<C>>();
   /** The last is reused first, so that those which the load does not need grow idle. */
   #idle: Slot<C>[] = [];
+  #allowed: number;
   #connecting = 0;
   #regrow: NodeJS.Timeout | undefined;
   #closed = false;
@@ -71,11 +80,7 @@ export class Pool<C extends Pooled> {
   constructor(connector: Connector<C>, limits: PoolLimits) {
     this.#connector = connector;
     this.#limits = limits;
-    this.#queue = new BoundedQueue('a connection', limits.connections, limits);
-  }
-
-  get inUse(): number {
-    return this.#queue.slots.activeCount;
+    this.#allowed = limits.connections;
   }
 
   /**
@@ -86,12 +91,17 @@ export class Pool<C extends Pooled> {
     work: (connection: C) => Promise<T>,
     mayRepeat: (error: unknown) => boolean = () => true,
   ): Promise<T> {
-    const queuedAt = performance.now();
+    const giveUpAt = performance.now() + this.#limits.queueMs;
     for (;;) {
+      if (this.inUse < this.#allowed) this.inUse++;
+      else await this.#waitForTurn(giveUpAt);
       try {
-        return await this.#queue.run(() => this.#attempt(work, mayRepeat), queuedAt);
+        return await this.#attempt(work, mayRepeat);
       } catch (error) {
         if (!this.#connector.isFull?.(error) || this.#size === 0) throw error;
+      } finally {
+        this.inUse--;
+        this.#admit();
       }
     }
   }
@@ -116,6 +126,33 @@ export class Pool<C extends Pooled> {
 
   get #size(): number {
     return this.#open.size + this.#connecting;
+  }
+
+  #waitForTurn(giveUpAt: number): Promise<void> {
+    const { queueLength, queueMs, queueTimeoutCode } = this.#limits;
+    return new Promise((resolve, reject) => {
+      if (this.#queue.size >= queueLength) {
+        throw new DatabaseError('BUSY', 'Too many statements are waiting for a connection.');
+      }
+      const admit = (): void => resolve(clearTimeout(timer));
+      const timer = setTimeout(
+        () => {
+          this.#queue.delete(admit);
+          reject(new DatabaseError(queueTimeoutCode, `Waited ${queueMs} ms for a connection.`));
+        },
+        Math.max(giveUpAt - performance.now(), 0),
+      );
+      this.#queue.add(admit);
+    });
+  }
+
+  #admit(): void {
+    for (const admit of this.#queue) {
+      if (this.inUse >= this.#allowed) return;
+      this.#queue.delete(admit);
+      this.inUse++;
+      admit();
+    }
   }
 
   async #attempt<T>(
@@ -204,11 +241,11 @@ export class Pool<C extends Pooled> {
   }
 
   #shrink(): void {
-    const { slots } = this.#queue;
-    slots.concurrency = Math.max(this.#size, 1);
+    this.#allowed = Math.max(this.#size, 1);
     clearTimeout(this.#regrow);
     this.#regrow = setTimeout(() => {
-      slots.concurrency = this.#limits.connections;
+      this.#allowed = this.#limits.connections;
+      this.#admit();
     }, SHRUNK_MS).unref();
   }
 }

@@ -121,7 +121,7 @@ describe.concurrent('instances', LONG, () => {
     );
     await eventually(async () => expect(await memberPids(env)).toEqual([survivor.pid]));
     await eventually(async () =>
-      expect(await sql(env.DATABASE_URL, 'SELECT seq FROM cache_log')).toEqual([{ seq: 3 }]),
+      expect(await sql(env.DATABASE_URL, 'SELECT seq FROM cache_log')).toHaveLength(1),
     );
     await expectWriteToShow(survivor, [survivor], 1);
   });

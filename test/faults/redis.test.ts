@@ -91,7 +91,7 @@ describe.concurrent('Redis', LONG, () => {
 
     await redis.command('CONFIG', 'SET', 'maxmemory', 1, 'maxmemory-policy', 'noeviction');
     await expectWriteToShow(instance, [instance], id);
-    expect((await readShop(instance, 95)).data.shop).toEqual({ name: 'shop 95' });
+    expect((await readShop(instance, 95)).data.shop).toEqual({ name: firstNameOf(95) });
     expect(await redis.command('EXISTS', keyOf(95))).toBe(0);
   });
 
@@ -103,13 +103,14 @@ describe.concurrent('Redis', LONG, () => {
     const [ours, theirs] = await Promise.all([start('cache:'), start('theirs:')]);
     const id = await storeAShop(ours, redis, 1);
     const entry = await redis.command('GET', keyOf(id));
+    const cursor = await metric(ours, 'log_cursor');
 
     expect((await readShop(theirs, id)).tier).toBe('mysql');
     await expectWriteToShow(theirs, [theirs], id);
 
     expect((await readShop(ours, id)).data.shop).toEqual({ name: firstNameOf(id) });
     expect(await redis.command('GET', keyOf(id))).toBe(entry);
-    expect(await metric(ours, 'log_cursor')).toBe(0);
+    expect(await metric(ours, 'log_cursor')).toBe(cursor);
     await eventually(async () => expect(await subscribers([redis], 'theirs:changes')).toBe(1));
     const names = [await redis.command('KEYS', '*'), await redis.command('PUBSUB', 'CHANNELS')];
     const prefixes = (names as string[][]).flat().map((name) => name.split(':')[0]);
