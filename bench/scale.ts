@@ -107,6 +107,7 @@ async function sample(subject: Subject, workload: Workload, fraction: number): P
   // This leaves every list cold again, and the shops that were read.
   const read = scope.names.filter((name) => name.startsWith('shop:'));
   await catalog.invalidateShops(read.map((name) => Number(name.slice('shop:'.length))));
+  await cache.invalidate({ tables: ['derived_shops'] });
   return { ms, pages, timedOut };
 }
 

@@ -56,7 +56,7 @@ export function openCatalog(options: CatalogOptions): Catalog {
       readViewer,
     }),
     writeAll: (session, work) => writeAll(store, session, work),
-    deriveStale: () => deriveStale(store, 'wait'),
+    deriveStale: () => deriveStale(store),
     keepDerived: (onError) => keepDerived(store, onError),
     countShops: () => store.database.read((db) => db.$count(shops)),
     seed: (count, job) => seed(store, count, job),

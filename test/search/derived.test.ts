@@ -11,6 +11,7 @@ import {
   range,
   updateShop,
 } from '../support/catalog.ts';
+import { dump, restore } from '../support/dump.ts';
 import { streamOf } from '../transfer/reading.ts';
 import { find, search } from './helpers.ts';
 
@@ -227,4 +228,75 @@ it('resumes a migration that was cut off, and tells running instances', async ()
   expect(await deriveAfterMigration(writer.database, { onProgress })).toBe(350);
   expect(progress).toEqual(['250/350', '350/350']);
   await expect.poll(count, { timeout: 20_000 }).toBe(600);
+});
+
+/** As a dump has them: all but the generated columns. */
+async function storedColumns(): Promise<string> {
+  const columns = await fleet.sql('SHOW COLUMNS FROM shops');
+  const stored = columns.filter(({ Extra }) => !/(VIRTUAL|STORED) GENERATED/.test(Extra));
+  return stored.map(({ Field }) => Field).join();
+}
+
+const tagged = async (tag: string) => {
+  const { shops } = await reader.data(`{ shops(filter: { tag: "${tag}" }) { nodes { name } } }`);
+  return shops.nodes.map(({ name }: { name: string }) => name);
+};
+
+it('indexes a row that is copied or put back with its fingerprint', async () => {
+  const id = await add({ name: 'Loquat', tags: ['Loquats'] });
+  const columns = await storedColumns();
+  const butId = columns.replace('id,', '');
+  await writer.catalog.sync();
+  await fleet.sql(`CREATE TABLE saved AS SELECT ${columns} FROM shops WHERE id = ${id}`);
+  const after = async (statement: string) => {
+    await fleet.sql(statement);
+    await writer.catalog.sync();
+    return [await find(reader, 'loquat'), await tagged('Loquats')].map(({ length }) => length);
+  };
+
+  expect(await after(`DELETE FROM shops WHERE id = ${id}`)).toEqual([0, 0]);
+  expect(await fleet.sql(`SELECT tag FROM shop_tags WHERE shop_id = ${id}`)).toEqual([]);
+  expect(await after(`INSERT INTO shops (${columns}) SELECT * FROM saved`)).toEqual([1, 1]);
+  expect(await after(`INSERT INTO shops (${butId}) SELECT ${butId} FROM saved`)).toEqual([2, 2]);
+
+  await updateShop(writer, id, { name: 'Other', tags: [] });
+  const putBack = `UPDATE shops s JOIN saved USING (id)
+    SET s.name = saved.name, s.tags = saved.tags, s.derived_from = saved.derived_from`;
+  expect(await after(putBack)).toEqual([2, 2]);
+});
+
+it('follows a table of shops that is restored, with no step by anyone', async () => {
+  const own = await createFleet();
+  onTestFinished(() => own.close());
+  const instance = await own.start();
+  const { shop } = await createShop(instance, { name: 'Mulberry', tags: ['Old'] });
+  const ofShops = (await dump(own.url)).filter((statement) =>
+    /^(SET|(DROP TABLE IF EXISTS|CREATE TABLE|INSERT INTO) `?shops\b)/.test(statement),
+  );
+  await updateShop(instance, shop.id, { name: 'Nectarine', tags: ['New'] });
+  await createShop(instance, { name: 'Nectarine', tags: ['New'] });
+  await instance.catalog.sync();
+  onTestFinished(instance.catalog.keepDerived(() => {}));
+
+  await restore(own.url, ofShops);
+  const found = async () => [
+    await find(instance, 'mulberry'),
+    await find(instance, 'nectarine'),
+    (await instance.data('{ shops { facets { tags { value } } } }')).shops.facets.tags,
+  ];
+  await expect.poll(found, { timeout: 20_000 }).toEqual([['Mulberry'], [], [{ value: 'Old' }]]);
+});
+
+it('goes on indexing beside an uncommitted DELETE of the newest shop', async () => {
+  const [older, newest] = [await add({ name: 'D' }), await add({ name: 'Olive', tags: ['Oil'] })];
+  const other = await lock(newest);
+  await other.query(`DELETE FROM shops WHERE id = ${newest}`);
+  onTestFinished(writer.catalog.keepDerived(() => {}));
+
+  await fleet.sql(`UPDATE shops SET name = 'Papaya Zz' WHERE id = ${older}`);
+  await fleet.sql("INSERT INTO shops (name) VALUES ('Papaya Sql')");
+  await add({ name: 'Papaya Mutation', tags: ['Oil'] });
+  await expect.poll(() => find(reader, 'papaya'), { timeout: 20_000 }).toHaveLength(3);
+  await other.query('ROLLBACK');
+  expect(await find(reader, 'olive')).toEqual(['Olive']);
 });

@@ -1,5 +1,5 @@
 /**
- * Catches up with the shops that others left stale: writers in SQL, an earlier release, or a
+ * Catches up with the shops that others left stale: writers in SQL, a restore, or a
  * migration. Each batch is a transaction of its own, so any number of jobs can run at once, and one
  * that is cut off loses only its last batch.
  */
@@ -15,36 +15,43 @@ import { batchesOf, outdatedIds } from './outdated.ts';
 const POLL_MS = 1_000;
 const STALL_SECONDS = 60;
 
-/** With `wait`, every shop that was stale at the start is current at the end. */
-export async function deriveStale(
+/** Every shop that this instance could know to be outdated at the start is current at the end. */
+export async function deriveStale(store: Store): Promise<void> {
+  await deriveAll(store, store.outdatedShops.stale(), 'wait');
+  await deriveAll(store, store.outdatedShops.mismatched(), 'wait');
+}
+
+/** Looks for outdated shops every second, until the function that it returns is called. */
+export function keepDerived(store: Store, onError: (error: unknown) => void): () => Promise<void> {
+  const stop = new AbortController();
+  const { signal } = stop;
+  const report = (error: unknown): unknown => signal.aborted || onError(error);
+  // Each kind has a loop of its own, since comparing all shops can take seconds.
+  const running = (['stale', 'mismatched'] as const).map(async (kind) => {
+    while (!signal.aborted) {
+      await deriveAll(store, store.outdatedShops[kind](signal), 'skip', signal).catch(report);
+      await sleep(POLL_MS, undefined, { signal }).catch(() => {});
+    }
+  });
+  return async () => {
+    stop.abort();
+    await Promise.all(running);
+  };
+}
+
+async function deriveAll(
   store: Store,
+  batches: AsyncIterable<number[]>,
   whenLocked: WhenLocked,
   signal?: AbortSignal,
 ): Promise<void> {
-  const query = (statement: string): Promise<unknown> => store.database.inspect(statement);
-  for (const ids of batchesOf(await outdatedIds(query, whenLocked === 'wait'))) {
+  for await (const ids of batches) {
     if (signal?.aborted) return;
     await write(store, async ({ connection, changes, commit }) => {
       for (const change of await deriveShops(connection, ids, whenLocked)) changes.row(change);
       await commit();
     });
   }
-}
-
-/** Looks for stale shops every second, until the function that it returns is called. */
-export function keepDerived(store: Store, onError: (error: unknown) => void): () => Promise<void> {
-  const stop = new AbortController();
-  const { signal } = stop;
-  const running = (async () => {
-    while (!signal.aborted) {
-      await deriveStale(store, 'skip', signal).catch(onError);
-      await sleep(POLL_MS, undefined, { signal }).catch(() => {});
-    }
-  })();
-  return () => {
-    stop.abort();
-    return running;
-  };
 }
 
 /**
@@ -57,7 +64,7 @@ export async function deriveAfterMigration(
 ): Promise<number> {
   return database.session(async (session) => {
     const { connection } = session;
-    const outdated = await outdatedIds((text) => connection.query(text), true);
+    const outdated = await outdatedIds((text) => connection.query(text));
     const total = outdated.length;
     if (total === 0) return 0;
 

@@ -1,4 +1,6 @@
 /** Finds the shops that need deriving. Nothing here takes a lock. */
+import pLimit from 'p-limit';
+import type { CacheClient } from '../../cache/index.ts';
 import { DERIVE_STATE, ROWS_FINGERPRINT } from '../../db/index.ts';
 
 /** Keeps a transaction short, and a statement within `max_allowed_packet` for the wordiest shops. */
@@ -14,8 +16,9 @@ export function* batchesOf(ids: readonly number[]): Generator<number[]> {
   }
 }
 
-export async function outdatedIds(query: Query, sweep: boolean): Promise<number[]> {
-  const all = new Set(sweep ? await mismatchedIds(query) : []);
+/** Every shop that needs deriving. It reads them all. */
+export async function outdatedIds(query: Query): Promise<number[]> {
+  const all = new Set(await mismatchedIds(query));
   for await (const ids of staleIds(query)) for (const id of ids) all.add(id);
   return [...all];
 }
@@ -37,10 +40,15 @@ export async function* staleIds(query: Query): AsyncGenerator<number[]> {
  * The shops that the derived tables do not fit: those that were deleted, copied or restored in SQL.
  * Without `among`, it reads all shops.
  */
-export async function mismatchedIds(query: Query, among?: readonly number[]): Promise<number[]> {
+async function mismatchedIds(
+  query: Query,
+  among?: readonly number[],
+  signal?: AbortSignal,
+): Promise<number[]> {
   if (among) return among.length > 0 ? selectMismatched(query, `IN (${among})`) : [];
   const pages: number[][] = [];
   for (let first: number | undefined = 0; first !== undefined; ) {
+    signal?.throwIfAborted();
     const [next]: number[] = await selectIds(
       query,
       `SELECT id FROM shops WHERE id >= ${first} ORDER BY id LIMIT ${SWEEP_SIZE}, 1`,
@@ -61,6 +69,54 @@ function selectMismatched(query: Query, range: string): Promise<number[]> {
     UNION ALL SELECT shop_id FROM derived_shops LEFT JOIN shops ON id = shop_id
     WHERE shop_id ${range} AND id IS NULL`,
   );
+}
+
+/**
+ * Follows the cache's changes, to know which shops to compare with the derived tables: those that
+ * were written, or all of them at the start and after a change that names none.
+ */
+export class OutdatedShops {
+  readonly #query: Query;
+  /** So that no caller gets an answer while shops that it should cover are still being compared. */
+  readonly #inTurn = pLimit(1);
+  /** Undefined stands for all shops. */
+  #suspects: Set<number> | undefined;
+
+  constructor(cache: CacheClient, query: Query) {
+    this.#query = query;
+    cache.on('change', ({ table = 'shops', change }) => {
+      if (table !== 'shops') return;
+      const ids = change && [change.before, change.after].flatMap((row) => (row ? [row.id] : []));
+      this.#suspect(ids?.every((id) => typeof id === 'number') ? ids : undefined);
+    });
+  }
+
+  stale(): AsyncGenerator<number[]> {
+    return staleIds(this.#query);
+  }
+
+  async *mismatched(signal?: AbortSignal): AsyncGenerator<number[]> {
+    yield* batchesOf(await this.#compareSuspects(signal));
+  }
+
+  /** They stay suspect until they are found to fit, since deriving them may skip some, or fail. */
+  #compareSuspects(signal?: AbortSignal): Promise<number[]> {
+    return this.#inTurn(async () => {
+      let ids = this.#suspects && [...this.#suspects];
+      this.#suspects = new Set();
+      try {
+        ids = await mismatchedIds(this.#query, ids, signal);
+        return ids;
+      } finally {
+        this.#suspect(ids);
+      }
+    });
+  }
+
+  #suspect(ids: readonly number[] | undefined): void {
+    for (const id of ids ?? []) this.#suspects?.add(id);
+    if (!ids || (this.#suspects?.size ?? 0) > SWEEP_SIZE) this.#suspects = undefined;
+  }
 }
 
 async function selectIds(query: Query, statement: string): Promise<number[]> {

@@ -5,12 +5,7 @@ import { OPEN_TABLE_NAMES } from '../store/triggers.ts';
 /** Resolves once all that was committed before shows on every instance. */
 export async function sync(store: Store, soleWriter = false): Promise<void> {
   const { cache } = store;
-  try {
-    await deriveStale(store, 'wait');
-  } finally {
-    // Last, so that it also covers the shops that another instance has just derived.
-    await cache.sync();
-  }
+  await cache.sync();
   // No trigger says what changed in these. An instance with SOLE_WRITER caches them all the same.
   const unreported = OPEN_TABLE_NAMES.filter(
     (name) => soleWriter || !cache.tables().get(name)?.isWatched,
@@ -18,4 +13,8 @@ export async function sync(store: Store, soleWriter = false): Promise<void> {
   if (unreported.length > 0) {
     await cache.invalidate({ tables: [...unreported, ...cache.tables().keys()] });
   }
+  // Only now has this instance heard of every shop that came or went.
+  await deriveStale(store);
+  // This also covers the shops that another instance has just derived.
+  await cache.write(async () => {});
 }

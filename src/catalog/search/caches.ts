@@ -2,8 +2,9 @@
  * The caches of a text search, one for each step, so that a write repeats only the step that it
  * changes. There is no limit to the number of distinct searches, so each has a small LRU of its own.
  */
-import type { Cache, Dependency } from '../../cache/index.ts';
+import type { Cache, Change, Dependency, ReadScope } from '../../cache/index.ts';
 import { type Criteria, dependenciesOf, prepareFilters } from '../lists/filters.ts';
+import type { Shop } from '../shops/model.ts';
 import { UNBOUNDED_KEYS } from '../store/cache-options.ts';
 import { type DefineCache, inTurn } from '../store/define-cache.ts';
 import { type CandidateSearch, type Candidates, isComplete, pickCandidates } from './candidates.ts';
@@ -11,8 +12,8 @@ import { ANY_TERMS, onTerms } from './changes.ts';
 import { type Found, findMatches, type TextSearch } from './find.ts';
 import { isInSet } from './match.ts';
 import { distanceTo } from './query.ts';
-import type { Standing } from './rank.ts';
-import { selectStandings } from './statements.ts';
+import { type Standing, standingOf } from './rank.ts';
+import { isFiltered, selectStandings } from './statements.ts';
 
 export interface SearchCaches {
   /** Which shops a text matches, and how well. */
@@ -29,7 +30,9 @@ export interface StandingsOf {
   readonly isByDistance: boolean;
 }
 
-export function defineSearchCaches(define: DefineCache): SearchCaches {
+const LOCATION = ['latitude', 'longitude'];
+
+export function defineSearchCaches(define: DefineCache, shops: Cache<number, Shop>): SearchCaches {
   return {
     textMatches: define<TextSearch, Found>({
       ...UNBOUNDED_KEYS,
@@ -45,10 +48,7 @@ export function defineSearchCaches(define: DefineCache): SearchCaches {
         await prepareFilters(db, [search.criteria]);
         return pickCandidates(db, search);
       }),
-      dependsOn: (search, picked) => [
-        candidatesDependency(search, picked),
-        ...dependenciesOf(search.criteria, { columns: ['latitude', 'longitude'] }),
-      ],
+      dependsOn: candidatesDependencies,
     }),
     standings: define<StandingsOf, readonly Standing[]>({
       ...UNBOUNDED_KEYS,
@@ -57,17 +57,17 @@ export function defineSearchCaches(define: DefineCache): SearchCaches {
         await prepareFilters(db, [criteria]);
         return selectStandings(db, { ...criteria, text: { ids } });
       }),
-      dependsOn: ({ ids, criteria }) =>
-        dependenciesOf(
-          { ...criteria, text: { ids } },
-          { columns: ['sold', 'comment_count', 'score', 'latitude', 'longitude'] },
-        ),
+      dependsOn({ ids, criteria, isByDistance }): Dependency[] {
+        const columns = ['sold', 'comment_count', ...(isByDistance ? LOCATION : ['score'])];
+        return dependenciesOf({ ...criteria, text: { ids } }, { columns });
+      },
+      mend: mendStandings.bind(undefined, shops),
     }),
   };
 }
 
 /** It follows every term that could satisfy a word, and not only those that were found to. */
-export function foundDependency({ query, types }: TextSearch, found?: Found | null): Dependency {
+function foundDependency({ query, types }: TextSearch, found?: Found | null): Dependency {
   if (!found) return ANY_TERMS;
   const { least, isLenient, candidates } = found;
   const leniencies = isLenient ? ([undefined, 'start', 'short'] as const) : [undefined];
@@ -81,11 +81,31 @@ export function foundDependency({ query, types }: TextSearch, found?: Found | nu
   return onTerms({ words, least, ranked: candidates?.ids, isSample, isLenient });
 }
 
-export function candidatesDependency(
-  search: CandidateSearch,
-  picked?: Candidates | null,
-): Dependency {
-  if (!picked) return ANY_TERMS;
-  const words = search.words.map(isInSet);
-  return onTerms({ words, least: search.least, ranked: picked.ids, isSample: !isComplete(picked) });
+function candidatesDependencies(search: CandidateSearch, picked?: Candidates | null): Dependency[] {
+  const { words, least, criteria, near } = search;
+  const ofFilter = isFiltered(criteria) ? dependenciesOf(criteria) : [];
+  if (!picked) return [ANY_TERMS, ...ofFilter, { table: 'shops', columns: LOCATION }];
+  const { ids, reachMeters: radiusMeters } = picked;
+  return [
+    onTerms({ words: words.map(isInSet), least, ranked: ids, isSample: !isComplete(picked) }),
+    ...ofFilter,
+    ...(near && radiusMeters > 0 ? dependenciesOf({ near: { center: near, radiusMeters } }) : []),
+  ];
+}
+
+/** Takes the shops that were written from their cache. Only SQL can apply a filter. */
+async function mendStandings(
+  shops: Cache<number, Shop>,
+  { criteria }: StandingsOf,
+  old: readonly Standing[],
+  changes: readonly Change[],
+  scope: ReadScope,
+): Promise<readonly Standing[] | undefined> {
+  const ids = changes.map(({ after, changed }) => changed?.includes('id') === false && after?.id);
+  if (isFiltered(criteria) || !ids.every((id) => typeof id === 'number')) return undefined;
+  const written = await shops.getExisting([...new Set(ids)], scope);
+  return [
+    ...old.filter(({ id }) => !ids.includes(id)),
+    ...written.filter((shop) => shop !== null).map(standingOf),
+  ];
 }

@@ -9,6 +9,7 @@ import type { TermSet } from './match.ts';
 import { INEXACT, type Query, type QueryWord } from './query.ts';
 import { relevanceOf } from './rank.ts';
 import {
+  isFiltered,
   type Picked,
   selectByCriteria,
   selectByTerms,
@@ -103,7 +104,7 @@ async function pick(
     }
   };
 
-  const isNarrowed = near !== undefined || Object.keys(criteria).length > 0;
+  const isNarrowed = near !== undefined || isFiltered(criteria);
   const limits = least > 1 ? [FEW_ROWS, MANY_ROWS] : isNarrowed ? [FEW_ROWS] : [];
 
   // Each round takes the shops that have one word, so those that are left lack it.
@@ -175,10 +176,9 @@ function fromBestToWorst({ terms, distances, prefixes }: QueryWord): TermSet[] {
 
 /** Whether the filters that have an index leave fewer shops than `count`. */
 async function leavesFewer(db: Db, criteria: Criteria, count: number): Promise<boolean> {
-  const { typeId, typeIds, featured, area, city, tag, within } = criteria;
-  const indexed = { typeId, typeIds, featured, area, city, tag, within };
-  if (Object.values(indexed).every((value) => value === undefined)) return false;
-  return (await selectCount(db, indexed, count)) < count;
+  const { typeId, typeIds, featured, area, city, tag, tags, within } = criteria;
+  const indexed = { typeId, typeIds, featured, area, city, tag, tags, within };
+  return isFiltered(indexed) && (await selectCount(db, indexed, count)) < count;
 }
 
 /** The radius of the widest circle that holds few shops, and that of the widest that was tried. */

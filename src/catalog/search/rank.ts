@@ -14,6 +14,10 @@ import { ARTICLE } from './text/spellings.ts';
 /** What decides between shops that match equally well. */
 export type Standing = Pick<Shop, 'id' | 'sold' | 'commentCount' | 'score' | 'location'>;
 
+export function standingOf({ id, sold, commentCount, score, location }: Shop): Standing {
+  return { id, sold, commentCount, score, location };
+}
+
 /** Above any other rank, and the highest that a cursor holds. */
 export const UNRANKED: number = 10 ** 15 - 1;
 

@@ -3,7 +3,7 @@ import { maxLengthOf, shops } from '../../db/index.ts';
 import type { CatalogContext } from '../graphql/context.ts';
 import type { TextMatches } from '../lists/connection.ts';
 import type { Criteria } from '../lists/filters.ts';
-import { comparePositions, type Position, type Ranking } from '../lists/orders.ts';
+import { comparePositions, type Position, type Ranking, toRanking } from '../lists/orders.ts';
 import { readShopTypes } from '../shop-types/reads.ts';
 import { type Awaitable, andThen } from '../store/reader.ts';
 import { checked } from '../values/arguments.ts';
@@ -13,9 +13,10 @@ import { type Candidates, isComplete } from './candidates.ts';
 import type { Found } from './find.ts';
 import { type Query, readQuery, typeWordsOf } from './query.ts';
 import { positionOf, type Standing, UNRANKED } from './rank.ts';
+import { isFiltered } from './statements.ts';
 
-/** So few candidates are ordered from the shop cache, since a page shows many of them anyway. */
-const MAX_FROM_SHOP_CACHE = 50;
+/** So few candidates are read from the shop cache, since a page shows them all anyway. */
+const MAX_FROM_SHOP_CACHE = 20;
 
 const fitsAName = textRule(maxLengthOf(shops.name));
 
@@ -71,7 +72,7 @@ export class SearchResults implements TextMatches {
   ranking(after: Position | undefined, limit: number): Awaitable<Ranking> {
     return andThen(this.#rankBest(), ({ positions, isAll }) => {
       const page = after ? positions.filter((at) => comparePositions(at, after) > 0) : positions;
-      if (isAll || page.length >= limit) return toRanking(page, limit);
+      if (isAll || page.length >= limit) return toRanking(page.slice(0, limit));
 
       const { store, reader } = this.#context;
       const others = reader.get(store.caches.filteredLists, {
@@ -83,7 +84,7 @@ export class SearchResults implements TextMatches {
       return andThen(others, (list) => {
         const ranked = new Set(positions.map(({ id }) => id));
         const ids = (list as Ranking).ids.filter((id) => !ranked.has(id));
-        return toRanking([...page, ...ids.map((id) => ({ id, rank: UNRANKED }))], limit);
+        return toRanking([...page, ...ids.map((id) => ({ id, rank: UNRANKED }))].slice(0, limit));
       });
     });
   }
@@ -105,7 +106,7 @@ export class SearchResults implements TextMatches {
 
   #candidates(): Awaitable<Candidates> {
     const { words, least, candidates } = this.#found;
-    const isNarrowed = this.#near !== undefined || Object.keys(this.#filter).length > 0;
+    const isNarrowed = this.#near !== undefined || isFiltered(this.#filter);
     if (candidates && (this.#all || !isNarrowed)) return candidates;
     const { store, reader } = this.#context;
     const search = { query: this.#query, words, least, criteria: this.#filter, near: this.#near };
@@ -116,16 +117,10 @@ export class SearchResults implements TextMatches {
     const { store, reader } = this.#context;
     // Other candidates were picked by the filter.
     const criteria = this.#all ? this.#filter : {};
-    const isFiltered = ids.length > 0 && Object.keys(criteria).length > 0;
-    if (!isFiltered && ids.length <= MAX_FROM_SHOP_CACHE) {
+    if (ids.length <= (isFiltered(criteria) ? 0 : MAX_FROM_SHOP_CACHE)) {
       return reader.getMany(store.caches.shops, ids);
     }
     const key = { ids, criteria, isByDistance: this.#near !== undefined };
     return reader.get(store.caches.standings, key) as Awaitable<Standing[]>;
   }
-}
-
-function toRanking(positions: readonly Position[], limit: number): Ranking {
-  const page = positions.slice(0, limit);
-  return { ids: page.map(({ id }) => id), ranks: page.map(({ rank }) => rank) };
 }

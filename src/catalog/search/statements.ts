@@ -21,6 +21,10 @@ const SHOP_ID = 'search_terms.shop_id';
 const SHOP = `shops force index (primary) on shops.id = ${SHOP_ID}`;
 const IN_TIER_ORDER = `tier, term, ${SHOP_ID}`;
 
+export function isFiltered(criteria: Criteria): boolean {
+  return Object.values(criteria).some((value) => value !== undefined);
+}
+
 /** How many rows each set has, up to the limit. */
 export async function selectFrequencies(
   db: Db,
@@ -85,7 +89,7 @@ export function selectByTerms(db: Db, start: TermSet, wanted: Wanted): Promise<P
   const { listed, criteria, near } = wanted;
   // Without a filter, which shops are taken must not depend on whether their rows are there.
   const forDistance = near ? `left join ${SHOP}` : '';
-  const from = `${BY_TERM} ${Object.keys(criteria).length > 0 ? `straight_join ${SHOP}` : forDistance}`;
+  const from = `${BY_TERM} ${isFiltered(criteria) ? `straight_join ${SHOP}` : forDistance}`;
   const where = `${hasTerm(start)} and ${listed ? isAmongThoseWith(SHOP_ID, listed) : 'true'}`;
   return pick(db, SHOP_ID, `${from} where ${where}`, IN_TIER_ORDER, wanted);
 }

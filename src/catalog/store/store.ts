@@ -1,6 +1,7 @@
 /** The catalog's data: MySQL, and the caches in front of it. */
 import type { CacheClient } from '../../cache/index.ts';
 import type { Database } from '../../db/index.ts';
+import { OutdatedShops } from '../derived/outdated.ts';
 import { defineListCaches, type ListCaches } from '../lists/caches.ts';
 import { defineSearchCaches, type SearchCaches } from '../search/caches.ts';
 import { defineShopTypeCaches, type ShopTypeCaches } from '../shop-types/caches.ts';
@@ -35,6 +36,7 @@ export interface Store {
   /** Defines further caches of rows. */
   readonly defineRows: RowCaches;
   readonly writes: WriteQueue;
+  readonly outdatedShops: OutdatedShops;
 }
 
 export function createStore(options: CatalogOptions): Store {
@@ -48,7 +50,9 @@ export function createStore(options: CatalogOptions): Store {
     ...defineShopTypeCaches(define, defaults.strategy),
     ...defineVoucherCaches(defineRows),
     ...defineListCaches(define, shopCaches.shops),
-    ...defineSearchCaches(define),
+    ...defineSearchCaches(define, shopCaches.shops),
   };
-  return { database, cache, caches, defineRows, writes: new WriteQueue(cache, database) };
+  const writes = new WriteQueue(cache, database);
+  const outdatedShops = new OutdatedShops(cache, (statement) => database.inspect(statement));
+  return { database, cache, caches, defineRows, writes, outdatedShops };
 }
