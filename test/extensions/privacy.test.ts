@@ -82,7 +82,10 @@ describe.each(['GET', 'POST'] as const)('by %s', (method) => {
         const { data, tier, headers } = await ask(tokens[name]);
         expect(data.shop.greeting).toBe(`Hello ${name}`);
         expect(tier).not.toBe('memo');
-        expect([headers.get('cache-control'), headers.get('etag')]).toEqual(['private, no-store', null]);
+        expect([headers.get('cache-control'), headers.get('etag')]).toEqual([
+          'private, no-store',
+          null,
+        ]);
       }
     }
   });
@@ -99,7 +102,8 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
   it('a shared live query is parted on the run that first reads the viewer', async () => {
     const id = transport === 'sse' ? 4 : 5;
     await update(server, id, { name: 'Plain' });
-    const subscribe = (token?: string) => connect(transport, server, token)(`subscription ${greeting(id)}`);
+    const subscribe = (token?: string) =>
+      connect(transport, server, token)(`subscription ${greeting(id)}`);
     const lives = Object.values(tokens).map(subscribe);
     const nextOfAll = async () =>
       (await Promise.all(lives.map((live) => live.next()))).map(({ data }) => data.shop.greeting);

@@ -12,17 +12,45 @@ describe('the start is refused for', () => {
   const A = 'extend type Query { a: Int }';
   it.each<[string, Extension[], string]>([
     ['a type that exists', [{ typeDefs: 'type Shop { a: Int }' }], 'Type "Shop" already exists'],
-    ['a field that exists', [{ typeDefs: 'extend type Shop { name: Int }' }], '"Shop.name" already'],
-    ['a field of two extensions', [{ typeDefs: A }, { typeDefs: A }], '"Query.a" can only be defined once'],
+    [
+      'a field that exists',
+      [{ typeDefs: 'extend type Shop { name: Int }' }],
+      '"Shop.name" already',
+    ],
+    [
+      'a field of two extensions',
+      [{ typeDefs: A }, { typeDefs: A }],
+      '"Query.a" can only be defined once',
+    ],
     ['an unknown type', [{ typeDefs: 'extend type Shop { a: Nope }' }], 'Unknown type "Nope"'],
     ['bad syntax', [{ typeDefs: A }, { typeDefs: '\ntype {' }], 'extensions[1].typeDefs, line 2'],
-    ['a new filter', [{ typeDefs: 'extend input ShopFilter { a: Int }' }], 'cannot extend ShopFilter'],
+    [
+      'a new filter',
+      [{ typeDefs: 'extend input ShopFilter { a: Int }' }],
+      'cannot extend ShopFilter',
+    ],
     ['a query without a resolver', [{ typeDefs: A }], 'Query.a has no resolver'],
     ['a subscription of its own', [{ typeDefs: 'type Subscription { a: Int }' }], 'field of Query'],
-    ['a resolver without a field', [{ typeDefs: A, resolvers: { Query: { b: one } } }], 'Query.b, but no such field'],
-    ['a resolver without a type', [{ typeDefs: A, resolvers: { Qery: { a: one } } }], 'Qery, but no such type'],
-    ['a resolver of ours', [{ typeDefs: A, resolvers: { Shop: { name: one } } }], 'Shop.name, which has one'],
-    ['a resolver that is none', [{ typeDefs: A, resolvers: { Query: { a: 1 } } }], 'not a function'],
+    [
+      'a resolver without a field',
+      [{ typeDefs: A, resolvers: { Query: { b: one } } }],
+      'Query.b, but no such field',
+    ],
+    [
+      'a resolver without a type',
+      [{ typeDefs: A, resolvers: { Qery: { a: one } } }],
+      'Qery, but no such type',
+    ],
+    [
+      'a resolver of ours',
+      [{ typeDefs: A, resolvers: { Shop: { name: one } } }],
+      'Shop.name, which has one',
+    ],
+    [
+      'a resolver that is none',
+      [{ typeDefs: A, resolvers: { Query: { a: 1 } } }],
+      'not a function',
+    ],
   ])('%s', (_, extensions, message) => {
     expect(() => mergeResolvers(extensions, mergeTypeDefs(extensions))).toThrow(message);
   });
@@ -57,7 +85,10 @@ const server = sharedServer({
         Query: {
           plain: () => ({ at: new Date(0), size: 1, item: Promise.resolve({ id: 1 }) }),
           odd: () => ({ later: Promise.resolve(1), called: () => 'yes', items: () => items(1) }),
-          page: (_, { first }) => ({ nodes: items(first), pageInfo: { hasNextPage: true, endCursor: 'c' } }),
+          page: (_, { first }) => ({
+            nodes: items(first),
+            pageInfo: { hasNextPage: true, endCursor: 'c' },
+          }),
           top: (_, { limit }) => items(limit),
           all: (_, { length }) => items(length),
           few: () => items(2),
@@ -78,19 +109,28 @@ it.each([
   ['shop(id: 1) { opened json }', { shop: { opened: EPOCH, json: { 'a"b': [EPOCH] } } }],
   ['plain { at size item { id } }', { plain: { at: EPOCH, size: 'SMALL', item: { id: '1' } } }],
   ['odd { later called items { id } }', { odd: { later: 1, called: 'yes', items: [{ id: '0' }] } }],
-  ['page(first: 0) { pageInfo { startCursor endCursor } }', { page: { pageInfo: { startCursor: null, endCursor: 'c' } } }],
-  ['shops(first: 1) { pageInfo { endCursor } }', { shops: { pageInfo: { endCursor: expect.any(String) } } }],
+  [
+    'page(first: 0) { pageInfo { startCursor endCursor } }',
+    { page: { pageInfo: { startCursor: null, endCursor: 'c' } } },
+  ],
+  [
+    'shops(first: 1) { pageInfo { endCursor } }',
+    { shops: { pageInfo: { endCursor: expect.any(String) } } },
+  ],
 ])('answers %s alike when it is new, compiled and live', async (selection, expected) => {
   // An instance of its own has not compiled lately, and so does not put it off.
   const fresh = await forTest(server.another());
   for (let run = 0; run < RUNS_BEFORE_COMPILING + 2; run++) {
     expect((await fresh.graphql(`{ ${selection} }`)).data).toEqual(expected);
   }
-  expect(await connect('sse', fresh)(`subscription { ${selection} }`).next()).toEqual({ data: expected });
+  expect(await connect('sse', fresh)(`subscription { ${selection} }`).next()).toEqual({
+    data: expected,
+  });
 });
 
 it('masks an error unless it has a code', async () => {
-  const errorOf = async (how: string) => (await server.graphql(`{ fails(how: "${how}") }`)).errors?.[0];
+  const errorOf = async (how: string) =>
+    (await server.graphql(`{ fails(how: "${how}") }`)).errors?.[0];
   expect(await errorOf('told')).toMatchObject({ message: 'No.', extensions: { code: 'NO' } });
   for (const how of ['plain', 'uncoded', 'sql']) {
     expect(await errorOf(how)).toMatchObject({ message: 'Internal server error.' });
@@ -116,6 +156,8 @@ describe('the cost', () => {
   it('counts a list that turns out long, and allows no negative page', async () => {
     const { errors } = await server.graphql('{ all(length: 30000) { id } }');
     expect(errors?.[0].extensions.limit).toMatchObject({ name: 'MAX_COST', actual: 60_025 });
-    expect((await server.graphql('{ top(limit: -1) { id } }')).errors?.[0].message).toContain('negative');
+    expect((await server.graphql('{ top(limit: -1) { id } }')).errors?.[0].message).toContain(
+      'negative',
+    );
   });
 });
