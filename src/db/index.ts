@@ -1,4 +1,5 @@
 export { DatabaseError } from '../connections/error.ts';
+export { retireConnections } from '../connections/mysql.ts';
 export { maxLengthOf } from './columns.ts';
 export type { DatabaseSettings } from './connection-options.ts';
 export { type Database, type DatabaseStats, openDatabase, READ_LIMIT_MS } from './database.ts';

@@ -24,7 +24,7 @@ export function tablesOf(extensions: readonly Extension[]): string[] {
   const tables = new Set<string>();
   const statements = foldersOf(extensions)
     .flatMap((migrationsFolder) => readMigrationFiles({ migrationsFolder }))
-    .flatMap(({ sql }) => sql.map((statement) => statement.replaceAll(/--.*|\s+/g, ' ')));
+    .flatMap(({ sql }) => sql.map((statement) => statement.replaceAll(/(?:--.*|\s)+/g, ' ')));
   for (const statement of statements) {
     for (const [, name = ''] of statement.matchAll(DROPPED)) tables.delete(name);
     for (const [, name = ''] of statement.matchAll(CREATED)) tables.add(name);

@@ -112,7 +112,7 @@ function asMutation(resolve: Resolve, { astNode }: GraphQLField<unknown, unknown
     try {
       return await resolve(parent, args, context, info);
     } finally {
-      await context.showWrites();
+      await context.deriveWritten();
     }
   };
 }

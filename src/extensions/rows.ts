@@ -1,7 +1,7 @@
 /** The caches behind `rows(column, value)`: one for each column, defined when it is first asked for. */
 import { type Column, getTableColumns, getTableName, is, type SQL, sql } from 'drizzle-orm';
 import { getTableConfig, MySqlColumn } from 'drizzle-orm/mysql-core';
-import type { Cache } from '../cache/index.ts';
+import type { Cache, Inspection } from '../cache/index.ts';
 import { type CatalogContext, type DefineCache, versionOf } from '../catalog/index.ts';
 import type { Db } from '../db/index.ts';
 
@@ -28,6 +28,15 @@ export class RowCaches {
     const cache = this.#byColumn.get(column) ?? this.#add(column);
     const key = keyOf(column, value);
     return key === undefined ? [] : ((await reader.get(cache, key)) ?? []);
+  }
+
+  /** Undefined unless the name is that of a key, as in `reviews.shop_id:7`. */
+  inspect(name: string): Promise<Inspection<unknown>> | undefined {
+    const [column, cache] =
+      [...this.#byColumn].find(([, each]) => name.startsWith(`${each.name}:`)) ?? [];
+    const text = name.slice(name.indexOf(':') + 1);
+    const key = column && isNumeric(column) ? keyOf(column, text) : text;
+    return key === undefined ? undefined : cache?.inspect(key);
   }
 
   #add(column: MySqlColumn): Cache<Key, readonly Row[]> {

@@ -1,7 +1,7 @@
 /** A pool of mysql2 or pg that answers SELECTs from the cache, and works out what each depends on. */
 import { checkOptions, describe, invalid, rule } from '../api/check.ts';
 import { CACHE_RULES, CONNECT_RULES } from '../api/options.ts';
-import type { ConnectOptions, ReadScope } from '../api/types.ts';
+import type { ConnectOptions, Inspection, ReadScope } from '../api/types.ts';
 import { CacheClient } from '../client/client.ts';
 import type { Dependency } from '../rows/types.ts';
 import type { Driver, Settings } from './driver.ts';
@@ -26,6 +26,8 @@ export interface CachePoolMembers {
   explain(sql: string, values?: unknown): Promise<Explanation>;
   /** This instance's busiest shapes of query. Default: 20 of them. */
   stats(most?: number): ShapeStats[];
+  /** What each tier holds under a key that a trace has shown lately. Undefined for any other. */
+  inspect(name: string): Promise<Inspection<unknown>> | undefined;
   /** The same pool, whose queries count in the scope. */
   withScope(scope: ReadScope): this;
   /** Caches the queries of a connection to the same database that another pool has made. */
@@ -93,6 +95,10 @@ export async function cachePool<Pool extends object>(
       cache,
       explain,
       stats: (most = 20) => queries.stats(most),
+      inspect(name: string): Promise<Inspection<unknown>> | undefined {
+        const query = queries.traced.get(name);
+        return query && queries.results.inspect(query);
+      },
       withScope: wrap,
       attach: lend,
     };

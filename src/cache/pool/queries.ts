@@ -59,6 +59,8 @@ export class Queries {
   readonly client: CacheClient;
   readonly results: Cache<Query, Result>;
   readonly maxResultBytes: number;
+  /** The queries that traces have shown lately, by the names of their keys. */
+  readonly traced = new LRUCache<string, Query>({ max: 100 });
 
   readonly #dialect: Dialect;
   readonly #parse: Parse;

@@ -62,6 +62,7 @@ export class CachedRead {
     if (refusal) this.bypass(refusal);
     if (this.#state !== 'waiting') return;
     query.id = idOf(query, settings, statement);
+    if (scope?.trace) queries.traced.set(`${queries.results.name}:${query.id}`, query);
     try {
       const result = queries.results.peek(query, scope);
       if (result === undefined) this.#stored = this.#readThrough();

@@ -1,3 +1,4 @@
+import type { Inspection } from '../../cache/index.ts';
 import type { Rights, Viewer } from '../access/caller.ts';
 import type { Reader } from '../store/reader.ts';
 import type { Store } from '../store/store.ts';
@@ -13,4 +14,6 @@ export interface CatalogContext {
   readonly requireToken: RequireToken;
   /** Null for an anonymous caller. Either way, it marks the response as private. */
   readonly readViewer: () => Viewer | null;
+  /** For `cacheEntry`. Undefined unless the key is one of an extension's. */
+  readonly inspectExtension?: (name: string) => Promise<Inspection<unknown>> | undefined;
 }

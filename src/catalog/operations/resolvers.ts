@@ -27,11 +27,12 @@ function toCacheCopy(copy: InspectedCopy<unknown> | null): CacheCopy | null {
 }
 
 export const queries = {
-  cacheEntry: async (_, args, { store, reader, requireToken }) => {
+  cacheEntry: async (_, args, { store, reader, requireToken, inspectExtension }) => {
     READ_RIGHTS.cacheEntry(requireToken());
     // The tiers' contents change without any write, so this response is out of date at once.
     reader.scope.expireBy(0);
-    const entry = await inspect(store, args.key).catch(rethrowForClient);
+    const inspection = inspectExtension?.(args.key) ?? inspect(store, args.key);
+    const entry = await inspection.catch(rethrowForClient);
     return {
       ...entry,
       strategy: STRATEGY_NAMES[entry.strategy],

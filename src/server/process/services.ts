@@ -24,6 +24,11 @@ export async function openServices(
   settings: Settings,
   { member = false, extensions = [] }: { member?: boolean; extensions?: readonly Extension[] } = {},
 ): Promise<Services> {
+  if (settings.soleWriter && extensions.length > 0) {
+    throw new Error(
+      'SOLE_WRITER cannot be used with an extension, whose writes only the triggers see. Unset it.',
+    );
+  }
   const database = openDatabase(settings.database);
   let cache: CacheClient | undefined;
   let contexts: Contexts | undefined;

@@ -1,6 +1,6 @@
 /** The log on mysql2. */
 import type { Connection, ConnectionOptions, Pool } from 'mysql2/promise';
-import { pooledMysql } from '../../../connections/mysql.ts';
+import { pooledMysql, retireConnections } from '../../../connections/mysql.ts';
 import { KEEP_ALIVE_MS } from '../../../connections/pool.ts';
 import { describe, invalid } from '../../api/check.ts';
 import { runnerOf } from '../sql/caller.ts';
@@ -28,11 +28,9 @@ const ADDRESS_OPTIONS = [
   'database',
 ];
 
-/** The core of a pool, which has no public way to give its options or its connections. */
+/** The core of a pool, which has no public way to give its options. */
 interface PoolCore {
   readonly config: { readonly connectionConfig: ConnectionOptions };
-  readonly _allConnections: { toArray(): { release(): void; destroy(): void }[] };
-  readonly _freeConnections: PoolCore['_allConnections'];
 }
 
 export function mysqlDriver(source: Pool | ConnectionOptions): Driver {
@@ -52,10 +50,7 @@ export function mysqlDriver(source: Pool | ConnectionOptions): Driver {
       const run = runnerOf(transaction);
       return async (sql) => lastRows((await run(sql)) as [unknown, unknown]);
     },
-    retirePool(): void {
-      for (const each of pool?._allConnections.toArray() ?? []) each.release = each.destroy;
-      for (const idle of pool?._freeConnections.toArray() ?? []) idle.destroy();
-    },
+    retirePool: () => pool && retireConnections(source as Pool),
   };
 }
 
