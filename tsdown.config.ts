@@ -12,6 +12,22 @@ const common = {
 /** Jest cannot load the first three, which are ES modules alone. The last installs 2 MB for one file. */
 export const BUNDLED_IN_LIBRARY: string[] = ['bloomfilter', 'p-limit', 'yocto-queue', 'lru-cache'];
 
+/** Even its CommonJS uses `import()`, so our CommonJS has a copy of its few lines of JavaScript. */
+export const SQL_PARSER = '@guanmingchiu/sqlparser-ts';
+const BUNDLED_IN_COMMONJS = [...BUNDLED_IN_LIBRARY, SQL_PARSER];
+
+/** The copy reads the WebAssembly from the package, which stays a dependency. */
+const findParserInPackage = {
+  name: 'find-parser-in-package',
+  transform: (code: string, id: string): string | undefined =>
+    id.includes(SQL_PARSER)
+      ? code.replaceAll(
+          'import.meta.url',
+          `require('node:url').pathToFileURL(require.resolve('${SQL_PARSER}'))`,
+        )
+      : undefined,
+};
+
 const library = {
   ...common,
   entry: { cache: 'src/cache/index.ts' },
@@ -29,7 +45,9 @@ export default defineConfig([
     format: 'cjs',
     dts: false,
     checks: { ...common.checks, legacyCjs: false },
+    deps: { alwaysBundle: BUNDLED_IN_COMMONJS, onlyBundle: BUNDLED_IN_COMMONJS },
+    plugins: [findParserInPackage],
     // Jest has no `import()` by default.
-    outputOptions: { dynamicImportInCjs: false },
+    outputOptions: { dynamicImportInCjs: false, codeSplitting: false },
   },
 ]);

@@ -61,15 +61,18 @@ export const userOf = (index: number): string => `instance${index}`;
 export interface Build {
   /** With `mysql` the instances are servers, and with `redis` small services on the library. */
   readonly log: Log;
+  /** The instances are small services on `cachePool`. It takes a SQL log. */
+  readonly pool?: boolean | undefined;
   readonly without?: Defence | undefined;
   /** A built `cli.js`, which starts sooner than the source does, but has all its defences. */
   readonly cli?: string | undefined;
 }
 
 /** Node's arguments for an instance. */
-export function instanceArgs({ log, without, cli }: Build): string[] {
+export function instanceArgs({ log, pool, without, cli }: Build): string[] {
   const node = ['--import', 'tsx', ...(without ? ['--import', './chaos/sabotage.ts'] : [])];
   if (log === 'redis') return [...node, 'chaos/library-instance.ts'];
+  if (pool) return [...node, 'chaos/pool-instance.ts'];
   return cli && !without ? [cli, 'serve'] : [...node, 'src/cli/main.ts', 'serve'];
 }
 

@@ -23,6 +23,7 @@ const command = new Command('npm run chaos --')
       .choices([...LOGS, 'postgres'])
       .default('mysql'),
   )
+  .option('--pool', 'run small services on cachePool, with the mysql or the postgres log')
   .option('--only <pattern>', 'strike only the faults that match', (text) => new RegExp(text, 'i'))
   .addOption(
     new Option('--without <defence>', 'take a defence away, to see the run fail').choices(DEFENCES),
@@ -38,6 +39,7 @@ const {
   Partial<RunOptions> & Omit<Build, 'log'> & { log: Log | 'postgres'; seconds?: number }
 >();
 
+if (flags.pool && log === 'redis') command.error('error: --pool needs a SQL log.');
 console.log(`Seed ${seed}, with the ${log} log.\n`);
 const options: RunOptions & Omit<Build, 'log'> = {
   ...flags,

@@ -47,7 +47,7 @@ export async function runChaos(options: RunOptions & Build): Promise<Report> {
     faults: MYSQL_FAULTS.filter(({ log = options.log }) => log === options.log),
     // Only a log that commits with the data can promise anything of a write that no instance answered.
     ...(options.log === 'mysql' && {
-      isCatalog: true,
+      isCatalog: !options.pool,
       writeInSql: (change, openMs) => writeInSql(mysql.primary.asWriter, change, openMs),
       latestMarks: () => readLatestMarks(mysql.primary.asRoot),
     }),

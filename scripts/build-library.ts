@@ -4,7 +4,7 @@
  */
 import { copyFile, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { packagePath } from '../src/package-root.ts';
-import { BUNDLED_IN_LIBRARY } from '../tsdown.config.ts';
+import { BUNDLED_IN_LIBRARY, SQL_PARSER } from '../tsdown.config.ts';
 import { licensesOf } from './licenses.ts';
 
 const FILES = ['cache.js', 'cache.cjs', 'cache.d.ts', 'cache.d.cts', 'cache.licenses.txt'];
@@ -19,7 +19,10 @@ const declarations = (await readFile(dist('cache.d.ts'), 'utf8')).replace(
 );
 await writeFile(dist('cache.d.ts'), declarations);
 await writeFile(dist('cache.d.cts'), declarations);
-await writeFile(dist('cache.licenses.txt'), await licensesOf(BUNDLED_IN_LIBRARY));
+await writeFile(
+  dist('cache.licenses.txt'),
+  await licensesOf([...BUNDLED_IN_LIBRARY, `${SQL_PARSER}/wasm`]),
+);
 
 const root = JSON.parse(await readFile(packagePath('package.json'), 'utf8'));
 const code = await readFile(dist('cache.js'), 'utf8');
@@ -36,7 +39,9 @@ const manifest = {
   types: './dist/cache.d.cts',
   exports: { '.': root.exports['./cache'], './package.json': './package.json' },
   dependencies: Object.fromEntries(
-    Object.entries(root.dependencies).filter(([name]) => code.includes(` from "${name}";`)),
+    Object.entries(root.dependencies).filter(
+      ([name]) => name === SQL_PARSER || code.includes(` from "${name}";`),
+    ),
   ),
   peerDependencies: DRIVERS,
   peerDependenciesMeta: Object.fromEntries(

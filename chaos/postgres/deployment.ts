@@ -3,7 +3,7 @@ import type { Pool } from 'pg';
 import { type LocalServer, startRedis } from '../../src/local-stack/index.ts';
 import { startFaultProxy } from '../../test/support/fault-proxy.ts';
 import { startPostgres } from '../../test/support/postgres-server.ts';
-import type { Defence, Fleet, Member } from '../deployment.ts';
+import type { Build, Fleet, Member } from '../deployment.ts';
 import { Instance } from '../instance.ts';
 import { connectTo, prepareShops } from './shops.ts';
 
@@ -33,7 +33,10 @@ export async function startServer(standbyOf?: Server): Promise<Server> {
 }
 
 /** If it fails, what it has started ends with the process. */
-export async function deploy(without: Defence | undefined): Promise<Deployment> {
+export async function deploy({
+  without,
+  pool,
+}: Pick<Build, 'without' | 'pool'>): Promise<Deployment> {
   const [primary, redis] = await Promise.all([startServer(), startRedis()]);
   await prepareShops(primary.pool);
   const replica = await startServer(primary);
@@ -48,7 +51,8 @@ export async function deploy(without: Defence | undefined): Promise<Deployment> 
     }));
     const toReplica = await startFaultProxy(replica.url);
     const toRedis = await startFaultProxy(redis.url);
-    const instance = await Instance.start([...node, 'chaos/postgres/instance.ts'], {
+    const program = pool ? 'chaos/pool-instance.ts' : 'chaos/postgres/instance.ts';
+    const instance = await Instance.start([...node, program], {
       DATABASE_URL: toPrimary.url,
       DATABASE_REPLICA_URL: toReplica.url,
       REDIS_URL: toRedis.url,

@@ -7,8 +7,10 @@ import { deploy } from './deployment.ts';
 import { POSTGRES_FAULTS } from './faults.ts';
 import { changeShop, readCommits, readLatestMarks } from './shops.ts';
 
-export async function runOnPostgres(options: RunOptions & Pick<Build, 'without'>): Promise<Report> {
-  const deployment = await deploy(options.without);
+export async function runOnPostgres(
+  options: RunOptions & Pick<Build, 'without' | 'pool'>,
+): Promise<Report> {
+  const deployment = await deploy(options);
   return runOn(
     {
       deployment,

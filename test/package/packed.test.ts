@@ -80,7 +80,7 @@ it('serves shops and its pages with `shopgraph dev`', async () => {
   expect((await dev).exitCode).toBe(0);
 }, 120_000);
 
-it('shopgraph-cache brings at most 15 packages and 6 MB, and no SQL driver', async () => {
+it('shopgraph-cache brings at most 15 packages and 9 MB, and no SQL driver', async () => {
   const modules = join(smallProject, 'node_modules');
   const { packages } = JSON.parse(await readFile(join(modules, '.package-lock.json'), 'utf8'));
   expect(Object.keys(packages).length).toBeLessThanOrEqual(15);
@@ -89,7 +89,7 @@ it('shopgraph-cache brings at most 15 packages and 6 MB, and no SQL driver', asy
   for (const path of await readdir(modules, { recursive: true })) {
     bytes += (await stat(join(modules, path))).size;
   }
-  expect(bytes).toBeLessThan(6e6);
+  expect(bytes).toBeLessThan(9e6);
 });
 
 describe('the library, from either package,', () => {
@@ -139,13 +139,14 @@ describe('the library, from either package,', () => {
     );
     await writeFile(
       join(project, 'servers.test.js'),
-      `const { CacheClient, mysqlChangeLog, mysqlChangeLogDdl } = require('shopgraph/cache');
-       test('loads its drivers', async () => {
-         const pool = require('mysql2/promise').createPool('${await createDatabase()}');
-         for (const statement of mysqlChangeLogDdl) await pool.query(statement);
-         const cache = await CacheClient.connect({ ${address()}, log: mysqlChangeLog(pool) });
-         expect((await cache.${DEFINE}.get(7)).name).toBe('user 7');
-         await cache.close();
+      `const { cachePool, installTriggers } = require('shopgraph/cache');
+       test('loads its drivers and its parser', async () => {
+         const plain = require('mysql2/promise').createPool('${await createDatabase()}');
+         await plain.query('CREATE TABLE users AS SELECT 7 AS id');
+         await installTriggers(plain);
+         const pool = await cachePool(plain, { ${address()} });
+         for (const _ of [1, 2]) expect((await pool.query('SELECT id FROM users'))[0]).toEqual([{ id: 7 }]);
+         expect(pool.stats()).toMatchObject([{ hits: 1, misses: 1 }]);
          await pool.end();
        }, 60_000);`,
     );
@@ -178,9 +179,11 @@ describe('the library, from either package,', () => {
   );
 });
 
-it('the library loads no GraphQL, Fastify or Drizzle code', async () => {
+it('the library loads no GraphQL, Fastify or Drizzle code, and no parser until it is needed', async () => {
   const code = await readFile(join(project, 'node_modules/shopgraph/dist/cache.js'), 'utf8');
   const imported = [...code.matchAll(/^import .*"(.+)";$/gm)].map(([, name]) => name);
   expect(imported).toContain('ioredis');
-  expect(imported.filter((name) => /^\.|graphql|apollo|fastify|drizzle/.test(name))).toEqual([]);
+  expect(
+    imported.filter((name) => /^\.|graphql|apollo|fastify|drizzle|sqlparser/.test(name)),
+  ).toEqual([]);
 });

@@ -5,7 +5,8 @@
 import type { AsyncResource } from 'node:async_hooks';
 import { CacheUnavailableError } from '../api/errors.ts';
 import type { LoadContext, ReadScope } from '../api/types.ts';
-import { bypassFrames } from '../read/context.ts';
+import { bypassFrames, currentFrame } from '../read/context.ts';
+import type { Scope } from '../read/scope.ts';
 import type { Connection, Settings, Statement } from './driver.ts';
 import { idOf, type Queries, type Query, type Result } from './queries.ts';
 
@@ -95,9 +96,18 @@ export class CachedRead {
   }
 
   #giveUp(error: unknown): void {
-    if (error instanceof ServerBehindError && this.#state === 'waiting') {
+    if (this.#state !== 'waiting') return;
+    const { statement, scope } = this.#call;
+    if (error instanceof ServerBehindError || this.#refusedProofs > 0) {
       this.#state = 'done';
-      this.#call.statement.fail(error);
+      process.nextTick(() => statement.fail(error as Error));
+      return;
+    }
+    // Without the log, nobody can tell whether the server is still the primary.
+    if (error instanceof CacheUnavailableError) {
+      if (scope) (scope as Scope).stale = true;
+      for (let frame = currentFrame(); frame; frame = frame.outer)
+        (frame.scope as Scope).stale = true;
     }
     this.bypass(`The cache could not answer: ${Object(error).message}`);
   }
