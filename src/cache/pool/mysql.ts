@@ -119,8 +119,8 @@ export function mysqlPoolDriver(given: object): Driver {
 
 class MysqlConnection implements Connection {
   readonly core: CoreConnection;
-  /** The connection as a command sees it while it is played back: nothing reaches the server. */
-  readonly muted: CoreConnection;
+  /** A copy that sends nothing, for commands that are played back. It is made with the settings. */
+  muted: CoreConnection;
   /** The driver does not export this class. It is taken from the first answer. */
   Packet: Packet['constructor'] | undefined;
   readonly send: (command: Command) => void;
@@ -129,7 +129,7 @@ class MysqlConnection implements Connection {
   constructor(core: CoreConnection, listen: (connection: Connection) => ConnectionEvents) {
     if (core.serverStatus === undefined) throw invalid('cachePool needs mysql2 3.27 or later.');
     this.core = core;
-    this.muted = Object.assign(Object.create(core), { writePacket(): void {} });
+    this.muted = mute(core);
     const events = listen(this);
     const { addCommand, release } = core;
 
@@ -190,6 +190,7 @@ class MysqlConnection implements Connection {
       );
       if (!String(shown[0]?.[1]).startsWith('CREATE TABLE')) hiddenTables.push(table);
     }
+    this.muted = mute(this.core);
     const { clientFlags, timezone, charsetNumber } = this.core.config;
     const unfollowed = modes.includes(' utf8')
       ? UNFOLLOWED.exec(modes)?.[0]
@@ -304,6 +305,10 @@ class MysqlStatement implements Statement {
       start = end;
     }
   }
+}
+
+function mute(core: CoreConnection): CoreConnection {
+  return Object.assign(Object.create(Object.getPrototypeOf(core)), core, { writePacket(): void {} });
 }
 
 function tap(command: Command, listener: (packet: Packet) => void): void {
