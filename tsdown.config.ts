@@ -21,10 +21,12 @@ const findParserInPackage = {
   name: 'find-parser-in-package',
   transform: (code: string, id: string): string | undefined =>
     id.includes(SQL_PARSER)
-      ? code.replaceAll('/* @vite-ignore */', '').replaceAll(
-          'import.meta.url',
-          `require('node:url').pathToFileURL(require.resolve('${SQL_PARSER}'))`,
-        )
+      ? code
+          .replaceAll('/* @vite-ignore */', '')
+          .replaceAll(
+            'import.meta.url',
+            `require('node:url').pathToFileURL(require.resolve('${SQL_PARSER}'))`,
+          )
       : undefined,
 };
 

@@ -308,7 +308,9 @@ class MysqlStatement implements Statement {
 }
 
 function mute(core: CoreConnection): CoreConnection {
-  return Object.assign(Object.create(Object.getPrototypeOf(core)), core, { writePacket(): void {} });
+  return Object.assign(Object.create(Object.getPrototypeOf(core)), core, {
+    writePacket(): void {},
+  });
 }
 
 function tap(command: Command, listener: (packet: Packet) => void): void {
