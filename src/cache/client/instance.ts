@@ -129,7 +129,11 @@ export class Instance {
       const start = name.search(/[:=]/) + 1;
       const caches = start > 0 ? this.#byPrefix.get(name.slice(0, start)) : undefined;
       for (const cache of caches ?? []) cache.changed(name.slice(start));
-      if (name.endsWith(':*')) emit.change?.({ table: name.slice(0, -2) });
+      if (!name.endsWith(':*')) continue;
+      const table = name.slice(0, -2);
+      for (const cache of this.#caches.values())
+        if (cache.rows?.table === table) cache.changed('*');
+      emit.change?.({ table });
     }
     for (const { table, detail } of details) {
       if (table) emit.change?.({ table, change: detail as Change });
