@@ -13,6 +13,7 @@ const config: CodegenConfig = {
           DateTime: 'string',
           Decimal: { input: 'string | number', output: 'string' },
         },
+        onlyOperationTypes: true,
         strictScalars: true,
         enumsAsTypes: true,
         useTypeImports: true,

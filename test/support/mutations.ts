@@ -13,6 +13,7 @@ export const MUTATIONS = {
   deleteVoucher: '(id: 1) { __typename }',
   warmShops: '(ids: [1])',
   invalidateShops: '(ids: [1])',
+  invalidateKey: '(key: "shop:1")',
   invalidateAll: '',
   syncCache: '',
 };

@@ -157,6 +157,25 @@ it('inspects, purges and warms a shop, and refuses that to a token that may only
   await press(page, 'Warm the 100 best sellers', 'The token lacks the scope shops:write.');
 });
 
+it.each([
+  ['shop:2', '{ shop(id: 2) { id } }'],
+  ['shop-vouchers:2', '{ shop(id: 2) { vouchers { id } } }'],
+  ['voucher:1', '{ voucher(id: 1) { id } }'],
+  ['shop-types:all', '{ shopTypes { id } }'],
+  ['shop-list:all:any:SOLD_DESC', '{ shops(orderBy: SOLD_DESC) { nodes { id } } }'],
+  ['shop-count:all:any', '{ shops { totalCount } }'],
+])('purges %s on another instance too, and from its memo', async (key, query) => {
+  const other = await server.another();
+  onTestFinished(() => other.close());
+  await expect.poll(async () => (await other.graphql(query)).tier).toBe('memo');
+  const stamp = async () => (await other.services.catalog.inspect(key)).local?.stamp.seq;
+  const before = await stamp();
+
+  await server.graphql(`mutation { invalidateKey(key: "${key}") }`, {}, { token: true });
+  expect((await other.graphql(query)).tier).not.toBe('memo');
+  expect(await stamp()).toBeGreaterThan(before);
+});
+
 it('inspects without counting as a request to MySQL, or being answered from the memo', async () => {
   const query = '{ cacheEntry(key: "shop:7") { key } }';
   for (const _ of [1, 2, 3]) {

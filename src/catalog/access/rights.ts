@@ -39,6 +39,7 @@ export const MUTATION_RIGHTS: {
 
   warmShops: requireAdmin,
   invalidateShops: requireAdmin,
+  invalidateKey: requireAdmin,
   invalidateAll: requireAdmin,
   syncCache: requireAdmin,
 };

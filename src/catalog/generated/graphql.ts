@@ -105,6 +105,7 @@ export type Mutation = {
   readonly deleteShopType: DeletePayload;
   readonly deleteVoucher: DeletePayload;
   readonly invalidateAll: Scalars['Boolean']['output'];
+  readonly invalidateKey: Scalars['Boolean']['output'];
   readonly invalidateShops: Scalars['Boolean']['output'];
   readonly syncCache: Scalars['Boolean']['output'];
   readonly updateShop: ShopPayload;
@@ -151,6 +152,11 @@ export type MutationDeleteShopTypeArgs = {
 export type MutationDeleteVoucherArgs = {
   expectedVersion?: InputMaybe<Scalars['Int']['input']>;
   id: Scalars['ID']['input'];
+};
+
+
+export type MutationInvalidateKeyArgs = {
+  key: Scalars['String']['input'];
 };
 
 

@@ -223,6 +223,7 @@ export type MutationResolvers<ContextType = CatalogContext, ParentType extends R
   deleteShopType?: Resolver<ResolversTypes['DeletePayload'], ParentType, ContextType, RequireFields<Schema.MutationDeleteShopTypeArgs, 'id'>>;
   deleteVoucher?: Resolver<ResolversTypes['DeletePayload'], ParentType, ContextType, RequireFields<Schema.MutationDeleteVoucherArgs, 'id'>>;
   invalidateAll?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  invalidateKey?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType, RequireFields<Schema.MutationInvalidateKeyArgs, 'key'>>;
   invalidateShops?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType, RequireFields<Schema.MutationInvalidateShopsArgs, 'ids'>>;
   syncCache?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   updateShop?: Resolver<ResolversTypes['ShopPayload'], ParentType, ContextType, RequireFields<Schema.MutationUpdateShopArgs, 'id' | 'input'>>;

@@ -4,8 +4,8 @@ import type { CacheCopy } from '../generated/graphql.ts';
 import type { MutationResolvers, QueryResolvers } from '../generated/resolvers.ts';
 import { rethrowForClient } from '../graphql/errors.ts';
 import { distinctIds } from '../values/ids.ts';
-import { inspect } from './inspect.ts';
 import { invalidateAll, invalidateShops } from './invalidate.ts';
+import { inspect, invalidateKey } from './keys.ts';
 import { sync } from './sync.ts';
 
 const STRATEGY_NAMES = {
@@ -46,6 +46,7 @@ export const mutations = {
   warmShops: (_, { ids }, { store }) => store.caches.shops.warm(distinctIds(ids)),
   invalidateShops: (_, { ids }, { store }) =>
     invalidateShops(store, distinctIds(ids)).then(() => true),
+  invalidateKey: (_, { key }, { store }) => invalidateKey(store, key).then(() => true),
   invalidateAll: (_, __, { store }) => invalidateAll(store).then(() => true),
   syncCache: (_, __, { store }) => sync(store).then(() => true),
 } satisfies MutationResolvers;

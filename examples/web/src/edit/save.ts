@@ -1,6 +1,6 @@
 import { type ErrorLike, makeVar } from '@apollo/client';
 import { client } from '../client.ts';
-import type { UserError } from '../generated/graphql.ts';
+import type { UpdateShopMutation } from '../generated/graphql.ts';
 import { graphql } from '../generated/index.ts';
 import { codeOf } from '../live.ts';
 import { explain } from '../status.tsx';
@@ -83,7 +83,7 @@ function finish(sent: Draft, shop: Editable): void {
 }
 
 /** Puts each message beside its field, and the field's label in place of its name in the API. */
-function problemsOf(userErrors: UserError[]): Problems {
+function problemsOf(userErrors: UpdateShopMutation['updateShop']['userErrors']): Problems {
   return Object.fromEntries(
     userErrors.map(({ field: path, message }) => {
       const field = FIELDS.find((name) => name === path?.[1]);

@@ -19,7 +19,7 @@ interface Entry {
 
 const COPY = '{ valid isNull refreshAt expiresAt }';
 const INSPECT = `query ($key: String!) { cacheEntry(key: $key) { key strategy local ${COPY} redis ${COPY} redisAnswered } }`;
-const PURGE = 'mutation ($ids: [ID!]!) { invalidateShops(ids: $ids) }';
+const PURGE = 'mutation ($key: String!) { invalidateKey(key: $key) }';
 const WARM = 'mutation ($ids: [ID!]!) { warmShops(ids: $ids) }';
 const BEST_SELLERS = '{ shops(orderBy: SOLD_DESC, first: 100) { nodes { id } } }';
 
@@ -65,13 +65,11 @@ function describeRebuild(before: Entry, after: Entry): string {
 const ACTIONS: Record<string, (key: string) => Promise<string>> = {
   inspect: (key) => readEntry(key).then(showEntry),
   async purge(key): Promise<string> {
-    // A mistyped key is refused here, before it costs anything.
     const before = await readEntry(key);
-    // With no id, this still invalidates every key that is not a shop's.
-    await graphql(PURGE, { ids: /^shop(?:-vouchers)?:(\d+)$/.exec(before.key)?.slice(1) ?? [] });
+    await graphql(PURGE, { key });
     const after = await readEntry(key);
     const rebuild = describeRebuild(before, after);
-    return `Purged on every instance, along with all lists. ${rebuild} ${showEntry(after)}`;
+    return `Purged on every instance. ${rebuild} ${showEntry(after)}`;
   },
   async warm(key): Promise<string> {
     const id = /^shop:(\d+)$/.exec(key)?.[1];
