@@ -45,7 +45,7 @@ function readsIn(statements: readonly string[]) {
 function isRead(statement: string) {
   return (
     /^[\s(]*(set statement .*? for\s+)?[\s(]*(select|with)\b.*\bfrom\b/is.test(statement) &&
-    !/\b(cache_(clock|log|members)|by_derive_state)\b/.test(statement)
+    !/\b(cache_\w+|information_schema|DUAL|by_derive_state)\b/.test(statement)
   );
 }
 

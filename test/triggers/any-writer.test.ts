@@ -1,8 +1,7 @@
-/** With the triggers installed, what anyone commits in SQL shows through the whole server. */
+/** What anyone commits in SQL shows through the whole server. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Connection, createConnection } from 'mysql2/promise';
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
-import { triggers } from '../../src/catalog/index.ts';
 import { migratedDatabase } from '../support/catalog.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
 
@@ -17,7 +16,6 @@ const connect = () =>
 beforeAll(async () => {
   url = await migratedDatabase();
   sql = await connect();
-  await triggers.install(sql);
   writer = await startTestServer({ databaseUrl: url, shops: 1_200 });
   await sql.query(`INSERT INTO vouchers (id, shop_id, title, price, value)
     VALUES (9001, 1, 'a', 1, 2), (9002, 2, 'b', 1, 2), (9003, 3, 'c', 1, 2), (9004, 4, 'd', 1, 2)`);

@@ -11,9 +11,11 @@ const EXACT = /^(?:utf8|ascii).*_bin$/;
 /** The rules of a foreign key that change rows. */
 const ACTS = /^(?:CASCADE|SET)/;
 
+const WAIT_MS = 100;
+
 type Rows<Names extends string> = (Record<Names, string> & { of: string })[];
 
-export const mysqlCatalog: CatalogReader = { readTables, glance, waitForDdl };
+export const mysqlCatalog: CatalogReader = { readTables, glance, isBeingChanged };
 
 async function readTables(query: Query, names: readonly string[]): Promise<Table[]> {
   const tables = await query<Rows<'created' | 'engine'>[number]>(
@@ -135,10 +137,16 @@ async function readStatus(query: Query): Promise<Record<string, string>> {
   return Object.fromEntries(rows.map((row) => [row.Variable_name.toLowerCase(), row.Value]));
 }
 
-/** A statement that asks for a table waits behind one that is changing it. */
-async function waitForDdl(query: Query, names: readonly string[]): Promise<void> {
+/** A statement that asks for a table waits behind one that is changing it. This one soon gives up. */
+async function isBeingChanged(query: Query, names: readonly string[]): Promise<boolean> {
   const selects = names.map((name) => `(SELECT 1 FROM ${quoteName(name)} LIMIT 0)`);
-  if (selects.length > 0) await query(selects.join(' UNION ALL '));
+  return query(
+    `/*M! SET STATEMENT max_statement_time = ${WAIT_MS / 1_000} FOR */
+     SELECT /*+ MAX_EXECUTION_TIME(${WAIT_MS}) */ ${['1 cache_probe', ...selects].join(', ')}`,
+  ).then(
+    () => false,
+    () => true,
+  );
 }
 
 async function readTriggers(

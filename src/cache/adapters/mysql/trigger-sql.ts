@@ -49,6 +49,9 @@ const DATABASE_DENIED = 1044;
 const COMMAND_DENIED: readonly unknown[] = [1142, 1143, 1370];
 const BINARY_LOG_NEEDS_SUPER = 1419;
 
+const NEEDED =
+  'Triggers take TRIGGER, SELECT, INSERT and UPDATE, and on MariaDB CREATE ROUTINE and EXECUTE.';
+
 const MAX_TEXT_LENGTH = 255;
 
 export const mysqlTriggerWriter: TriggerWriter = {
@@ -200,7 +203,9 @@ function explain(error: unknown): unknown {
   }
   if (errno !== DATABASE_DENIED && !COMMAND_DENIED.includes(errno)) return error;
   const privilege = errno === DATABASE_DENIED ? 'CREATE ROUTINE' : message.split(' ')[0];
-  return refused(`The account lacks the ${privilege.toUpperCase()} privilege: ${message}.`);
+  return refused(
+    `The account lacks the ${privilege.toUpperCase()} privilege: ${message}. ${NEEDED}`,
+  );
 }
 
 function call(name: string, args: Lines): string {

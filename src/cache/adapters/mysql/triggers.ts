@@ -29,7 +29,7 @@ export interface MysqlTriggers {
   readonly statements: readonly string[];
   /** The same for the `mysql` client. It ends by listing outdated triggers to drop. */
   readonly script: string;
-  /** Like `script`, but written from the database's catalog, so its triggers report whole rows. */
+  /** What `install` would do to this database now, as a script. */
   scriptFor(mysql: Pool | Connection): Promise<string>;
   /** Creates what is missing, and only then drops what is outdated. Gives the status from before. */
   install(mysql: Pool | Connection): Promise<TriggerStatus>;

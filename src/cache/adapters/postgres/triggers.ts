@@ -15,7 +15,7 @@ export interface PostgresTriggers {
   readonly statements: readonly string[];
   /** The same for `psql`. */
   readonly script: string;
-  /** Like `script`, but written from the database's catalog, so its triggers report whole rows. */
+  /** What `install` would do to this database now, as a script. */
   scriptFor(postgres: PostgresQueryable): Promise<string>;
   /** Creates what is missing, and only then drops what is outdated. Gives the status from before. */
   install(postgres: PostgresQueryable): Promise<TriggerStatus>;

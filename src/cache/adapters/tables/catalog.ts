@@ -89,8 +89,8 @@ export interface CatalogReader {
   /** Those of the tables that exist. */
   readTables(query: Query, names: readonly string[]): Promise<Table[]>;
   glance(query: Query, names: readonly string[]): Promise<Glance>;
-  /** Resolves once no statement that `glance` has counted is still changing one of the tables. */
-  waitForDdl?(query: Query, names: readonly string[]): Promise<unknown>;
+  /** Whether a statement that `glance` has counted may still be emptying one of the tables. */
+  isBeingChanged?(query: Query, names: readonly string[]): Promise<boolean>;
 }
 
 export const OWN_TABLES: readonly string[] = ['cache_clock', 'cache_inbox', 'cache_tables'];
@@ -191,6 +191,12 @@ export function unreportedAncestors(catalog: Catalog, table: string): string[] {
         Object.values(columns).every((column) => install.columns.includes(column)),
     );
   return keys.filter((key) => !isReported(key)).map(({ parent }) => parent);
+}
+
+/** Whether its only triggers were written from a declaration, for the keys and tags in that. */
+export function isOnlyForKeys({ installs }: Catalog, name: string): boolean {
+  const own = installs.filter(({ table }) => table === name);
+  return own.length > 0 && own.every(({ isPartial }) => isPartial);
 }
 
 /** `reported` tables need no triggers, since their writers report every row. */

@@ -64,16 +64,15 @@ export class Installer {
     return (await this.#survey(query)).status;
   }
 
-  /** Creates what is missing, and only then drops what is outdated, so no change goes unreported. */
   async install(query: Query): Promise<TriggerStatus> {
-    const { catalog, requests, replaced, status } = await this.#survey(query);
-    for (const request of requests) checkDeclared(request, catalog.tables.get(request.table));
-    if (!catalog.tables.has('cache_inbox') || !catalog.tables.has('cache_tables')) {
-      await alter(this.#sql, query, this.#sql.triggers.ddl);
-    }
-    await create(this.#sql, query, catalog, requests);
-    await drop(this.#sql, query, replaced, status.outdated);
-    return status;
+    const survey = await this.#survey(query);
+    await alter(this.#sql, query, this.#toInstall(survey));
+    return survey.status;
+  }
+
+  /** What `install` would run now. */
+  async statementsFor(query: Query): Promise<string[]> {
+    return this.#toInstall(await this.#survey(query));
   }
 
   async remove(query: Query): Promise<TriggerStatus> {
@@ -88,7 +87,8 @@ export class Installer {
       ({ isAncestor, table }) => !(isAncestor && needed.includes(table)),
     );
     const shared = others.length === 0 ? this.#sql.triggers.shared : [];
-    await drop(this.#sql, query, [...unneeded, ...replaced], [...status.outdated, ...shared]);
+    const drops = toDrop(this.#sql, [...unneeded, ...replaced], [...status.outdated, ...shared]);
+    await alter(this.#sql, query, drops);
     return status;
   }
 
@@ -104,7 +104,11 @@ export class Installer {
     const plans = [...names].map((name) => {
       const request = requestFor(this.#declaration, name);
       const referred = parents.flatMap(([parent, column]) => (parent === name ? column : []));
-      const untyped = [...columnsOf(request.declaration), ...referred].map((each) => [each, '']);
+      // Of the columns that a child refers to, the values are wanted too, as those of a short text are.
+      const untyped = [
+        ...columnsOf(request.declaration).map((column) => [column, '']),
+        ...referred.map((column) => [column, 'char(255)']),
+      ];
       const known = Object.entries<string>(types[name] ?? Object.fromEntries(untyped));
       const columns = known.map(([column, type]) => ({ name: column, type }));
       return planOf(this.#sql, { ...request, isPartial: !types[name] }, { columns });
@@ -112,12 +116,13 @@ export class Installer {
     return [...this.#sql.triggers.ddl, ...statementsOf(plans)];
   }
 
-  /** The same, written from the database's catalog, and so for every column and every ancestor. */
-  async statementsFor(query: Query): Promise<string[]> {
-    const { catalog, requests } = await this.#survey(query);
+  /** Creates what is missing, and only then drops what is outdated, so no change goes unreported. */
+  #toInstall({ catalog, requests, replaced, status }: Survey): string[] {
     for (const request of requests) checkDeclared(request, catalog.tables.get(request.table));
-    const plans = requests.map((each) => planOf(this.#sql, each, catalog.tables.get(each.table)));
-    return [...this.#sql.triggers.ddl, ...statementsOf(plans)];
+    return [
+      ...toCreate(this.#sql, catalog, requests),
+      ...toDrop(this.#sql, replaced, status.outdated),
+    ];
   }
 
   async #survey(query: Query): Promise<Survey> {
@@ -192,12 +197,11 @@ export function requestFor({ tables, prefix, skipIfSet }: Declaration, table: st
 }
 
 /** Gives new triggers to each of the tables whose own are not complete. */
-export async function create(
+export function toCreate(
   sql: TableDialect,
-  query: Query,
   catalog: Catalog,
   requests: readonly Request[],
-): Promise<void> {
+): string[] {
   const earlier = catalog.installs.filter(({ id }) => requests.some((each) => each.id === id));
   const plans = requests
     .filter(({ id }) => !earlier.some((each) => each.id === id && isComplete(catalog, each)))
@@ -211,24 +215,25 @@ export async function create(
     return install.triggers.filter((name) => !working.includes(name));
   });
   const superseded = before.flatMap(({ triggers }) => triggers);
-  await alter(sql, query, [
+  const hasOwnTables = catalog.tables.has('cache_inbox') && catalog.tables.has('cache_tables');
+  return [
+    ...(hasOwnTables ? [] : sql.triggers.ddl),
     ...statementsOf(plans, broken.map(sql.triggers.drop)),
     ...superseded.filter((name) => !names.includes(name)).map(sql.triggers.drop),
-  ]);
+  ];
 }
 
 /** The entries go first, or an instance would put the triggers back. */
-function drop(
+function toDrop(
   sql: TableDialect,
-  query: Query,
   installs: readonly Install[],
   others: readonly string[],
-): Promise<void> {
+): string[] {
   const names = new Set([...installs.flatMap(({ triggers }) => triggers), ...others]);
-  return alter(sql, query, [
+  return [
     ...installs.map(({ id }) => `DELETE FROM cache_tables WHERE id = '${id}'`),
     ...[...names].map(sql.triggers.drop),
-  ]);
+  ];
 }
 
 function statementsOf(plans: readonly Plan[], drops: readonly string[] = []): string[] {
@@ -287,7 +292,7 @@ function checkDeclared({ table: name, declaration }: Request, table: Table | und
 }
 
 /** While a change of triggers waits for a table, so do its queries. The pauses let those through. */
-async function alter(
+export async function alter(
   sql: TableDialect,
   query: Query,
   statements: readonly string[],

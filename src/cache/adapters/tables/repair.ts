@@ -11,7 +11,7 @@ import {
   unreportedAncestors,
 } from './catalog.ts';
 import type { Request, TableDialect } from './dialect.ts';
-import { create, requestFor } from './install.ts';
+import { alter, requestFor, toCreate } from './install.ts';
 import type { View } from './report.ts';
 import type { Warnings } from './warnings.ts';
 
@@ -61,9 +61,7 @@ export class Repairer {
     const query: Query = (sql) => this.#connection.query(sql);
     // Somebody may have just installed or removed them.
     const catalog = await readCatalog(this.#sql.catalog, query, []);
-    if (!catalog.tables.has('cache_inbox'))
-      for (const ddl of this.#sql.triggers.ddl) await query(ddl);
-    await create(this.#sql, query, catalog, repairsOf(catalog));
+    await alter(this.#sql, query, toCreate(this.#sql, catalog, repairsOf(catalog)));
   }
 }
 

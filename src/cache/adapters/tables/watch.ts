@@ -11,6 +11,7 @@ import {
   type Catalog,
   digest,
   type Glance,
+  isOnlyForKeys,
   OWN_TABLES,
   type Query,
   readCatalog,
@@ -27,6 +28,8 @@ import type { Warnings } from './warnings.ts';
 const LOOK_EVERY_MS = 500;
 /** A read of the log waits for a look if the last one is older than this. */
 const TRUSTED_MS = 1_500;
+/** The same while the next look is under way. */
+const SLOW_LOOK_MS = 5_000;
 export const NO_VIEW: View = {
   catalog: { tables: new Map(), installs: [], sightings: [] },
   schemas: new Map(),
@@ -54,12 +57,14 @@ export class TableWatch {
   #logId = '';
   #lookedAtMs = Number.NEGATIVE_INFINITY;
   #isLooking = false;
-  #lastGlance: unknown;
+  /** What the last look found. */
+  #glance: Glance | undefined;
   #sightings = new Map<string, Sighting>();
-  /** Whether a statement may have been under way at the last look. */
-  #isUnsettled = false;
-  /** Tables that such a statement may have emptied since they were logged. */
-  #doubtful: string[] = [];
+  /**
+   * Set while a TRUNCATE that was counted may be unfinished: the tables to log again for it. The
+   * counter rises before the statement has asked for its table, so at least one more look follows.
+   */
+  #doubted: string[] | undefined;
 
   constructor(sql: TableDialect, connection: SqlConnection, options: WatchOptions) {
     this.#sql = sql;
@@ -71,7 +76,10 @@ export class TableWatch {
   /** Whether the last look still counts. If the next one is due, it begins in the background. */
   isCurrent(logId: string): boolean {
     const ageMs = performance.now() - this.#lookedAtMs;
-    if (logId !== this.#logId || ageMs > TRUSTED_MS) return false;
+    if (logId !== this.#logId || ageMs > (this.#isLooking ? SLOW_LOOK_MS : TRUSTED_MS)) {
+      this.#lookedAtMs = Number.NEGATIVE_INFINITY;
+      return false;
+    }
     // A look that fails is not the last look, so a read will soon wait for one, and fail with it.
     if (ageMs > LOOK_EVERY_MS && !this.#isLooking) this.look(logId).catch(() => {});
     return true;
@@ -89,11 +97,10 @@ export class TableWatch {
     this.#isLooking = true;
     try {
       const glance = await this.#sql.catalog.glance(this.#query, this.#namesIn(this.view.catalog));
-      const isNew = !isDeepStrictEqual([logId, glance], this.#lastGlance);
-      if (isNew || this.#isUnsettled || !glance.text || (await this.#hasOtherInstalls())) {
-        this.#lastGlance = undefined;
-        await this.#compare(logId, glance, isNew);
-        this.#lastGlance = [logId, glance];
+      const isAsBefore = glance.text !== undefined && isDeepStrictEqual(glance, this.#glance);
+      const isFirst = this.#lookedAtMs === Number.NEGATIVE_INFINITY;
+      if (!isAsBefore || isFirst || this.#doubted || (await this.#hasOtherInstalls())) {
+        await this.#compare(logId, glance);
       }
       this.#options.repairer.tend(this.view);
       this.#options.warnings.check(this.view.catalog);
@@ -113,54 +120,57 @@ export class TableWatch {
     return !isDeepStrictEqual((await readEntries(this.#query)).installs, installs);
   }
 
-  async #compare(logId: string, glance: Glance, isNew: boolean): Promise<void> {
+  async #compare(logId: string, glance: Glance): Promise<void> {
     const { catalog: reader } = this.#sql;
-    const { reportedTables } = this.#options;
-    // A replica could otherwise get our record before the change.
-    const isBusy = await reader.waitForDdl?.(this.#query, [...this.view.schemas.keys()]).then(
-      () => false,
-      () => true,
-    );
+    const { reportedTables, warnings } = this.#options;
+    const isCounted = glance.truncates !== this.#glance?.truncates;
+    // A value loaded before its end, or from a replica that has yet to get it, would outlive our record.
+    const isUnfinished =
+      (isCounted || this.#doubted) &&
+      (await reader.isBeingChanged?.(this.#query, [...this.view.schemas.keys()]));
     const catalog = await readCatalog(reader, this.#query, reportedTables);
-    const schemas = schemasOf(catalog, reportedTables);
     const stored = new Map(catalog.sightings.map((sighting) => [sighting.table, sighting]));
-    const lastOf = (table: string): Sighting | undefined =>
+    const lastOf = ({ table }: Sighting): Sighting | undefined =>
       this.#sightings.get(table) ?? stored.get(table);
 
     const names = [...reportedTables, ...catalog.installs.map(({ table }) => table)];
     const seen = [...new Set(names)].map((name) => sightingOf(catalog, name, glance));
-    const changed = seen.filter((now) => !isSame(lastOf(now.table), now));
-    const isUnchanged = isDeepStrictEqual(schemas, this.view.schemas) && changed.length === 0;
-    const view = { catalog, schemas: isUnchanged ? this.view.schemas : schemas };
-    await this.#log(logId, view, [...changed.map(({ table }) => table), ...this.#doubtful]);
+    const changed = seen.filter((now) => !isSame(lastOf(now), now));
+    const view = { catalog, schemas: schemasOf(catalog, reportedTables) };
+    await this.#log(logId, view, [...changed.map(({ table }) => table), ...(this.#doubted ?? [])]);
 
     const clock = clockSighting(catalog, logId);
-    if (isRestored(stored.get(clock.table) ?? this.#sightings.get(clock.table), clock)) {
+    if (isRestored(stored.get(clock.table) ?? lastOf(clock), clock)) {
       await this.#options.rotateLogId(logId);
     }
-    const unsaved = [...seen, clock].filter((now) => !isSame(stored.get(now.table), now, true));
+    const unsaved = [...seen, clock].filter(
+      (now) => JSON.stringify(now) !== JSON.stringify(stored.get(now.table)),
+    );
     if (catalog.tables.has('cache_tables') && unsaved.length > 0) {
       await this.#connection.query(unsaved.map((each) => saveEntry(this.#sql, each)).join('; '));
     }
 
-    // A counter rises just before its statement asks for the table, so one more look must follow.
-    const counted = changed.filter(
-      ({ table, storage, truncates }) =>
-        !storage && truncates !== (lastOf(table)?.truncates ?? truncates),
-    );
-    if (counted.length > 0) this.#options.warnings.truncateCounted();
-    this.#doubtful = [...counted.map(({ table }) => table), ...(isBusy ? this.#doubtful : [])];
-    this.#isUnsettled = isNew || isBusy === true;
+    const counted = seen
+      .filter((now) => !now.storage && now.truncates !== (lastOf(now) ?? now).truncates)
+      .map(({ table }) => table);
+    if (counted.length > 0) warnings.truncateCounted();
+    const doubted = [...new Set([...counted, ...((isUnfinished && this.#doubted) || [])])];
+    this.#doubted = isCounted || isUnfinished ? doubted : undefined;
+    this.#glance = glance;
     this.#sightings = new Map([...seen, clock].map((sighting) => [sighting.table, sighting]));
-    const isForKeys = (name: string): boolean => {
-      const own = catalog.installs.filter(({ table }) => table === name);
-      return own.length > 0 && own.every(({ isPartial }) => isPartial);
-    };
-    const tables = new Map(
-      [...schemas].filter(([name, { isWatched }]) => isWatched || !isForKeys(name)),
-    );
-    if (changed.length > 0 || !isDeepStrictEqual(tables, this.tables)) this.tables = tables;
-    this.view = view;
+    this.#publish(view, changed.length > 0);
+  }
+
+  /** Each of the two maps stays the same object while no table changes. */
+  #publish({ catalog, schemas }: View, hasChanged: boolean): void {
+    if (!hasChanged && isDeepStrictEqual(schemas, this.view.schemas)) {
+      this.view = { catalog, schemas: this.view.schemas };
+    } else {
+      this.view = { catalog, schemas };
+      this.tables = new Map(
+        [...schemas].filter(([name, { isWatched }]) => isWatched || !isOnlyForKeys(catalog, name)),
+      );
+    }
   }
 
   async #log(logId: string, view: View, tables: readonly string[]): Promise<void> {
@@ -189,11 +199,11 @@ function sightingOf({ tables }: Catalog, name: string, glance: Glance): Sighting
   };
 }
 
-function isSame(last: Sighting | undefined, now: Sighting, isExact = false): boolean {
-  if (last?.definition !== now.definition || last.logId !== now.logId) return false;
-  const hasSameCount = last.truncates === now.truncates;
-  if (!last.storage || !now.storage) return hasSameCount;
-  return last.storage === now.storage && (hasSameCount || !isExact);
+function isSame(last: Sighting | undefined, now: Sighting): boolean {
+  if (last?.definition !== now.definition) return false;
+  return last.storage && now.storage
+    ? last.storage === now.storage
+    : last.truncates === now.truncates;
 }
 
 /** Only the part of the `logId` that stands for the server. */
@@ -202,7 +212,10 @@ function clockSighting({ tables }: Catalog, logId: string): Sighting {
   return { table: 'cache_clock', definition: created, storage, logId: logId.slice(0, 8) };
 }
 
-/** A restore takes the log back, so no record can outdate what is cached. On another server the log has a new id already. */
+/**
+ * A restore takes the log back, so no record can outdate what is cached. On another server the log
+ * has been given a new id already.
+ */
 function isRestored(last: Sighting | undefined, now: Sighting): boolean {
   return last !== undefined && last.logId === now.logId && !isSame(last, now);
 }
