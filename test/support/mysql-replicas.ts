@@ -63,6 +63,8 @@ const DIALECTS: Record<MysqlFlavor, Dialect> = {
 
 /** A server ignores a `loose` option that it does not know, as MariaDB does MySQL's for GTIDs. */
 const REPLICATION_ARGS = [
+  // Lets the application's account create triggers.
+  '--log-bin-trust-function-creators=1',
   '--read-only',
   '--log-slave-updates',
   '--relay-log=relay',
