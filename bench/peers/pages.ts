@@ -1,8 +1,9 @@
 /** Pages of shops and writes to them, in plain SQL on shopgraph's tables and indexes. */
 import DataLoader from 'dataloader';
-import type { ResultSetHeader, RowDataPacket } from 'mysql2/promise';
+import type { RowDataPacket } from 'mysql2/promise';
 import { decodeCursor, encodeCursor } from '../../src/catalog/lists/cursor.ts';
 import { ORDERINGS, type Order } from '../../src/catalog/lists/orders.ts';
+import { type ShopWrite, writeShop } from '../support/shop-sql.ts';
 import { pool, type Shop, toShop } from './shops.ts';
 
 const PAGE_SIZE = 20;
@@ -24,24 +25,22 @@ export interface Page {
   readonly pageInfo: { readonly hasNextPage: boolean; readonly endCursor: string | undefined };
 }
 
-export interface ShopInput {
-  readonly name?: string;
-  readonly typeId?: string;
-  readonly openHours?: string;
-  readonly sold?: number;
-  readonly score?: number;
-}
-
 export const typeDefs = `
-  type Query { shops(filter: ShopFilter, orderBy: ShopOrder!, after: String): ShopConnection }
+  type Query {
+    shop(id: ID!): Shop
+    shops(filter: ShopFilter, orderBy: ShopOrder!, after: String): ShopConnection
+    nearbyShops(center: PointInput!, radiusMeters: Int!): ShopConnection
+    searchShops(text: String!): ShopConnection
+  }
   type Mutation {
     createShop(input: CreateShopInput!): ShopPayload!
     updateShop(id: ID!, input: UpdateShopInput!): ShopPayload!
   }
   enum ShopOrder { ID NEWEST SCORE_DESC SOLD_DESC COMMENTS_DESC PRICE_ASC }
   input ShopFilter { typeId: ID }
-  input CreateShopInput { name: String!, typeId: ID, openHours: String, score: Float }
-  input UpdateShopInput { openHours: String, sold: Int, score: Float }
+  input PointInput { latitude: Float!, longitude: Float! }
+  input CreateShopInput { name: String!, typeId: ID, openHours: String, score: Float, location: PointInput }
+  input UpdateShopInput { openHours: String, sold: Int, score: Float, location: PointInput }
   type ShopConnection { nodes: [Shop!]!, pageInfo: PageInfo! }
   type PageInfo { hasNextPage: Boolean!, endCursor: String }
   type ShopPayload { shop: Shop, userErrors: [UserError!]! }
@@ -86,6 +85,13 @@ async function toFullShop(row: RowDataPacket): Promise<FullShop> {
   };
 }
 
+const shops = rowsBy('id', `SELECT ${COLUMNS} FROM shops WHERE id IN (?)`);
+
+export async function selectFullShops(ids: readonly number[]): Promise<FullShop[]> {
+  const rows = await Promise.all(ids.map((id) => shops.load(id)));
+  return Promise.all(rows.flat().map(toFullShop));
+}
+
 export async function selectPage({ filter, orderBy, after }: PageArguments): Promise<Page> {
   const { rank: column, index, typeIndex } = ORDERINGS[orderBy];
   const rank = column?.name ?? '0';
@@ -104,20 +110,8 @@ export async function selectPage({ filter, orderBy, after }: PageArguments): Pro
   return { nodes: await Promise.all(rows.map(toFullShop)), pageInfo: { hasNextPage, endCursor } };
 }
 
-/** Without an `id` it adds a shop. It is one statement, in autocommit. */
-export async function saveShop(input: ShopInput, id?: string): Promise<Shop & { typeId: number }> {
-  const { typeId, openHours, ...rest } = input;
-  const values = {
-    ...rest,
-    ...(typeId && { type_id: typeId }),
-    ...(openHours && { open_hours: openHours }),
-  };
-  const [{ insertId }] = await pool.query<ResultSetHeader>(
-    id ? 'UPDATE shops SET ?, version = version + 1 WHERE id = ?' : 'INSERT INTO shops SET ?',
-    id ? [values, id] : [values],
-  );
-  const [row] = (await select(`SELECT ${COLUMNS} FROM shops WHERE id = ?`, id ?? insertId)) as [
-    RowDataPacket,
-  ];
+export async function saveShop(write: ShopWrite): Promise<Shop & { typeId: number }> {
+  const id = await writeShop(pool, write);
+  const [row] = (await select(`SELECT ${COLUMNS} FROM shops WHERE id = ?`, id)) as [RowDataPacket];
   return Object.assign(toShop(row), { version: row.version, typeId: row.type_id });
 }

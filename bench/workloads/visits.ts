@@ -82,7 +82,9 @@ export const visits: Workload = {
     const ours = await start('shopgraph', 'cli', ['serve']);
     const inSql = inBrowsers(await sqlWritten(rig, 2));
     const baselines = (await baselineFleets(rig, 2)).map(inBrowsers);
-    const mercurius = await start('Mercurius with `mercurius-cache`', 'mercurius-cache');
+    const mercurius = await start('Mercurius with `mercurius-cache`', 'mercurius-cache', [
+      'searches',
+    ]);
     const uncached = await start('no cache', 'uncached');
     const cached = [ours, inSql, ...baselines, mercurius];
     const requests = await visit(urlFor(ours));
