@@ -56,6 +56,7 @@ it.each([
   ],
   ['اسم المطعم,التقييم,عدد التقييم', 'Fig,4,29', { score: 4, commentCount: 29 }],
   ['门店名,平均评分,评价数量', 'Fig,4,29', { score: 4, commentCount: 29 }],
+  ['name,No. of reviews,Телефоны', 'Fig,29,555', { commentCount: 29, phone: '555' }],
   ['kioskName,kioskPhone,ownerPhone', 'Fig,555,666', { phone: '555' }],
 ])('recognises %s by its words', async (header, row, shop) => {
   expect((await read(`${header}\n${row}`)).shops).toMatchObject([{ name: 'Fig', ...shop }]);
@@ -63,8 +64,8 @@ it.each([
 
 it('takes no column by its words if its values or another word speak against it', async () => {
   const header =
-    'name,Ratings,Rating color,Price range,Inspection type,Bad review number,Websites no';
-  expect((await read(`${header}\nFig,120,Green,3,Routine,4,1`)).shops).toEqual([{ name: 'Fig' }]);
+    'name,Ratings,Rating color,Price range,Inspection type,Bad review number,Websites no,Notes';
+  expect((await read(`${header}\nFig,120,Green,3,Routine,4,1,`)).shops).toEqual([{ name: 'Fig' }]);
   await expect(read('Owner name,phone\nAda,555')).rejects.toThrow('No column seems');
 });
 

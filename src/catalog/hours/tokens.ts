@@ -31,16 +31,17 @@ const ENGLISH_DAYS = [
 ];
 /** Only in full, since their abbreviations clash: `Do`, `Ma`. */
 const OTHER_DAYS = [
-  'montag|lunes|lundi|lunedì|maandag|segunda-feira|월요일',
-  'dienstag|martes|mardi|martedì|dinsdag|terça-feira|화요일',
-  'mittwoch|miércoles|mercredi|mercoledì|woensdag|quarta-feira|수요일',
-  'donnerstag|jueves|jeudi|giovedì|donderdag|quinta-feira|목요일',
-  'freitag|viernes|vendredi|venerdì|vrijdag|sexta-feira|금요일',
-  'samstag|sonnabend|sábado|samedi|sabato|zaterdag|토요일',
-  'sonntag|domingo|dimanche|domenica|zondag|일요일',
+  'montag|lunes|lundi|lunedì|maandag|segunda-feira',
+  'dienstag|martes|mardi|martedì|dinsdag|terça-feira',
+  'mittwoch|miércoles|mercredi|mercoledì|woensdag|quarta-feira',
+  'donnerstag|jueves|jeudi|giovedì|donderdag|quinta-feira',
+  'freitag|viernes|vendredi|venerdì|vrijdag|sexta-feira',
+  'samstag|sonnabend|sábado|samedi|sabato|zaterdag',
+  'sonntag|domingo|dimanche|domenica|zondag',
 ];
 const CHINESE_DAYS = '一二三四五六日';
 const JAPANESE_DAYS = '月火水木金土日';
+const KOREAN_DAYS = '월화수목금토일';
 const WEEK = '(?:[週周]|星期|禮拜|礼拜)';
 
 type Read = (match: RegExpExecArray) => Token[] | undefined;
@@ -74,7 +75,11 @@ const PATTERNS = (
     ...OTHER_DAYS.map((names, day): [string, Read] => [word(names), () => days([day])]),
     [`${WEEK}天`, () => days([6])],
     [`([${JAPANESE_DAYS}])曜日?`, ([, name]) => days([JAPANESE_DAYS.indexOf(name as string)])],
-    // Right after a number, as in 1-15日, these two are parts of a date.
+    // Right after a number, as in 1-15日, these three are parts of a date.
+    [
+      `(?<!\\d)([${KOREAN_DAYS}])(?:요일)?`,
+      ([, name]) => days([KOREAN_DAYS.indexOf(name as string)]),
+    ],
     [`(?<!\\d)[${JAPANESE_DAYS.slice(0, -1)}][${JAPANESE_DAYS}]*`, ([run]) => japaneseDays(run)],
     [`(?:${WEEK}|(?<!\\d))([${CHINESE_DAYS}]+)`, ([, run]) => chineseDays(run as string)],
     [word('noon'), () => twelve('pm')],

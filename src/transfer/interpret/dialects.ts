@@ -167,12 +167,12 @@ const DIALECTS = {
   directoryLinks: {
     signs: [
       {
-        column: /^url$/i,
+        column: /^(url|link)$/i,
         values:
           /^https?:\/\/((www|maps|m)\.)?(google|yelp|tripadvisor|zomato|dianping|foursquare)\./,
       },
     ],
-    misleading: ['url'],
+    misleading: ['url', 'link'],
   },
 
   hoursByDay: {

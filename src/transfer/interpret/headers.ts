@@ -122,7 +122,7 @@ const MAX_HEADER_LENGTH = 40;
 function kindsIn(text: string, before = 0): string[] | undefined {
   for (let length = text.length; length > 0; length--) {
     const [word, rest] = [text.slice(0, length), text.slice(length)];
-    const singular = word.replace(/(?<=...)(s|n)$/, '');
+    const singular = word.replace(/(?<=...)[snuаыи]$/, '');
     const kind = [word, singular, singular.replace(/(?<=...)e$/, '')]
       .map((form) => kindOfWord.get(form))
       .find(Boolean);

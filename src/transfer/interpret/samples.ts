@@ -40,10 +40,10 @@ export class Samples implements Evidence {
     return cells.length > 0 && cells.every((cell) => pattern.test(asText(cell)));
   }
 
-  /** The share of the column's values that could be the field's. An empty column suits any but a name. */
+  /** The share of the column's values that could be the field's. An empty `location` stays one. */
   fit(column: Column, field: Field): number {
     const cells = this.#cells.get(column.index) ?? [];
-    if (cells.length === 0) return Number(field !== 'name');
+    if (cells.length === 0) return Number(field === 'location');
     return cells.filter(this.#testOf(column, field)).length / cells.length;
   }
 
