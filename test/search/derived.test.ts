@@ -300,3 +300,13 @@ it('goes on indexing beside an uncommitted DELETE of the newest shop', async () 
   await other.query('ROLLBACK');
   expect(await find(reader, 'olive')).toEqual(['Olive']);
 });
+
+it('adds a word that an open transaction is adding too, without waiting for it', async () => {
+  const other = await lock(await add({ name: 'E' }));
+  await other.query("INSERT INTO search_words VALUES ('rambutan', 1, 'ra', 'bu', 'an', 8, 0)");
+  await add({ name: 'Rambutan 𐌰𐌱𐌲𐌳𐌴𐌵' });
+  await add({ name: 'Rambutan' });
+  expect(await find(reader, 'rambotan')).toHaveLength(2);
+  expect(await find(reader, '𐌰𐌱𐌲𐌳𐌵𐌴')).toHaveLength(1);
+  expect(await fleet.sql("SELECT 1 FROM search_words WHERE word = 'rambutan'")).toHaveLength(1);
+});

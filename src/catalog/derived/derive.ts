@@ -10,16 +10,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Connection, escape as quote, type RowDataPacket } from 'mysql2/promise';
 import type { RowChange } from '../../cache/index.ts';
-import {
-  DERIVE_STATE,
-  fingerprint,
-  insertStatement,
-  ROWS_FINGERPRINT,
-  searchWords,
-  shops,
-} from '../../db/index.ts';
+import { DERIVE_STATE, fingerprint, ROWS_FINGERPRINT, shops } from '../../db/index.ts';
 import { describeTermsChange } from '../search/changes.ts';
-import { newWordRows } from '../search/vocabulary.ts';
+import { insertNewWords } from '../search/vocabulary.ts';
 import { columnsOf } from '../shops/model.ts';
 import {
   COLUMN_SOURCES,
@@ -81,6 +74,7 @@ export async function deriveWritten(connection: Connection): Promise<void> {
  */
 export async function deriveAdded(connection: Connection, lastIdBefore: number): Promise<void> {
   // Each batch is worked out while MySQL writes the one before.
+  const workOut = (sources: readonly SourceRow[]): string => inserts(sources.map(wantedRows));
   let unwritten = '';
   for (let after: number | undefined = lastIdBefore; after !== undefined; ) {
     // Others may add shops meanwhile. Theirs have no fingerprint, or else they are derived.
@@ -90,11 +84,8 @@ export async function deriveAdded(connection: Connection, lastIdBefore: number):
         AND (SELECT 1 FROM derived_shops WHERE shop_id = id) IS NULL
       ORDER BY id LIMIT ${BATCH_SIZE}`,
     );
-    const [, statements] = await Promise.all([
-      unwritten && connection.query(unwritten),
-      Promise.resolve().then(() => inserts(connection, sources.map(wantedRows))),
-    ]);
-    unwritten = statements;
+    const writing: Promise<unknown> | '' = unwritten && connection.query(unwritten);
+    [unwritten] = await Promise.all([Promise.resolve(sources).then(workOut), writing]);
     after = sources[BATCH_SIZE - 1]?.id;
   }
   if (unwritten) await connection.query(unwritten);
@@ -121,7 +112,7 @@ async function deriveBatch(
     changes.push(...ofColumns);
   }
 
-  const statements = deletes(differing) + (await inserts(connection, differing)) + update(stale);
+  const statements = deletes(differing) + inserts(differing) + update(stale);
   if (statements) await connection.query(statements);
   return changes;
 }
@@ -193,7 +184,7 @@ function deletes(rows: readonly ShopRows[]): string {
     .join('');
 }
 
-async function inserts(connection: Connection, rows: readonly ShopRows[]): Promise<string> {
+function inserts(rows: readonly ShopRows[]): string {
   const values = { derived_shops: [], search_terms: [], shop_tags: [] } as Record<
     'derived_shops' | 'search_terms' | 'shop_tags',
     string[]
@@ -209,7 +200,7 @@ async function inserts(connection: Connection, rows: readonly ShopRows[]): Promi
   }
   return Object.entries(values)
     .map(([table, list]) => (list.length > 0 ? `INSERT INTO ${table} VALUES ${list};` : ''))
-    .concat(insertStatement(searchWords, await newWordRows(connection, shopIdByTerm)))
+    .concat(insertNewWords(shopIdByTerm))
     .join('');
 }
 

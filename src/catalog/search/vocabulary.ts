@@ -11,7 +11,7 @@
  * wait for a whole import. Nothing is deleted: a word that no shop has any more matches none.
  */
 import { sql } from 'drizzle-orm';
-import { type Connection, escape as quote, type RowDataPacket } from 'mysql2/promise';
+import { escape as quote } from 'mysql2/promise';
 import type { Db, searchWords } from '../../db/index.ts';
 import { formsOf, type TypedWord } from './query.ts';
 import { select } from './statements.ts';
@@ -28,21 +28,20 @@ const MIDDLE_AT = 3;
 
 type WordRow = typeof searchWords.$inferSelect;
 
-/** The rows to add for these terms, each given with the id of a shop that has it. */
-export async function newWordRows(
-  connection: Connection,
-  shopIdByTerm: ReadonlyMap<string, number>,
-): Promise<WordRow[]> {
-  const words = [...shopIdByTerm.keys()].filter(isInVocabulary);
-  if (words.length === 0) return [];
-  const [rows] = await connection.query<RowDataPacket[]>(
-    'SELECT word FROM search_words FORCE INDEX (PRIMARY) WHERE word IN (?)',
-    [words],
-  );
-  const known = new Set(rows.map(({ word }) => String(word)));
-  return words
-    .filter((word) => !known.has(word))
-    .map((word) => ({ word, shopId: shopIdByTerm.get(word) as number, ...outlineOf(word) }));
+const WORD_COLUMNS = ['word', 'head', 'middle', 'tail']
+  .map((name) => `${name} VARCHAR(40) CHARACTER SET utf8mb4 PATH '$.${name}'`)
+  .concat(['shopId', 'length', 'letters'].map((name) => `${name} BIGINT PATH '$.${name}'`));
+
+/** The statement that adds those of the terms that are new, each given with a shop that has it. */
+export function insertNewWords(shopIdByTerm: ReadonlyMap<string, number>): string {
+  const rows = [...shopIdByTerm]
+    .filter(([term]) => isInVocabulary(term))
+    .map(([word, shopId]): WordRow => ({ word, shopId, ...outlineOf(word) }));
+  if (rows.length === 0) return '';
+  return `INSERT INTO search_words (word, head, middle, tail, shop_id, length, letters)
+    SELECT given.* FROM JSON_TABLE(${quote(JSON.stringify(rows))}, '$[*]' COLUMNS (${WORD_COLUMNS})) given
+    LEFT JOIN search_words known FORCE INDEX (PRIMARY) ON known.word = CAST(given.word AS BINARY)
+    WHERE known.word IS NULL;`;
 }
 
 /** Stored words that any of `typed` may stand for, and some that they may not. */
