@@ -5,7 +5,7 @@ import { CacheClient } from '../src/cache/index.ts';
 import { pageOf, SHOP_CACHE, serve } from './library-service.ts';
 import type { SeenShop } from './trace.ts';
 
-const { DATABASE_URL, REDIS_URL = '', REDIS_CA_FILE, CACHE_PREFIX } = process.env;
+const { DATABASE_URL, REDIS_URL = '', REDIS_CA_FILE, CACHE_PREFIX = 'cache:' } = process.env;
 const pool = createPool({ uri: DATABASE_URL, allowPublicKeyRetrieval: true });
 const cache = await CacheClient.connect({
   redis: REDIS_URL,

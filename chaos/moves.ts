@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Deployment, Member } from './deployment.ts';
 import { readCommits } from './history.ts';
 import type { Random } from './random.ts';
-import { LEASE_MS } from './trace.ts';
+import { ID_BASES, LEASE_MS } from './trace.ts';
 
 export async function switchOver(deployment: Deployment, random: Random): Promise<void> {
   const { mysql, members } = deployment;
@@ -33,7 +33,7 @@ export async function promoteLaggingReplica(deployment: Deployment, random: Rand
   await heir.holdBack();
   const kept = await readCommits(heir.asRoot);
   // A deletion is known by its shop's id, so the ids of lost shops must not be given out again.
-  const nextId = (kept.at(-1)?.id ?? 0) + 1_000;
+  const nextId = (kept.findLast(({ id }) => id < ID_BASES.voucher)?.id ?? 0) + 1_000;
   await heir.asRoot.query(`ALTER TABLE shops AUTO_INCREMENT = ${nextId}`);
   await sleep(random.between(2_500, 3_500));
 

@@ -262,7 +262,7 @@ export class CacheClient {
     });
   }
 
-  /** Invalidates everything that any instance has cached, as after a restore. It takes one lease. */
+  /** Invalidates everything that any instance has cached. It takes one lease. */
   reset(): Promise<void> {
     return this.#usingLog(() => this.#instance.protocol.reset());
   }
