@@ -14,8 +14,9 @@ export { shopTypeRules } from './shop-types/model.ts';
 export type { ShopRow } from './shops/fields.ts';
 export { shopRules } from './shops/input.ts';
 export { type Shop, shopColumns, WRITABLE_COLUMNS } from './shops/model.ts';
-export { type CatalogSettings, cacheDefaults, versionOf } from './store/cache-options.ts';
-export { cacheDefiner, type DefineCache } from './store/define-cache.ts';
+export type { CatalogSettings } from './store/cache-options.ts';
+export { modelOf } from './store/model.ts';
+export type { OddValue } from './store/row-caches.ts';
 export {
   catalogLog,
   catalogTriggers,

@@ -6,8 +6,6 @@ import {
   type Catalog,
   type CatalogContext,
   type CatalogSettings,
-  cacheDefaults,
-  cacheDefiner,
   parseId,
 } from '../catalog/index.ts';
 import {
@@ -42,7 +40,7 @@ export async function openContexts(
   { database, cache, catalog }: { database: Database; cache: CacheClient; catalog: Catalog },
   settings: CatalogSettings,
 ): Promise<Contexts> {
-  const rowCaches = new RowCaches(cacheDefiner(cache, database, cacheDefaults(settings)));
+  const rowCaches = new RowCaches();
   const plain = openPlainPool(database.connectionOptions);
   const pool = await cachePool(plain, { cache, ttlMs: settings.ttlMs });
   // A new logId may mean a new primary, while the open connections still lead to the old one.

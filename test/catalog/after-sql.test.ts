@@ -1,6 +1,6 @@
-/** What shows after a change in SQL that no trigger reported. */
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { createFleet, type Fleet, type Instance, updateShop } from '../support/catalog.ts';
+/** A change in SQL may still be in the inbox when a mutation repeats it. */
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { createFleet, type Fleet, type Instance } from '../support/catalog.ts';
 
 let fleet: Fleet;
 let writer: Instance;
@@ -103,27 +103,4 @@ describe('a mutation that finds its work done', () => {
     expect(after).toEqual(await read());
     for (const [index, data] of after.entries()) expect(data).not.toEqual(before[index]);
   });
-
-  it('names only the fields that it was given, and leaves the version alone', async () => {
-    await fleet.sql('UPDATE shops SET sold = 5, type_id = 902 WHERE id = 20');
-    await writer.catalog.deriveStale();
-
-    expect((await updateShop(writer, 20, { sold: 5 })).shop.version).toBe(1);
-
-    const [{ names }] = await fleet.sql('SELECT names FROM cache_log ORDER BY seq DESC LIMIT 1');
-    const detail = expect.stringMatching(/^\{"id":20,/);
-    expect(JSON.parse(names)).toEqual(['shop:20', detail, 'shops:sold', 'shops:type:902:sold']);
-  });
-});
-
-it('shows a renamed type after its TTL', async () => {
-  await writer.catalog.invalidateAll();
-  const instance = await fleet.start({ settings: { ttlMs: 100 } });
-  onTestFinished(() => instance.close());
-  const names = async () => JSON.stringify(await instance.data('{ shopTypes { name } }'));
-  expect(await names()).toContain('Other');
-
-  await fleet.sql("UPDATE shop_types SET name = 'Tea' WHERE id = 902");
-
-  await expect.poll(names, { timeout: 10_000 }).toContain('Tea');
 });

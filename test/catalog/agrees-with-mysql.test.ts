@@ -1,5 +1,12 @@
+/** Holds every kind of cached read against SQL, after random writes by mutation and in SQL. */
+import { eq } from 'drizzle-orm';
+import { drizzle } from 'drizzle-orm/mysql2';
 import fc from 'fast-check';
+import { type Connection, createConnection } from 'mysql2/promise';
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import type { Receipt } from '../../src/cache/index.ts';
+import { toColumns } from '../../src/catalog/shops/model.ts';
+import { shops as shopsTable } from '../../src/db/index.ts';
 import {
   createFleet,
   createShop,
@@ -12,6 +19,7 @@ import {
 } from '../support/catalog.ts';
 import {
   expectedFacets,
+  expectedIds,
   expectedWalk,
   facetsOf,
   type ListArguments,
@@ -22,15 +30,20 @@ import {
 
 let fleet: Fleet;
 let instances: [Instance, Instance];
+let mysql: Connection;
 
 beforeAll(async () => {
   fleet = await createFleet();
+  mysql = await createConnection({ uri: fleet.url, allowPublicKeyRetrieval: true });
   instances = await Promise.all([
     fleet.start(),
     fleet.start({ settings: { strategy: 'logical' } }),
   ]);
 });
-afterAll(() => fleet.close());
+afterAll(async () => {
+  await mysql.end();
+  await fleet.close();
+});
 
 // Few values, so that ties, clashes and writes that change nothing are all common.
 const of = fc.constantFrom;
@@ -67,31 +80,94 @@ const shopFields = {
 };
 const shop = fc.record(shopFields);
 
-const plain = (text: string) => ({ text: `mutation { ${text} { userErrors { code } } }` });
-const otherMutation = fc.oneof(
-  id.map((id) => plain(`deleteShop(id: "00${id}")`)),
-  of('Tea', 'Soup').map((name) => plain(`createShopType(input: { name: "${name}" })`)),
-  fc
-    .tuple(typeId, fc.nat(3))
-    .map(([id, n]) => plain(`updateShopType(id: ${id}, input: { sort: ${n} })`)),
-  typeId.map((id) => plain(`deleteShopType(id: ${id})`)),
-  id.map((id) => plain(`createVoucher(input: { shopId: ${id}, title: "V", price: 1, value: 2 })`)),
+/** The same change, as a mutation and as a writer in SQL would make it. */
+interface Write {
+  byMutation(on: Instance): Promise<unknown>;
+  inSql(): Promise<unknown>;
+}
+
+const write = (field: string, statement: string): Write =>
+  ({
+    byMutation: (on) => on.data(`mutation { ${field} { userErrors { code } } }`),
+    inSql: () => mysql.query(statement),
+    toString: () => field,
+  }) as Write;
+
+const writes: fc.Arbitrary<Write> = fc.oneof(
+  {
+    weight: 10,
+    arbitrary: fc.tuple(id, some(shopFields)).map(([id, input]: Data) => ({
+      input,
+      byMutation: (on: Instance) => updateShop(on, id, input),
+      inSql: () =>
+        drizzle(mysql).update(shopsTable).set(toColumns(input)).where(eq(shopsTable.id, id)),
+    })),
+  },
+  shop.map((input: Data) => ({
+    input,
+    byMutation: (on: Instance) => createShop(on, input),
+    inSql: () =>
+      drizzle(mysql)
+        .insert(shopsTable)
+        .values(toColumns(input) as Data),
+  })),
+  id.map((id) => write(`deleteShop(id: "00${id}")`, `DELETE FROM shops WHERE id = ${id}`)),
+  id.map((id) =>
+    write(`addToShop(id: ${id}, sold: 1)`, `UPDATE shops SET sold = sold + 1 WHERE id = ${id}`),
+  ),
+  fc.oneof(
+    of('Tea', 'Soup').map((name) =>
+      write(
+        `createShopType(input: { name: "${name}" })`,
+        `INSERT INTO shop_types (name) VALUES ('${name}')`,
+      ),
+    ),
+    fc
+      .tuple(typeId, fc.nat(3))
+      .map(([id, n]) =>
+        write(
+          `updateShopType(id: ${id}, input: { sort: ${n} })`,
+          `UPDATE shop_types SET sort = ${n} WHERE id = ${id}`,
+        ),
+      ),
+    typeId.map((id) =>
+      write(`deleteShopType(id: ${id})`, `DELETE FROM shop_types WHERE id = ${id}`),
+    ),
+  ),
+  id.map((id) =>
+    write(
+      `createVoucher(input: { shopId: ${id}, title: "V", price: 1, value: 2 })`,
+      `INSERT INTO vouchers (shop_id, title, price, value) VALUES (${id}, 'V', 1, 2)`,
+    ),
+  ),
   fc
     .tuple(id, fc.boolean())
-    .map(([id, active]) => plain(`updateVoucher(id: ${id}, input: { active: ${active} })`)),
-  id.map((id) => plain(`deleteVoucher(id: ${id})`)),
+    .map(([id, active]) =>
+      write(
+        `updateVoucher(id: ${id}, input: { active: ${active} })`,
+        `UPDATE vouchers SET active = ${active} WHERE id = ${id}`,
+      ),
+    ),
+  // Only SQL can give a voucher to another shop.
+  fc
+    .tuple(id, id)
+    .map(([id, to]) =>
+      write(`deleteVoucher(id: ${id})`, `UPDATE vouchers SET shop_id = ${to} WHERE id = ${id}`),
+    ),
 );
-const mutation = fc.oneof(
-  { weight: 5, arbitrary: fc.record({ update: id, input: some(shopFields) }) },
-  { weight: 1, arbitrary: fc.record({ create: shop }) },
-  { weight: 3, arbitrary: otherMutation },
-);
+
+/** A duplicate key or a foreign key refuses a statement, as it would a mutation. */
+function ignoreRefusal(error: Data) {
+  if ((error.cause ?? error).sqlState !== '23000') throw error;
+}
 
 const filter = some({
   typeId,
   typeIds: fc.subarray([1, 2, 3]),
   city: area,
   tag: of(...TAGS),
+  tags: fc.subarray(TAGS),
+  minAvgPrice: of('0', '10'),
   openAt: of('2026-03-01T09:30Z'),
   hasVouchers: fc.boolean(),
   area,
@@ -162,62 +238,105 @@ async function expectedLookups(rows: Data[]) {
   ]);
 }
 
+const WORLD = {
+  southWest: { latitude: -90, longitude: -180 },
+  northEast: { latitude: 90, longitude: 180 },
+};
+const MAP_AND_SEARCH = `query ($filter: ShopFilter, $within: BoundsInput!) {
+  shopClusters(within: $within, filter: $filter) { count }
+  searchShops(text: "noodle", filter: $filter, orderBy: SOLD_DESC) { totalCount nodes { id } }
+}`;
+
+function expectedMapAndSearch(rows: Data[], { filter }: ListArguments) {
+  const placed = expectedIds(
+    rows.filter((row) => row.latitude !== null),
+    { filter },
+  );
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  // The points lie on either side of the 180th meridian, and each side is one cell.
+  const counts = [-1, 1].map(
+    (side) => placed.filter((id) => byId.get(id).longitude * side > 0).length,
+  );
+  const found = expectedIds(
+    rows.filter(({ name }) => name.includes('Noodle')),
+    { filter, orderBy: 'SOLD_DESC' },
+  );
+  return {
+    shopClusters: counts.filter(Boolean).map((count) => ({ count })),
+    searchShops: { totalCount: found.length, nodes: found.map((id) => ({ id: `${id}` })) },
+  };
+}
+
 async function startAfresh(shops: object[]) {
-  const [{ database, catalog }] = instances;
-  await database.session(({ connection }) =>
+  await instances[0].database.session(({ connection }) =>
     connection.query(`DELETE FROM shops; DELETE FROM shop_types;
       ALTER TABLE shops AUTO_INCREMENT = 1; ALTER TABLE vouchers AUTO_INCREMENT = 1;
       ALTER TABLE shop_types AUTO_INCREMENT = 1;
       INSERT INTO shop_types (name) VALUES ('Tea'), ('Rice')`),
   );
-  await catalog.invalidateAll();
+  await instances[0].catalog.invalidateAll();
   for (const input of shops) await createShop(instances[0], { ...input, externalId: null });
-  await database.session(({ connection }) =>
-    connection.query(
-      "INSERT INTO vouchers (shop_id, title, price, value) SELECT id, 'V', 1, 2 FROM shops",
-    ),
+  await mysql.query(
+    "INSERT INTO vouchers (shop_id, title, price, value) SELECT id, 'V', 1, 2 FROM shops",
   );
-  await catalog.invalidateAll();
+  await instances[0].catalog.sync();
 }
 
-it('shows every acknowledged mutation on every instance, as MySQL alone would answer', async () => {
+it('shows every write on every instance, as MySQL alone would answer', async () => {
   const scenario = fc.record({
     shops: fc.array(shop, { minLength: 7, maxLength: 7 }),
-    lists: fc.array(list, { minLength: 8, maxLength: 8 }),
-    steps: fc.array(fc.tuple(of(0, 1), mutation), { minLength: 15, maxLength: 15 }),
+    lists: fc.array(list, { minLength: 10, maxLength: 10 }),
+    steps: fc.array(fc.tuple(of(0, 1), fc.boolean(), writes), { minLength: 25, maxLength: 25 }),
   });
+  const receipts = { held: 0, all: 0 };
 
   await fc.assert(
-    fc.asyncProperty(scenario, async ({ shops, lists, steps }) => {
-      // The same questions are asked after every step, so each mutation finds them all cached.
+    fc.asyncProperty(fc.noBias(scenario), async ({ shops, lists, steps }) => {
+      // The same questions are asked after every step, so each write finds them all cached. A receipt
+      // that still holds would let a server repeat its answer, so that must be right too.
+      const answers = new Map<string, { data: Data; receipt: Receipt | undefined }>();
+      const readers = instances.map((instance, n) => ({
+        ...instance,
+        async data(query: string, variables?: object) {
+          const key = JSON.stringify([n, query, variables]);
+          const old = answers.get(key);
+          const holds = old?.receipt?.holds();
+          const { data, errors, scope } = await instance.ask(query, variables);
+          expect(errors).toBeUndefined();
+          if (holds) expect(old?.data, `the receipt of ${key}`).toEqual(data);
+          answers.set(key, { data, receipt: scope.receipt() });
+          receipts.all++;
+          if (holds) receipts.held++;
+          return data;
+        },
+      }));
+
       async function compare() {
         const rows = await shopRows(fleet);
         const lookups = await expectedLookups(rows);
-        const checks = instances.flatMap((instance) => [
-          instance.data(LOOKUPS).then((data) => expect(data).toEqual(lookups)),
-          ...lists.map(async (args) =>
-            expect(await walk(instance, args, 4), JSON.stringify(args)).toEqual(
-              expectedWalk(rows, args),
-            ),
-          ),
-        ]);
-        for (const args of [{}, lists[0] as ListArguments]) {
-          const facets = await facetsOf(instances[0], args);
-          expect(facets, JSON.stringify(args)).toEqual(expectedFacets(rows, args));
-        }
+        for (const reader of readers) expect(await reader.data(LOOKUPS)).toEqual(lookups);
+        const checks = [{}, ...lists].map(async (args: ListArguments, n) => {
+          const [reader, what] = [readers[n % 2], JSON.stringify(args)];
+          expect(await walk(reader, args, 3), what).toEqual(expectedWalk(rows, args));
+          if (n % 3 > 0) return;
+          expect(await facetsOf(reader, args), what).toEqual(expectedFacets(rows, args));
+          const variables = JSON.parse(JSON.stringify({ filter: args.filter, within: WORLD }));
+          expect(await reader.data(MAP_AND_SEARCH, variables), what).toEqual(
+            expectedMapAndSearch(rows, args),
+          );
+        });
         await Promise.all(checks);
       }
 
       await startAfresh(shops);
       await compare();
-      for (const [writer, step] of steps) {
-        const instance = instances[writer];
-        if ('update' in step) await updateShop(instance, step.update, step.input);
-        else if ('create' in step) await createShop(instance, step.create);
-        else await instance.data(step.text);
+      for (const [on, inSql, step] of steps) {
+        if (inSql) await step.inSql().then(() => instances[on].catalog.sync(), ignoreRefusal);
+        else await step.byMutation(instances[on]);
         await compare();
       }
     }),
-    { seed: 20_260_301, numRuns: 10, endOnFailure: true },
+    { seed: 20_260_301, numRuns: Number(process.env.CATALOG_RUNS ?? 8), endOnFailure: true },
   );
+  expect(receipts.held).toBeGreaterThan(receipts.all / 2);
 }, 300_000);

@@ -11,7 +11,7 @@ import { createFleet } from '../support/catalog.ts';
 
 const clock = { currentMinute: () => 0 };
 
-it('takes a list with a filter that its key does not hold for a search', () => {
+it('takes a list with a filter that its key does not hold for an uncommon one', () => {
   expect(isCommon({ typeId: 3, featured: false, name: undefined })).toBe(true);
   expect(isCommon({ typeId: 3, addedLater: 'x' } as object)).toBe(false);
   expect(isCommon({ addedLater: false } as object)).toBe(false);
@@ -51,11 +51,12 @@ it('has a version in the Redis keys of every cache, and in none of their names',
     counts: {},
   };
 
-  const shared = Object.entries(caches).filter(([name]) => !name.startsWith('search'));
+  const SHARED = 'shops externalIds shopTypes vouchers shopVouchers lists counts'.split(' ');
+  const shared = Object.entries(caches).filter(([name]) => SHARED.includes(name));
   expect(shared.length).toBeGreaterThanOrEqual(7);
   for (const [name, each] of shared) {
     const { key, redisKey } = await each.inspect(keys[name] ?? 1);
     expect(key.split(':')[0]).toBe(each.name);
-    expect(redisKey).toMatch(new RegExp(`:${each.name}@[0-9a-f]{8}\\+:`));
+    expect(redisKey).toMatch(new RegExp(`:${each.name}@[0-9a-f]{8}:`));
   }
 });

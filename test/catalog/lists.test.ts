@@ -186,6 +186,29 @@ describe('geography', () => {
     expect(await expectAsMysql({ filter: { within: { southWest, northEast } } })).not.toEqual([]);
   });
 
+  it.each([
+    ['once round to the east', [-17, 179.95, -16.8, 180.125], [-17, 179.95, -16.8, -179.875]],
+    ['twice round to the west', [51.5, -720.125, 51.52, -720], [51.5, -0.125, 51.52, 0]],
+    ['wider than the world', [-200, -300, 200, 100], [-90, -180, 90, 180]],
+    ['past a pole', [89.9, 0, 130, 90], [89.9, 0, 90, 90]],
+  ])('takes a viewport that lies %s', async (_, given, meant) => {
+    const box = ([south, west, north, east]: number[]) => ({
+      southWest: at(south, west),
+      northEast: at(north, east),
+    });
+    const expected = expectedWalk(rows, { filter: { within: box(meant) } });
+    expect(expected.ids).not.toEqual([]);
+    expect(await walk(api, { filter: { within: box(given) } }, 100)).toEqual(expected);
+
+    const { shopClusters } = await api.data(
+      'query ($within: BoundsInput!) { shopClusters(within: $within) { count } }',
+      { within: box(given) },
+    );
+    expect(shopClusters.reduce((sum: number, { count }: Data) => sum + count, 0)).toBe(
+      expected.totalCount,
+    );
+  });
+
   it('gives the same distance on an edge and on its shop', async () => {
     const center = at(35.68, 139.76);
     const { nearbyShops } = await api.data(
@@ -215,6 +238,11 @@ describe('bad arguments', () => {
     [`shops(after: "${cursor('ID:0:9999999999999999')}")`, 'after is not a cursor'],
     [`shops(after: "${cursor('SOLD_DESC:-1:5')}")`, 'another order'],
     [`shops(filter: { name: "${'x'.repeat(256)}" })`, 'filter.name must be at most 255'],
+    ['shops(filter: { minAvgPrice: "12,50" })', 'filter.minAvgPrice must be an amount such as'],
+    [
+      `shops(filter: { tags: [${range(1, 51).map((n) => `"${n}"`)}] })`,
+      'filter.tags must be at most 50',
+    ],
     ['shops(filter: { maxAvgPrice: -1 })', 'filter.maxAvgPrice must be from 0'],
     [
       `shops(filter: { within: { southWest: { latitude: 1, longitude: 0 }, northEast: ${ORIGIN} } })`,
@@ -259,9 +287,13 @@ describe('while shops change', () => {
 
   it('drops from a cached list a shop that has gone', async () => {
     const { shop } = await createShop(api, { name: 'Brief', sold: 1_000_000 });
+    await api.catalog.invalidateAll();
     await api.data('{ shops(orderBy: SOLD_DESC) { pageInfo { endCursor } } }');
 
-    await fleet.sql('DELETE FROM shops WHERE id = ?', [shop.id]);
+    // No trigger reports this, as if it had committed between the two reads of a request.
+    await api.database.session(({ connection }) =>
+      connection.query('DELETE FROM shops WHERE id = ?', [shop.id]),
+    );
 
     expect(
       await api.data('{ shops(orderBy: SOLD_DESC, first: 1) { nodes { id } edges { cursor } } }'),

@@ -109,7 +109,18 @@ describe('shops', () => {
     expect(shop).toEqual({ avgPrice });
   });
 
-  it.each(['ten', '', '1,5', true])('refuses %j as a Decimal', async (avgPrice) => {
+  it.each(['ten', '', '12,50', '€12', '1e3'])(
+    'names the field and the form for the amount %j',
+    async (avgPrice) => {
+      const message =
+        'avgPrice must be an amount such as "1200.50", with only digits and a decimal point.';
+      expect((await updateShop(a, 1, { avgPrice })).userErrors).toEqual([
+        { code: 'INVALID', field: ['input', 'avgPrice'], message },
+      ]);
+    },
+  );
+
+  it.each([true, [1]])('refuses %j as a Decimal', async (avgPrice) => {
     const query =
       'mutation ($avgPrice: Decimal) { updateShop(id: 1, input: { avgPrice: $avgPrice }) { shop { id } } }';
     expect(codesOf(await a.ask(query, { avgPrice }))).toEqual(['BAD_USER_INPUT']);

@@ -84,9 +84,7 @@ describe('warming', () => {
       ]),
     );
 
-    const loadedIds = reads.flatMap(
-      (read) => /`id` in \((.*)\)/.exec(read)?.[1]?.split(', ') ?? [],
-    );
+    const loadedIds = reads.flatMap((read) => /`id` in \((.*)\)/.exec(read)?.[1]?.split(',') ?? []);
     expect(loadedIds.sort()).toEqual(['100', '200', '300']);
     expect(await entry(instances[0] as Instance, 'shop:200')).toMatchObject(LOGICAL);
   });

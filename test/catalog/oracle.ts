@@ -1,4 +1,4 @@
-/** Answers list queries from MySQL's rows alone, with none of the catalog's SQL, ranks or tags. */
+/** Answers list queries from MySQL's rows alone, with none of the catalog's SQL, ranks or dependencies. */
 import type { Data, Fleet, Instance } from '../support/catalog.ts';
 
 export interface Point {
@@ -12,6 +12,8 @@ export interface ListArguments {
     typeIds?: number[];
     city?: string;
     tag?: string;
+    tags?: string[];
+    minAvgPrice?: string;
     openAt?: string;
     hasVouchers?: boolean;
     name?: string;
@@ -51,10 +53,10 @@ function isWithin(row: Data, { southWest, northEast }: { southWest: Point; north
   return inLongitude && row.latitude >= southWest.latitude && row.latitude <= northEast.latitude;
 }
 
-function expectedIds(rows: Data[], args: ListArguments): number[] {
+export function expectedIds(rows: Data[], args: ListArguments): number[] {
   const { filter = {}, center, radiusMeters = 5000, orderBy = center ? 'NEAREST' : 'ID' } = args;
   const { typeId, name, area, minScore, maxAvgPrice, featured, within } = filter;
-  const { typeIds, city, tag, openAt, hasVouchers } = filter;
+  const { typeIds, city, tag, tags = [], minAvgPrice, openAt, hasVouchers } = filter;
   const sortValue = (row: Data): number =>
     ({
       ID: () => 0,
@@ -73,6 +75,9 @@ function expectedIds(rows: Data[], args: ListArguments): number[] {
         (!typeIds || typeIds.includes(row.type_id)) &&
         (city === undefined || row.city === city) &&
         (tag === undefined || row.tags.includes(tag)) &&
+        tags.every((each) => row.tags.includes(each)) &&
+        (minAvgPrice === undefined ||
+          (row.avg_price !== null && Number(row.avg_price) >= Number(minAvgPrice))) &&
         (!openAt || (row.open_hours === '24/7' && row.latitude !== null)) &&
         (hasVouchers === undefined || row.on_sale > 0 === hasVouchers) &&
         (name === undefined || row.name.toLowerCase().includes(name.toLowerCase())) &&

@@ -8,10 +8,9 @@ import fc from 'fast-check';
 import { type Connection, createConnection } from 'mysql2/promise';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import type { Receipt } from '../../src/cache/index.ts';
-import { triggers } from '../../src/catalog/index.ts';
 import { decodeCursor, encodeCursor } from '../../src/catalog/lists/cursor.ts';
 import { readFilter } from '../../src/catalog/lists/filters.ts';
-import { type Search, SHOP_ORDERS } from '../../src/catalog/lists/orders.ts';
+import { type FilteredList, SHOP_ORDERS } from '../../src/catalog/lists/orders.ts';
 import { selectCounts, selectRankings } from '../../src/catalog/lists/statements.ts';
 import { toColumns } from '../../src/catalog/shops/model.ts';
 import { type Db, shops } from '../../src/db/index.ts';
@@ -43,7 +42,6 @@ beforeAll(async () => {
   db = drizzle(mysql);
   await mysql.query(`UPDATE shops SET type_id = 1 + id % 2, sold = id % 9, comment_count = id % 5,
     latitude = IF(id % 3, 10, -40) + id / 1e4, longitude = IF(id % 3, 179.999, 3)`);
-  await triggers.install(mysql);
   instances = await Promise.all([fleet.start(), fleet.start()]);
   await instances[0].data('mutation { syncCache }');
 });
@@ -67,6 +65,7 @@ const VIEWPORT = {
 const LISTS: Data[] = [
   ...SHOP_ORDERS.map((orderBy) => ({ orderBy })),
   { orderBy: 'SOLD_DESC', filter: { typeId: '1' } },
+  { orderBy: 'SCORE_DESC', filter: { featured: false } },
   { orderBy: 'SCORE_DESC', filter: { typeIds: ['2', '3'], maxAvgPrice: '40' } },
   { orderBy: 'ID', filter: { within: VIEWPORT } },
   { orderBy: 'PRICE_ASC', filter: { tag: 'new' } },
@@ -74,31 +73,31 @@ const LISTS: Data[] = [
   { center: CITIES[1], orderBy: 'COMMENTS_DESC' },
 ];
 
-function searchFor({ filter, center, orderBy: order = 'NEAREST', after }: Data): Search {
+function listFor({ filter, center, orderBy: order = 'NEAREST', after }: Data): FilteredList {
   const near = center && { center, radiusMeters: 5_000 };
   const criteria = readFilter({ ...filter, near }, { currentMinute: () => 0 });
   return { criteria, order, after: after && decodeCursor(order, after), limit: FIRST + 1 };
 }
 
 async function pagesInSql(pages: Data[]) {
-  const searches = pages.map(searchFor);
-  const rankings = await selectRankings(db, searches);
+  const lists = pages.map(listFor);
+  const rankings = await selectRankings(db, lists);
   const counts = await selectCounts(
     db,
-    searches.map(({ criteria }) => criteria),
+    lists.map(({ criteria }) => criteria),
   );
   return rankings.map(({ ids, ranks }, n) => ({
     totalCount: pages[n].count ? counts[n] : undefined,
     pageInfo: { hasNextPage: ids.length > FIRST },
     edges: ids.slice(0, FIRST).map((id, at) => ({
-      cursor: encodeCursor(searches[n].order, { id, rank: ranks[at] }),
+      cursor: encodeCursor(lists[n].order, { id, rank: ranks[at] }),
     })),
   }));
 }
 
 /** Of each list, the first page, one from the middle, and the last two. */
 async function somePages() {
-  const whole = LISTS.map((list) => ({ ...searchFor(list), limit: 10 * SHOPS }));
+  const whole = LISTS.map((list) => ({ ...listFor(list), limit: 10 * SHOPS }));
   return (await selectRankings(db, whole)).flatMap(({ ids, ranks }, n) => [
     LISTS[n],
     ...[ids.length >> 1, ids.length - 2 * FIRST, ids.length - 5]
@@ -121,6 +120,7 @@ const values = {
   score: of(null, 0, 3.7, 4.1, 5),
   avgPrice: of(null, '0.00', '8.20', '35.70', '900.00'),
   tags: of([], ['new']),
+  featured: fc.boolean(),
 };
 const change = fc
   .tuple(fc.record(values), fc.subarray(Object.keys(values), { minLength: 1, maxLength: 2 }))
@@ -208,4 +208,24 @@ it('leaves the nearby searches of other cities cached when a shop opens or moves
   expect(await reloaded()).toEqual([true, false]);
   await updateShop(instances[0], shop.id, { location: CITIES[1] });
   expect(await reloaded()).toEqual([false, true]);
+});
+
+it('mends a common list from the shop cache until too many shops have left it', async () => {
+  const page = { orderBy: 'SOLD_DESC', count: false };
+  const statementsAfter = async (sold: number, ids: number[]) => {
+    for (const id of ids) await updateShop(instances[0], id, { sold });
+    const reads = await fleet.mysql.readsDuring(async () =>
+      expect((await instances[1].data(LIST, page)).list).toEqual((await pagesInSql([page]))[0]),
+    );
+    return reads.filter((text) => text.includes('sold_rank')).length;
+  };
+  const ids = (await fleet.sql('SELECT id FROM shops LIMIT 15')).map(({ id }) => id);
+  await fleet.sql('UPDATE shops SET sold = 5');
+  await instances[0].catalog.sync();
+  await instances[0].catalog.invalidateAll();
+
+  expect(await statementsAfter(0, [])).toBe(1);
+  expect(await statementsAfter(100, ids)).toBe(0);
+  expect(await statementsAfter(0, ids.slice(0, 10))).toBe(0);
+  expect(await statementsAfter(0, ids.slice(10))).toBe(1);
 });

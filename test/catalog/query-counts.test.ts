@@ -122,68 +122,14 @@ describe('pages', () => {
   });
 });
 
-describe('a write reloads only the lists that it may have changed', () => {
-  const LISTS = {
-    byId: 'shops',
-    newest: 'shops(orderBy: NEWEST)',
-    bySold: 'shops(orderBy: SOLD_DESC)',
-    byScore: 'shops(orderBy: SCORE_DESC)',
-    type1: 'shops(filter: { typeId: 1 })',
-    type1BySold: 'shops(filter: { typeId: 1 }, orderBy: SOLD_DESC)',
-    type2: 'shops(filter: { typeId: 2 })',
-    type3BySold: 'shops(filter: { typeId: 3 }, orderBy: SOLD_DESC)',
-    good: 'shops(filter: { minScore: 4 })',
-    byComments: 'shops(orderBy: COMMENTS_DESC)',
-    byPrice: 'shops(orderBy: PRICE_ASC)',
-    cheap: 'shops(filter: { maxAvgPrice: 10 })',
-    featured: 'shops(filter: { featured: true })',
-    inArea: 'shops(filter: { area: "Soho" })',
-    onMap: `shops(filter: { within: {
-      southWest: { latitude: 0, longitude: 0 }, northEast: { latitude: 1, longitude: 1 } } })`,
-    nearBySold: 'nearbyShops(center: { latitude: 0, longitude: 0 }, orderBy: SOLD_DESC)',
-    named: 'shops(filter: { name: "a" })',
-    near: 'nearbyShops(center: { latitude: 51.5, longitude: -0.12 })',
-  };
-
-  async function reloadedLists() {
-    const reloaded: string[] = [];
-    for (const [name, list] of Object.entries(LISTS)) {
-      if (await queriesFor(b, `{ ${list} { totalCount pageInfo { endCursor } } }`))
-        reloaded.push(name);
-    }
-    return reloaded;
-  }
-
-  it.each([
-    [{ openHours: 'Never', address: 'Elsewhere', images: ['a.png'], externalId: 'x' }, []],
-    [{ sold: 123_456 }, ['bySold', 'type1BySold', 'nearBySold']],
-    [{ sold: 1 }, ['type1BySold', 'nearBySold']],
-    [{ score: 5 }, ['byScore', 'good']],
-    [{ name: 'Renamed' }, ['named']],
-    [{ location: { latitude: 1, longitude: 2 } }, ['onMap', 'nearBySold']],
-    [{ location: { latitude: 51.5, longitude: -0.12 } }, ['onMap', 'nearBySold', 'near']],
-    [{ commentCount: 99_999, area: 'Soho' }, ['byComments', 'inArea']],
-    [{ avgPrice: 1 }, ['byPrice', 'cheap']],
-    [{ featured: true }, ['featured']],
-    [{ typeId: 2 }, ['type1', 'type1BySold', 'type2']],
-  ])('%j', async (input, expected) => {
-    const location = { latitude: 0.01, longitude: 0.01 };
-    const { shop } = await createShop(a, { name: 'Subject', typeId: 1, location });
-    expect(await reloadedLists()).toEqual(Object.keys(LISTS));
-
-    await updateShop(a, shop.id, input);
-
-    expect(await reloadedLists()).toEqual(expected);
-  });
-});
-
 it.each([{ sold: 7 }, { openHours: '09:00-17:00' }])(
   'writes %j in three round trips: lock, change and commit',
   async (input) => {
     const { shop } = await createShop(a, { name: 'Subject', sold: 6 });
     fleet.mysql.reset();
     await updateShop(a, shop.id, input);
-    const isOfWrite = (text: string) => /shops|COMMIT/.test(text) && !/by_derive_state/.test(text);
+    const isOfWrite = (text: string) =>
+      /`shops`|COMMIT/.test(text) && !/information_schema/i.test(text);
     expect(fleet.mysql.all.filter(isOfWrite)).toHaveLength(3);
   },
 );

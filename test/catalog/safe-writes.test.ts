@@ -1,7 +1,6 @@
 /** Mutations that may be repeated, or sent at once, without a lost or doubled change. */
 import { createConnection } from 'mysql2/promise';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { triggers } from '../../src/catalog/index.ts';
 import {
   codesOf,
   createFleet,
@@ -11,6 +10,7 @@ import {
   type Instance,
   range,
   USER_ERRORS,
+  updateShop,
 } from '../support/catalog.ts';
 
 let fleet: Fleet;
@@ -194,6 +194,48 @@ describe('addToShop', () => {
   });
 });
 
+describe.each([
+  {
+    by: 'mutations',
+    sell: (id: string) => mutate(`addToShop(id: ${id}, sold: 1, commentCount: 1) { __typename }`),
+    renameAndSell: (id: string) => updateShop(b, id, { name: 'BUSY', sold: 90 }),
+  },
+  {
+    by: 'SQL',
+    sell: (id: string) => fleet.sql('UPDATE shops SET sold = sold + 1 WHERE id = ?', [id]),
+    renameAndSell: (id: string) =>
+      fleet.sql("UPDATE shops SET name = 'BUSY', sold = 90 WHERE id = ?", [id]),
+  },
+])('while $by change its counters, an edit of a shop', ({ sell, renameAndSell }) => {
+  const outcome = async (id: string, input: object, version: number) => {
+    const { shop, userErrors } = await updateShop(a, id, input, version);
+    return userErrors[0]?.code ?? shop.version;
+  };
+
+  it('is saved unless it sets one, or another edit came first', async () => {
+    const { id } = (await createShop(a, { name: 'Busy' })).shop;
+    await sell(id);
+    await sell(id);
+
+    expect(await outcome(id, { phone: '1', sold: 0 }, 1)).toBe('VERSION_CONFLICT');
+    expect(await outcome(id, { phone: '1' }, 4)).toBe('VERSION_CONFLICT');
+    expect(await outcome(id, { phone: '1' }, 1)).toBe(4);
+    await sell(id);
+    expect(await outcome(id, { phone: '2' }, 3)).toBe('VERSION_CONFLICT');
+    expect(await outcome(id, { phone: '2' }, 4)).toBe(6);
+  });
+
+  it('is refused after a change to a counter and to more, even between two sales', async () => {
+    const { id } = (await createShop(a, { name: 'Busy' })).shop;
+    await sell(id);
+    await renameAndSell(id);
+    await sell(id);
+
+    expect(await outcome(id, { phone: '1' }, 2)).toBe('VERSION_CONFLICT');
+    expect(await outcome(id, { phone: '1' }, 3)).toBe(5);
+  });
+});
+
 describe('a voucher', () => {
   const PAYLOAD = `{ voucher { id externalId title version } ${USER_ERRORS} }`;
   const create = (shopId: number, externalId: string, on = a) =>
@@ -235,8 +277,7 @@ describe('a voucher', () => {
     expect(await remove(id, 2)).toEqual({ deletedId: id, userErrors: [] });
   });
 
-  it('has its version raised once by each writer, with the triggers installed', async () => {
-    await triggers.install(await connect());
+  it('has its version raised once by each writer', async () => {
     // A writer in SQL that knows nothing of `version`.
     const { insertId: id }: Data = await fleet.sql(
       "INSERT INTO vouchers (shop_id, title, price, value, active) VALUES (4, 'A', 1, 2, TRUE)",

@@ -43,6 +43,7 @@ export interface Instance {
 export interface InstanceOptions {
   settings?: CatalogSettings;
   lruMaxBytes?: number;
+  onOddValue?(odd: object): void;
   /** Default: the fleet's `mysql`. */
   databaseUrl?: string;
   redisUrl?: string;
@@ -126,7 +127,12 @@ async function startInstance(
     // A loaded machine must not pass for a Redis that is down, or query counts would vary.
     redisTimeoutMs: 5_000,
   });
-  const catalog = openCatalog({ database, cache, settings: options.settings });
+  const catalog = openCatalog({
+    database,
+    cache,
+    settings: options.settings,
+    onOddValue: options.onOddValue,
+  });
 
   const ask: Instance['ask'] = async (query, variables, { token = true } = {}) => {
     const scope = cache.scope();

@@ -36,9 +36,24 @@ interface ShopRows extends DerivedRows {
   fingerprint: number | null | undefined;
 }
 
-const SOURCE_COLUMNS = (
-  ['id', 'sold', 'commentCount', ...[...ROW_SOURCES, ...COLUMN_SOURCES].flatMap(columnsOf)] as const
-)
+/** With these in its change, a list can tell that a shop whose hours were derived is not in it. */
+const LISTED_BY = [
+  'id',
+  'typeId',
+  'area',
+  'city',
+  'latitude',
+  'longitude',
+  'featured',
+  'sold',
+  'commentCount',
+  'score',
+  'avgPrice',
+  'createdAt',
+] as const;
+const SOURCE_COLUMNS = [
+  ...new Set([...LISTED_BY, ...[...ROW_SOURCES, ...COLUMN_SOURCES].flatMap(columnsOf)]),
+]
   .map((key) => `${shops[key].name} AS ${key}`)
   .concat(`${ROWS_FINGERPRINT} AS fingerprint`)
   .join();
@@ -171,8 +186,7 @@ function rowChanges(stored: ShopRows, wanted: ShopRows): RowChange[] {
 function columnChanges(source: SourceRow): RowChange[] {
   const values = derivedValues(source);
   const changed = COLUMN_NAMES.filter((name, at) => !isDeepStrictEqual(source[name], values[at]));
-  const { id, typeId, area, city, latitude, longitude } = source;
-  const row = { id, type_id: typeId, area, city, latitude, longitude };
+  const row = Object.fromEntries(LISTED_BY.map((key) => [shops[key].name, source[key]]));
   return changed.length > 0 ? [{ table: 'shops', before: row, after: row, changed }] : [];
 }
 

@@ -6,12 +6,14 @@ import type { Batch, Later, WritableModel } from '../store/batch.ts';
 import { selectFrom } from '../store/model.ts';
 import { changedFields } from '../values/input.ts';
 import { nextVersions, type Versions } from './counters.ts';
-import type { ShopValues } from './fields.ts';
+import type { ShopField, ShopValues } from './fields.ts';
 import { type Shop, shopColumns, shopModel, toColumns } from './model.ts';
 
 export interface LockedShop extends Shop, Versions {
   /** What is derived from it is known to be current. */
   readonly isDerived: boolean;
+  /** Their fields hold stand-ins, so any value that is given for one is a change. */
+  readonly oddColumns: readonly string[];
 }
 
 const columns = {
@@ -24,12 +26,18 @@ export const lockedShops: WritableModel<LockedShop> = {
   table: shops,
   columns,
   select: selectFrom(shops, [...Object.values(columns), ...DERIVED_COLUMNS, shops.deriveState]),
-  fromRow: (row) =>
-    Object.assign(shopModel.fromRow(row), {
-      editVersion: row.edit_version as number,
-      countVersion: row.count_version as number,
-      isDerived: row.derive_state === DERIVE_STATE.current,
-    }),
+  fromRow(row): LockedShop {
+    const oddColumns: string[] = [];
+    return Object.assign(
+      shopModel.fromRow(row, ({ name }) => oddColumns.push(name)),
+      {
+        editVersion: row.edit_version as number,
+        countVersion: row.count_version as number,
+        isDerived: row.derive_state === DERIVE_STATE.current,
+        oddColumns,
+      },
+    );
+  },
   toColumns: ({ isDerived: _, updatedAt, ...values }) => ({
     ...toColumns(values),
     updatedAt: updatedAt && new Date(updatedAt),
@@ -48,7 +56,8 @@ export function planUpdate(
   shop: LockedShop,
   values: Partial<ShopValues>,
 ): Later<Shop> {
-  const changed = changedFields(shop, values);
+  const corrected = shop.oddColumns.filter((name) => values[name as ShopField] !== undefined);
+  const changed = [...changedFields(shop, values), ...corrected];
   if (changed.length === 0) return () => shop;
   return batch.update(
     lockedShops,

@@ -36,8 +36,10 @@ export function modelOf<T extends Table>(table: T): Model<Readonly<T['$inferSele
 
 export function selectFrom(table: Table, columns: readonly Column[]): string {
   const list = columns.map(({ name, dataType }) =>
-    // The driver fails a whole result if it cannot parse one JSON value, and MariaDB can hold such.
-    dataType === 'json' ? `cast(${escapeId(name)} as char) as ${escapeId(name)}` : escapeId(name),
+    // The driver would round a bigint, and fail a whole result for one value that is not JSON.
+    dataType === 'json' || dataType === 'bigint'
+      ? `cast(${escapeId(name)} as char) as ${escapeId(name)}`
+      : escapeId(name),
   );
   return `select ${list.join(', ')} from ${escapeId(getTableName(table))}`;
 }

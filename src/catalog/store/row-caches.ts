@@ -1,5 +1,6 @@
 /** Caches of a table's rows by a column. They follow every write with nothing more to declare. */
 import { type Column, getTableName, sql } from 'drizzle-orm';
+import { getTableConfig, type MySqlTable } from 'drizzle-orm/mysql-core';
 import { escapeId, escape as quote } from 'mysql2/promise';
 import type { Cache, PlainKey } from '../../cache/index.ts';
 import type { Db, RawRow } from '../../db/index.ts';
@@ -13,6 +14,8 @@ export type OddValue = {
   readonly id: unknown;
   readonly column: string;
 };
+
+const MAX_KEYS_IN_UNION = 100;
 
 type Options<K, V> = Omit<CatalogCacheOptions<K, V>, 'load' | 'rows'>;
 
@@ -38,14 +41,16 @@ export function rowCaches(define: DefineCache, onOddValue: (odd: OddValue) => vo
     toValue: (rows: T[]) => V | undefined,
   ): Cache<K, V> {
     const table = getTableName(model.table);
+    const order = orderOf(model.table as MySqlTable, by);
     const read = (row: RawRow): T =>
       model.fromRow(row, ({ name }) => onOddValue({ table, id: row.id, column: name }));
     return define<K, V>({
       version: versionOf(model.columns),
+      ...(!isInteger(by) && { maxBatchSize: MAX_KEYS_IN_UNION }),
       ...options,
       rows: { table, column: by.name },
       async load(db, keys) {
-        const rows = await selectByKeys(db, model, by, keys);
+        const rows = await selectByKeys(db, model.select, by, keys, order);
         return new Map(keys.map((key, index) => [key, toValue(rows[index]?.map(read) ?? [])]));
       },
     });
@@ -56,29 +61,44 @@ export function rowCaches(define: DefineCache, onOddValue: (odd: OddValue) => vo
   };
 }
 
+function isInteger(column: Column): boolean {
+  return /^(?:\w*int|serial|boolean)\b/.test(column.getSQLType());
+}
+
 /** The rows of each key, in one statement. */
 async function selectByKeys(
   db: Db,
-  { select, columns }: Model<unknown>,
+  select: string,
   by: Column,
   keys: readonly PlainKey[],
+  order: string,
 ): Promise<RawRow[][]> {
   const column = escapeId(by.name);
-  const primary = Object.values(columns).find((each) => each.primary);
-  const order = primary && primary !== by ? ` order by ${escapeId(primary.name)}` : '';
-  const areIntegers = by.dataType === 'number' && keys.every(Number.isSafeInteger);
+  const literals = keys.map((key) => (typeof key === 'string' ? quote(key) : String(key)));
   // Only MySQL knows which texts its collation takes for equal, so it says whose row each one is.
-  const ofKey = (key: PlainKey, index: number): string =>
-    `select ${index} as \`key index\`, found.* from (${select} where ${column} = ${quote(key)}) found`;
-  const statement = areIntegers
-    ? `${select} where ${column} in (${keys})`
-    : keys.map(ofKey).join(' union all ');
+  const ofKey = (literal: string, index: number): string =>
+    `select ${index} as \`key index\`, found.* from (${select} where ${column} = ${literal}) found`;
+  const byInteger = isInteger(by);
+  const statement = byInteger
+    ? `${select} where ${column} in (${literals})`
+    : literals.map(ofKey).join(' union all ');
   const [rows] = await db.execute(sql.raw(statement + order));
 
-  const indexOf = new Map<unknown, number>(keys.map((key, index) => [key, index]));
+  const indexOf = new Map(keys.map((key, index) => [String(key), index]));
   const byKey = keys.map((): RawRow[] => []);
   for (const row of rows as unknown as RawRow[]) {
-    byKey[(areIntegers ? indexOf.get(row[by.name]) : row['key index']) as number]?.push(row);
+    byKey[(byInteger ? indexOf.get(String(row[by.name])) : row['key index']) as number]?.push(row);
   }
   return byKey;
+}
+
+function orderOf(table: MySqlTable, by: Column): string {
+  if (by.primary) return '';
+  const { columns, primaryKeys } = getTableConfig(table);
+  const order = (primaryKeys[0]?.columns ?? columns.filter(({ primary }) => primary)).map(
+    // A bigint is selected as text.
+    ({ name, dataType }) =>
+      dataType === 'bigint' ? `cast(${escapeId(name)} as decimal(20))` : escapeId(name),
+  );
+  return order.length > 0 ? ` order by ${order}` : '';
 }

@@ -1,6 +1,6 @@
 import type { ConnectionOptions } from 'node:tls';
 import { CacheClient } from '../../cache/index.ts';
-import { type Catalog, catalogLog, openCatalog } from '../../catalog/index.ts';
+import { type Catalog, catalogLog, type OddValue, openCatalog } from '../../catalog/index.ts';
 import { type Database, openDatabase, requireMigrations } from '../../db/index.ts';
 import { type Contexts, type Extension, journalsOf, openContexts } from '../../extensions/index.ts';
 import type { Settings } from '../settings/settings.ts';
@@ -19,10 +19,16 @@ export function redisTls({ redis }: Settings): ConnectionOptions | undefined {
   return redis.ca === undefined ? undefined : { ca: redis.ca };
 }
 
+interface ServiceOptions {
+  readonly member?: boolean;
+  readonly extensions?: readonly Extension[];
+  readonly onOddValue?: (odd: OddValue) => void;
+}
+
 /** Needs MySQL, but not Redis. Every write waits for each `member`, so only a server should be one. */
 export async function openServices(
   settings: Settings,
-  { member = false, extensions = [] }: { member?: boolean; extensions?: readonly Extension[] } = {},
+  { member = false, extensions = [], onOddValue }: ServiceOptions = {},
 ): Promise<Services> {
   if (settings.soleWriter && extensions.length > 0) {
     throw new Error(
@@ -56,6 +62,7 @@ export async function openServices(
       cache,
       soleWriter: settings.soleWriter,
       settings: settings.cache,
+      onOddValue,
     });
     const parts = { database, cache, catalog };
     if (extensions.length > 0) contexts = await openContexts(parts, settings.cache);

@@ -1,3 +1,4 @@
+import type { OddValue } from '../../catalog/index.ts';
 import { setupWarnings } from '../../db/index.ts';
 import { type Extension, tablesOf } from '../../extensions/index.ts';
 import { createApp } from '../app.ts';
@@ -50,7 +51,10 @@ export async function startServer(
   };
 
   try {
-    const services = await untraced(() => openServices(settings, { member: true, extensions }));
+    const onOddValue = logOddValues(logger);
+    const services = await untraced(() =>
+      openServices(settings, { member: true, extensions, onOddValue }),
+    );
     closers.push(services.close, logCacheEvents(services.cache, logger));
     for (const warning of await setupWarnings(services.database)) logger.warn(warning);
     logReplica(services, logger);
@@ -76,6 +80,13 @@ export async function startServer(
     await closeAll();
     throw error;
   }
+}
+
+/** Each column is logged at most once a minute, with one of the rows. */
+function logOddValues(logger: Logger): (odd: OddValue) => void {
+  const log = createRepeatLog(logger);
+  return ({ table, column, id }) =>
+    log({ table, id }, `${table}.${column} holds a value that cannot be served: correct it in SQL`);
 }
 
 function logReplica({ database }: Services, logger: Logger): void {
