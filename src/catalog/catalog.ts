@@ -64,7 +64,7 @@ export function openCatalog(options: CatalogOptions): Catalog {
     warm: (which, job) => warm(store, which, job),
     invalidateShops: (ids) => invalidateShops(store, ids),
     invalidateAll: () => invalidateAll(store),
-    sync: () => sync(store, options.soleWriter),
+    sync: () => sync(store),
     triggerStatus: (signal) =>
       store.database.session(({ connection }) => triggers.status(connection), signal),
     inspect: (name) => inspect(store, name),

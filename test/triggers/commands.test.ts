@@ -106,6 +106,7 @@ it('with SOLE_WRITER, caches without triggers, and syncCache invalidates everyth
   ]);
 
   await sql(sole.env.DATABASE_URL, "UPDATE shops SET name = 'By hand'");
-  await sole.graphql('mutation { syncCache }', {}, { token: true });
+  const { data, errors } = await sole.graphql('mutation { syncCache }', {}, { token: true });
+  expect({ data, errors }).toEqual({ data: { syncCache: true } });
   expect((await read()).data.shop.name).toBe('By hand');
 });

@@ -6,7 +6,6 @@ import { readFileSync } from 'node:fs';
 import { buildSchema, type GraphQLInputObjectType, type GraphQLObjectType } from 'graphql';
 import { createConnection } from 'mysql2/promise';
 import { expect, it, onTestFinished } from 'vitest';
-import { triggers } from '../../src/catalog/index.ts';
 import { SHOP_ORDERS } from '../../src/catalog/lists/orders.ts';
 import { SHOP_FIELDS } from '../../src/catalog/shops/fields.ts';
 import { createFleet, range } from '../support/catalog.ts';
@@ -31,6 +30,8 @@ const FILTERS = {
   area: '"Soho"',
   city: '"London"',
   tag: '"wifi"',
+  tags: '["wifi"]',
+  minAvgPrice: '"15"',
   openNow: 'true',
   openAt: '"2030-01-07T12:00:00Z"',
   hasVouchers: 'true',
@@ -98,7 +99,6 @@ it('gives what MySQL gives after each change', async () => {
       id,
     ]);
   }
-  await triggers.install(sql);
   const api = await fleet.start();
   const read = async () =>
     Object.fromEntries(

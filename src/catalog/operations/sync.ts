@@ -3,8 +3,8 @@ import type { Store } from '../store/store.ts';
 import { OPEN_TABLE_NAMES } from '../store/triggers.ts';
 
 /** Resolves once all that was committed before shows on every instance. */
-export async function sync(store: Store, soleWriter = false): Promise<void> {
-  const { cache } = store;
+export async function sync(store: Store): Promise<void> {
+  const { cache, soleWriter } = store;
   await cache.sync();
   // No trigger says what changed in these. An instance with SOLE_WRITER caches them all the same.
   const unreported = OPEN_TABLE_NAMES.filter(

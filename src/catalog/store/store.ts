@@ -33,6 +33,8 @@ export interface Store {
   readonly database: Database;
   readonly cache: CacheClient;
   readonly caches: Caches;
+  /** Whether the tables are cached without triggers, since nobody else writes. */
+  readonly soleWriter: boolean;
   /** Defines further caches of rows. */
   readonly defineRows: RowCaches;
   readonly writes: WriteQueue;
@@ -40,7 +42,7 @@ export interface Store {
 }
 
 export function createStore(options: CatalogOptions): Store {
-  const { database, cache, settings = {}, onOddValue = () => {} } = options;
+  const { database, cache, soleWriter = false, settings = {}, onOddValue = () => {} } = options;
   const defaults = cacheDefaults(settings);
   const define = cacheDefiner(cache, database, defaults);
   const defineRows = rowCaches(define, onOddValue);
@@ -54,5 +56,5 @@ export function createStore(options: CatalogOptions): Store {
   };
   const writes = new WriteQueue(cache, database);
   const outdatedShops = new OutdatedShops(cache, (statement) => database.inspect(statement));
-  return { database, cache, caches, defineRows, writes, outdatedShops };
+  return { database, cache, caches, soleWriter, defineRows, writes, outdatedShops };
 }
