@@ -55,7 +55,7 @@ it('installs without an engine warning', () => {
 it('holds only what it needs', async () => {
   const { stdout: paths } = await execa('tar', ['-tzf', tarball], { lines: true });
   const needed =
-    /^package\/(package\.json|README\.md|LICENSE|schema\.graphql|dist\/([^/]+\.js|cache\.(cjs|d\.c?ts|licenses\.txt)|pages\/.+)|src\/db\/migrations\/([^/]+\.sql|meta\/_journal\.json))$/;
+    /^package\/(package\.json|README\.md|LICENSE|schema\.graphql|dist\/([^/]+\.js|index\.d\.ts|cache\.(cjs|d\.c?ts|licenses\.txt)|pages\/.+)|src\/db\/migrations\/([^/]+\.sql|meta\/_journal\.json))$/;
   expect(paths).toContain('package/LICENSE');
   expect(paths.filter((path) => !needed.test(path))).toEqual([]);
 });
@@ -66,7 +66,16 @@ it('passes publint and attw', async () => {
   await expectToPass('attw', ['--exclude-entrypoints', 'schema.graphql', '--', tarball]);
 }, 120_000);
 
-it('serves shops and its pages with `shopgraph dev`', async () => {
+it('serves shops, its pages and the extension of the docs with `shopgraph dev`', async () => {
+  const page = await readFile(packagePath('docs/extending.md'), 'utf8');
+  const [tables, config] = Array.from(page.matchAll(/```ts\n(.*?)```/gs), ([, code]) => code);
+  await writeFile(join(project, 'tables.ts'), tables);
+  await writeFile(join(project, 'shopgraph.config.ts'), config);
+  // The project's own graphql must end up as the only one.
+  await execa('npm', ['install', 'graphql@16', '--prefer-offline', '--no-audit'], { cwd: project });
+  const generate = 'generate --dialect mysql --schema tables.ts --out migrations';
+  await expectToPass('drizzle-kit', generate.split(' '), project);
+
   const bin = join(project, 'node_modules', '.bin', 'shopgraph');
   const dev = execa(bin, ['dev'], { cwd: project, env: { PORT: '0' }, reject: false });
   onTestFinished(() => void dev.kill('SIGKILL'));
@@ -76,6 +85,14 @@ it('serves shops and its pages with `shopgraph dev`', async () => {
   for (const page of ['/dashboard', '/graphiql']) {
     expect((await fetch(origin + page)).status).toBe(200);
   }
+  const { stdout: token } = await execa(bin, ['token', '--sub', 'ana'], { cwd: project });
+  const added = await ask(
+    origin,
+    'mutation { addFavourite(shopId: 1) { fanCount } }',
+    {},
+    { token },
+  );
+  expect(added.data).toEqual({ addFavourite: { fanCount: 1 } });
   dev.kill('SIGINT');
   expect((await dev).exitCode).toBe(0);
 }, 120_000);
