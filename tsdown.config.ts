@@ -39,7 +39,14 @@ const library = {
 // Separate builds, so that the library shares no chunk with the server.
 export default defineConfig([
   { ...common, name: 'cli', entry: { cli: 'src/cli/main.ts' }, dts: false },
-  { ...common, name: 'index', entry: { index: 'src/extensions/public.ts' }, dts: true },
+  {
+    ...common,
+    name: 'index',
+    entry: { index: 'src/extensions/public.ts' },
+    format: ['esm', 'cjs'],
+    dts: true,
+    checks: { ...common.checks, legacyCjs: false },
+  },
   { ...library, name: 'cache', dts: true },
   {
     ...library,

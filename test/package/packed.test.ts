@@ -55,7 +55,7 @@ it('installs without an engine warning', () => {
 it('holds only what it needs', async () => {
   const { stdout: paths } = await execa('tar', ['-tzf', tarball], { lines: true });
   const needed =
-    /^package\/(package\.json|README\.md|LICENSE|schema\.graphql|dist\/([^/]+\.js|index\.d\.ts|cache\.(cjs|d\.c?ts|licenses\.txt)|pages\/.+)|src\/db\/migrations\/([^/]+\.sql|meta\/_journal\.json))$/;
+    /^package\/(package\.json|README\.md|LICENSE|schema\.graphql|dist\/([^/]+\.js|index\.(cjs|d\.c?ts)|cache\.(cjs|d\.c?ts|licenses\.txt)|pages\/.+)|src\/db\/migrations\/([^/]+\.sql|meta\/_journal\.json))$/;
   expect(paths).toContain('package/LICENSE');
   expect(paths.filter((path) => !needed.test(path))).toEqual([]);
 });
