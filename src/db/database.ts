@@ -7,7 +7,7 @@ import { type PoolStats, SessionPool, type SessionPoolLimits } from './pool.ts';
 import { type Proof, readProven } from './proof.ts';
 import { Replica, type ReplicaStats } from './replica.ts';
 import { configure, createSession, type Db, type Session } from './session.ts';
-import { inTransaction, type Transaction } from './transaction.ts';
+import { inTransaction, type Start, type Transaction } from './transaction.ts';
 
 /** The server stops a read that runs for longer. */
 export const READ_LIMIT_MS = 2_000;
@@ -82,11 +82,10 @@ export class Database {
 
   /**
    * A short transaction, retried after a deadlock. It is rolled back unless `work` commits it.
-   * `first` is SQL to send with its start.
    */
   transaction<T>(
     work: (session: Session, transaction: Transaction) => Promise<T>,
-    first?: string,
+    { first, lockWaitSeconds = WRITES.lockWaitSeconds }: Start = {},
   ): Promise<T> {
     let begun = false;
     const run = (session: Session) => (transaction: Transaction) => {
@@ -94,7 +93,8 @@ export class Database {
       return work(session, transaction);
     };
     return this.#writes.use(
-      (session) => inTransaction(session, WRITE_STALL_SECONDS, run(session), first),
+      (session) =>
+        inTransaction(session, WRITE_STALL_SECONDS, run(session), { first, lockWaitSeconds }),
       () => !begun,
     );
   }

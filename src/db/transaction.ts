@@ -18,6 +18,13 @@ export interface Transaction {
   committed(): void;
 }
 
+export interface Start {
+  /** SQL to send in the same round trip. */
+  readonly first?: string | undefined;
+  /** Default: as the session has it. */
+  readonly lockWaitSeconds?: number | undefined;
+}
+
 const ATTEMPTS = 4;
 /** How long a connection that has committed waits for its next transaction, before it is reset. */
 const RESET_AFTER_MS = 250;
@@ -27,7 +34,7 @@ const CONFLICTS: readonly unknown[] = [ERRNO.deadlock, ERRNO.changedSinceRead];
 
 /**
  * Runs `work` in a transaction, and again from the start if it loses a conflict. Whatever `work`
- * has not committed when it ends is rolled back. `first` is SQL to send with the start.
+ * has not committed when it ends is rolled back.
  *
  * If this process stalls for `stallSeconds` between two statements, the server cuts it off, which
  * frees its row locks. `wait_timeout` is the one setting that does so on both servers.
@@ -36,7 +43,7 @@ export async function inTransaction<T>(
   { connection }: Session,
   stallSeconds: number,
   work: (transaction: Transaction) => Promise<T>,
-  first?: string,
+  start: Start = {},
 ): Promise<T> {
   clearTimeout(resets.get(connection));
   for (let attempt = 1; ; attempt++) {
@@ -45,7 +52,7 @@ export async function inTransaction<T>(
       isCommitted = true;
     };
     try {
-      return await work({ first: await begin(connection, stallSeconds, first), committed });
+      return await work({ first: await begin(connection, stallSeconds, start), committed });
     } catch (error) {
       if (!CONFLICTS.includes(errnoOf(error)) || attempt === ATTEMPTS) throw classify(error);
     } finally {
@@ -69,10 +76,11 @@ function reset(connection: Connection): void {
 async function begin(
   connection: Connection,
   stallSeconds: number,
-  first = '',
+  { first = '', lockWaitSeconds }: Start,
 ): Promise<RawRow[][]> {
+  const lockWait = lockWaitSeconds ? `, innodb_lock_wait_timeout = ${lockWaitSeconds}` : '';
   const sql = `SET @writable = ~0 + (CONCAT(@@read_only) NOT IN ('0', 'OFF')),
-    SESSION wait_timeout = ${stallSeconds}; START TRANSACTION; ${first}`.trimEnd();
+    SESSION wait_timeout = ${stallSeconds}${lockWait}; START TRANSACTION; ${first}`.trimEnd();
   try {
     const [results] = await connection.query<RowDataPacket[][]>({ sql, dateStrings: true });
     return results.slice(2);

@@ -139,7 +139,7 @@ describe.concurrent('with MySQL', { timeout: 90_000 }, () => {
         await other.query(`UPDATE shops SET sold = 0 WHERE id = ${id}`);
       let answered = 0;
       const crowd = range(1, 20).map((n) => api.ask(rename(idOf(n))).finally(() => answered++));
-      await vi.waitUntil(() => api.database.stats().write.inUse > 1, {
+      await vi.waitUntil(() => api.database.stats().write.inUse >= (idOf(2) === 1 ? 1 : 3), {
         interval: 2,
         timeout: 10_000,
       });
@@ -161,7 +161,7 @@ describe.concurrent('with MySQL', { timeout: 90_000 }, () => {
     await Promise.all(range(1, 12).map(search));
 
     const more = range(13, 24).map(search);
-    await vi.waitUntil(() => api.cache.stats().caches['shop-search'].lruMisses >= 24);
+    await vi.waitUntil(() => api.cache.stats().caches['shop-filtered-list'].lruMisses >= 24);
     await api.data('{ voucher(id: 1) { id } }');
 
     context.expect(api.database.stats().read.inUse).toBeLessThanOrEqual(6);

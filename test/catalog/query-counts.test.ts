@@ -73,6 +73,7 @@ describe('lookups', () => {
 
   it('lets at most 30 of 1,000 unknown ids reach MySQL, holes included', async () => {
     await fleet.sql('DELETE FROM shops WHERE id BETWEEN 501 AND 599');
+    await a.catalog.sync();
     await makeCold();
     const reads = await fleet.mysql.readsDuring(async () => {
       for (const id of [...range(501, 599), ...range(10_000, 10_900)]) {

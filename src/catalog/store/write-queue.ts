@@ -12,7 +12,6 @@ import { type CacheClient, CacheError, type Changes } from '../../cache/index.ts
 import { type Database, DatabaseError } from '../../db/index.ts';
 import type { UserError } from '../generated/graphql.ts';
 import { Batch, type Later, SELECT_NOW, type WritableModel } from './batch.ts';
-import { limitLockWaits } from './write.ts';
 
 /** The most lines in one transaction, and the most writes that it takes from each. */
 const MAX_LINES = 100;
@@ -25,6 +24,8 @@ const SLOW_MS = 50;
 /** Half of the write pool. */
 const MAX_LOCK_WAITERS = 3;
 const POLL_MS = 20;
+/** For a unique key or the log's clock, which cannot be skipped. MySQL allows no less. */
+const SHARED_LOCK_WAIT_SECONDS = 1;
 
 export interface Refusal {
   readonly userErrors: readonly UserError[];
@@ -202,13 +203,15 @@ export class WriteQueue {
       const ids = lines.flatMap(({ row }) => (row?.model === model ? row.id : []));
       return `${model.select} where id in (${ids}) for update${waits ? '' : ' skip locked'}`;
     });
-    const start = [limitLockWaits(lines.length > 1), ...locks, SELECT_NOW].join('; ');
+    const start = {
+      first: [...locks, SELECT_NOW].join('; '),
+      lockWaitSeconds: lines.length > 1 ? SHARED_LOCK_WAIT_SECONDS : undefined,
+    };
     let jobs: Job[] = [];
     try {
       return await this.#database.transaction(async ({ connection }, { first, committed }) => {
         const batch = new Batch(first.at(-1) ?? []);
-        for (const [index, model] of models.entries())
-          batch.addLocked(model, first[index + 1] ?? []);
+        for (const [index, model] of models.entries()) batch.addLocked(model, first[index] ?? []);
         for (const line of lines) {
           if (waits || !line.row || batch.find(line.row.model, line.row.id)) continue;
           line.isSetAside = true;

@@ -34,17 +34,10 @@ export interface Write extends Pick<Session, 'db' | 'connection'> {
  */
 export function write<T>(store: Store, work: (write: Write) => Promise<T>): Promise<T> {
   return store.cache.write((changes) =>
-    store.database.transaction(
-      ({ db, connection }, { committed }) =>
-        work({ db, connection, changes, commit: () => changes.commit(connection).then(committed) }),
-      limitLockWaits(false),
+    store.database.transaction(({ db, connection }, { committed }) =>
+      work({ db, connection, changes, commit: () => changes.commit(connection).then(committed) }),
     ),
   );
-}
-
-/** Starts each short transaction. One that others share waits as briefly as MySQL allows. */
-export function limitLockWaits(isShared: boolean): string {
-  return `set session innodb_lock_wait_timeout = ${isShared ? 1 : 2}`;
 }
 
 /**
