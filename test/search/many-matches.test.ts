@@ -34,7 +34,9 @@ beforeAll(async () => {
 afterAll(() => fleet.close());
 
 it('finds the whole name, though it is the least popular', async () => {
-  expect(await ids('pizza house', { first: 3 })).toEqual([9_001, CHAIN, CHAIN - 1]);
+  for (const text of ['pizza house', 'the pizza house']) {
+    expect(await ids(text, { first: 3 }), text).toEqual([9_001, CHAIN, CHAIN - 1]);
+  }
 });
 
 it('finds the most popular for a prefix, wherever its word is in the alphabet', async () => {

@@ -18,7 +18,7 @@ import {
   selectTerms,
   type Wanted,
 } from './statements.ts';
-import { isWholeName, isWord, wholeNameTerm } from './terms.ts';
+import { isWholeName, isWord } from './terms.ts';
 
 /** A search ranks at least this many of its matches. */
 export const MAX_RANKED = 200;
@@ -83,10 +83,10 @@ export function rarestFirst(a: { count: number }, b: { count: number }): number 
 /** All shops that have `least` of the words, or else `MAX_RANKED` or more of the best. */
 async function pick(
   db: Db,
-  { query, words, least, criteria, near }: CandidateSearch,
+  { words, least, criteria, near }: CandidateSearch,
 ): Promise<{ ids: number[]; reachMeters: number }> {
   const match = { sets: words, least };
-  const wholeName = { terms: [wholeNameTerm(query.whole)], prefixes: [] };
+  const wholeName = { terms: words[0]?.terms.filter(isWholeName) ?? [], prefixes: [] };
   const found = new Set<number>();
   let reachMeters = 0;
   const take = async (

@@ -53,15 +53,8 @@ export async function findMatches(db: Db, { query, types }: TextSearch): Promise
   if (last?.prefixes.includes(last.text) && words.at(-1)?.count === 0) {
     isLenient = true;
     const starts = await selectSimilarWords(db, [last], 'start');
-    words.splice(
-      -1,
-      1,
-      ...(await counted(
-        db,
-        [expandWord(last, types, [...similar, ...starts], 'start')],
-        MAX_RANKED,
-      )),
-    );
+    const word = expandWord(last, types, [...similar, ...starts], 'start');
+    words.splice(-1, 1, ...(await counted(db, [word], MAX_RANKED)));
   }
   const known = words.filter(({ count }) => count > 0);
   if (known.length === words.length) {

@@ -48,6 +48,7 @@ export function readQuery(text: string): Query {
   const { words: all, whole } = readWords(text);
   const texts = all.map((word) => word.text);
   const hasArticle = all.length > 1 && texts[0] === ARTICLE;
+  const wholes = hasArticle ? [whole, whole.slice(ARTICLE.length)] : [whole];
   const words = new Map<string, TypedWord>();
 
   for (const [index, { text, otherSpellings, continues }] of all.entries()) {
@@ -59,7 +60,7 @@ export function readQuery(text: string): Query {
     const isRunTogether = isLast && text.length >= RUN_TOGETHER_FROM && !isUnspaced(text);
     words.set(text, {
       text,
-      exact: [...spellings, ...pinyin, ...joinedAt(texts, index), wholeNameTerm(whole)],
+      exact: [...spellings, ...pinyin, ...joinedAt(texts, index), ...wholes.map(wholeNameTerm)],
       otherForms: otherForms(text),
       prefixes: [...prefixes, ...pinyin, ...(isRunTogether ? [wholeNameTerm(whole)] : [])],
     });
