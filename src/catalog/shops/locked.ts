@@ -12,6 +12,8 @@ import { type Shop, shopColumns, shopModel, toColumns } from './model.ts';
 export interface LockedShop extends Shop, Versions {
   /** What is derived from it is known to be current. */
   readonly isDerived: boolean;
+  /** By MySQL's clock. */
+  readonly readAt: string;
   /** Their fields hold stand-ins, so any value that is given for one is a change. */
   readonly oddColumns: readonly string[];
 }
@@ -25,7 +27,12 @@ const columns = {
 export const lockedShops: WritableModel<LockedShop> = {
   table: shops,
   columns,
-  select: selectFrom(shops, [...Object.values(columns), ...DERIVED_COLUMNS, shops.deriveState]),
+  select: selectFrom(
+    shops,
+    [...Object.values(columns), ...DERIVED_COLUMNS, shops.deriveState],
+    // Unlike `now()`, it is taken after any wait for the lock.
+    'sysdate(3) as read_at',
+  ),
   fromRow(row): LockedShop {
     const oddColumns: string[] = [];
     return Object.assign(
@@ -35,6 +42,7 @@ export const lockedShops: WritableModel<LockedShop> = {
         countVersion: row.count_version as number,
         isDerived: row.derive_state === DERIVE_STATE.current,
         oddColumns,
+        readAt: `${String(row.read_at).replace(' ', 'T')}Z`,
       },
     );
   },
@@ -62,7 +70,7 @@ export function planUpdate(
   return batch.update(
     lockedShops,
     shop.id,
-    { ...values, ...nextVersions(shop, changed), updatedAt: batch.now, isDerived: false },
+    { ...values, ...nextVersions(shop, changed), updatedAt: shop.readAt, isDerived: false },
     shop.isDerived ? hoursAssignments(shop, values) : undefined,
   );
 }

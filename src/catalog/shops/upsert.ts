@@ -3,7 +3,7 @@ import { escape as quote } from 'mysql2/promise';
 import { type Db, ERRNO, errnoOf, type RawRow, shopTypes } from '../../db/index.ts';
 import type { CreateShopInput, UserError } from '../generated/graphql.ts';
 import { badInput, busy } from '../graphql/errors.ts';
-import { assignments, Batch, SELECT_NOW } from '../store/batch.ts';
+import { assignments, Batch } from '../store/batch.ts';
 import { runAll } from '../store/run-all.ts';
 import type { Store } from '../store/store.ts';
 import { type Write, write } from '../store/write.ts';
@@ -65,10 +65,7 @@ function checkInputs(inputs: readonly CreateShopInput[]): UserError[] {
 async function save({ connection, changes, commit }: Write, wanted: Wanted[]): Promise<Shop[]> {
   const lock = (some: readonly Wanted[]): string =>
     `${lockedShops.select} where external_id in (${quote(some.map(externalIdOf))}) for update`;
-  const [existing = [], now = []] = (await runAll(connection, [
-    lock(wanted),
-    SELECT_NOW,
-  ])) as RawRow[][];
+  const [existing = []] = (await runAll(connection, [lock(wanted)])) as RawRow[][];
   const known = new Set(existing.map(({ external_id }) => String(external_id)));
 
   // Another writer, such as the call that this one repeats, may be adding the same shops. The insert
@@ -85,7 +82,7 @@ async function save({ connection, changes, commit }: Write, wanted: Wanted[]): P
   const added = (results.at(-1) ?? []) as RawRow[];
   for (const after of added) changes.row({ table: 'shops', after });
 
-  const batch = new Batch(now);
+  const batch = new Batch();
   const locked = batch.addLocked(lockedShops, [...existing, ...added]);
   const byExternalId = new Map(locked.map((shop) => [shop.externalId, shop]));
   const saved = wanted.map((values) =>

@@ -29,9 +29,6 @@ export interface Written {
 /** Can be called once the batch has run. */
 export type Later<T> = () => T;
 
-/** The statement whose only row is `now`, for the constructor. */
-export const SELECT_NOW = 'select utc_timestamp(3) as now';
-
 interface Tracked<T> extends Written {
   /** As the writes so far will leave it. */
   planned: T | undefined;
@@ -44,15 +41,9 @@ interface TableRows<T> {
 }
 
 export class Batch {
-  /** MySQL's time once the rows were locked, in ISO 8601. */
-  readonly now: string;
   readonly #tables = new Map<WritableModel<unknown>, TableRows<unknown>>();
   readonly #statements: string[] = [];
   #results: readonly unknown[] = [];
-
-  constructor([{ now } = {}]: readonly RawRow[]) {
-    this.now = `${String(now).replace(' ', 'T')}Z`;
-  }
 
   addLocked<T>(model: WritableModel<T>, rows: readonly RawRow[]): T[] {
     const { locked } = this.#rowsOf(model);

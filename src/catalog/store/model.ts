@@ -34,14 +34,14 @@ export function modelOf<T extends Table>(table: T): Model<Readonly<T['$inferSele
   };
 }
 
-export function selectFrom(table: Table, columns: readonly Column[]): string {
+export function selectFrom(table: Table, columns: readonly Column[], ...more: string[]): string {
   const list = columns.map(({ name, dataType }) =>
     // The driver would round a bigint, and fail a whole result for one value that is not JSON.
     dataType === 'json' || dataType === 'bigint'
       ? `cast(${escapeId(name)} as char) as ${escapeId(name)}`
       : escapeId(name),
   );
-  return `select ${list.join(', ')} from ${escapeId(getTableName(table))}`;
+  return `select ${[...list, ...more].join(', ')} from ${escapeId(getTableName(table))}`;
 }
 
 /** A date that is none is read as the start of 1970, and broken JSON as null. */

@@ -11,7 +11,7 @@ import { getTableName } from 'drizzle-orm';
 import { type CacheClient, CacheError, type Changes } from '../../cache/index.ts';
 import { type Database, DatabaseError } from '../../db/index.ts';
 import type { UserError } from '../generated/graphql.ts';
-import { Batch, type Later, SELECT_NOW, type WritableModel } from './batch.ts';
+import { Batch, type Later, type WritableModel } from './batch.ts';
 
 /** The most lines in one transaction, and the most writes that it takes from each. */
 const MAX_LINES = 100;
@@ -204,13 +204,13 @@ export class WriteQueue {
       return `${model.select} where id in (${ids}) for update${waits ? '' : ' skip locked'}`;
     });
     const start = {
-      first: [...locks, SELECT_NOW].join('; '),
+      first: locks.join('; '),
       lockWaitSeconds: lines.length > 1 ? SHARED_LOCK_WAIT_SECONDS : undefined,
     };
     let jobs: Job[] = [];
     try {
       return await this.#database.transaction(async ({ connection }, { first, committed }) => {
-        const batch = new Batch(first.at(-1) ?? []);
+        const batch = new Batch();
         for (const [index, model] of models.entries()) batch.addLocked(model, first[index] ?? []);
         for (const line of lines) {
           if (waits || !line.row || batch.find(line.row.model, line.row.id)) continue;
