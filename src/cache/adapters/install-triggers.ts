@@ -43,8 +43,8 @@ export async function installTriggers(
     const all = (await query(listTables)).map(({ name }) => name);
     // Even with IF NOT EXISTS, creating a table that exists would take the right to create one.
     const isMissing = (statement: string): boolean =>
-      !all.some((name) => statement.includes(`EXISTS ${name} (`));
-    for (const statement of ddl.filter(isMissing)) await query(statement);
+      statement.startsWith('CREATE') && !all.some((name) => statement.includes(`EXISTS ${name} (`));
+    if (ddl.some(isMissing)) for (const statement of ddl) await query(statement);
     const tables = options.tables ?? all.filter((name) => !CACHE_TABLE.test(name));
     return Object.fromEntries(tables.map((name) => [name, {}]));
   }

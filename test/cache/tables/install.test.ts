@@ -96,6 +96,17 @@ describe.each(KINDS)('on %s', (kind) => {
   });
 });
 
+it("on Postgres, a role that has release 0.2's tables can go on after a new install", async () => {
+  const { url, pool, writer, triggers, connect } = await createRig('postgres');
+  const role = `role_${Date.now()}`;
+  await writer.query(`DROP TABLE cache_tables; CREATE ROLE ${role} LOGIN PASSWORD '${role}';
+    GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO ${role}`);
+  const as = Object.assign(new URL(url), { username: role, password: role }).href;
+  const { outdatedBy } = await connect({ as });
+  await triggers(PRODUCTS).install(pool);
+  expect(await outdatedBy(REPRICE, ['product:1', 'product:2'])).toEqual(['product:1']);
+});
+
 describe('on MySQL', () => {
   it('replaces outdated triggers with no moment in which a change is missed or counted twice', async () => {
     const { pool, triggers, outdatedBy, select, connection } = await startRig('mysql', PRODUCTS);

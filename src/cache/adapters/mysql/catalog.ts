@@ -109,25 +109,45 @@ async function readTables(query: Query, names: readonly string[]): Promise<Table
 }
 
 /** Any ALTER sets `create_time`. That has whole seconds, so it says nothing of a table just made. */
-async function glance(query: Query, names: readonly string[]): Promise<Glance> {
+async function glance(query: Query, names: readonly string[], last?: Glance): Promise<Glance> {
   const status = await readStatus(query);
   const rows = await query<{ name: string; created: string | null; options: string | null }>(
     `SELECT CONCAT(table_name) name, CONCAT(create_options) options,
        IF(create_time < NOW() - INTERVAL 1 SECOND, CONCAT(create_time), NULL) created
      FROM information_schema.tables WHERE ${within('table', names)} ORDER BY 1`,
   );
-  const triggers = await readTriggers(query, names);
+
+  // To list triggers, MariaDB parses each. So that is done only around a statement that may change one.
+  const signs = JSON.stringify([status, rows]);
+  const before = last?.notes as
+    | { signs: string; isSettled: boolean; triggers: unknown }
+    | undefined;
+  let notes = before;
+  if (signs !== before?.signs || !before.isSettled) {
+    const isSettled =
+      signs === before?.signs &&
+      !(await isBeingChanged(
+        query,
+        rows.map(({ name }) => name),
+      ));
+    notes = { signs, isSettled, triggers: await readTriggers(query, names) };
+  }
+
   const isPartitioned = rows.some(({ options }) => options?.includes('partitioned'));
   return {
-    text: rows.every(({ created }) => created) ? JSON.stringify([rows, triggers]) : undefined,
+    text: rows.every(({ created }) => created)
+      ? JSON.stringify([rows, notes?.triggers])
+      : undefined,
     startedAt: `${status.uptime}`,
     truncates: `${status.com_truncate} ${isPartitioned ? status.com_alter_table : ''}`,
+    notes,
   };
 }
 
 /** `uptime` is reckoned from a fixed time, so it changes only when the server starts. */
 async function readStatus(query: Query): Promise<Record<string, string>> {
-  const wanted = "variable_name IN ('Com_truncate', 'Com_alter_table', 'Uptime')";
+  const wanted = `variable_name IN ('Uptime', 'Com_truncate', 'Com_alter_table', 'Com_rename_table',
+    'Com_create_trigger', 'Com_drop_trigger', 'Com_create_procedure', 'Com_drop_procedure')`;
   const rows = await query<{ Variable_name: string; Value: string }>(
     (await isMariaDb(query))
       ? `SELECT variable_name Variable_name, variable_value - IF(variable_name = 'Uptime', UNIX_TIMESTAMP(), 0) Value

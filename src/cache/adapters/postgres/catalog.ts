@@ -78,11 +78,24 @@ async function readTables(query: Query, names: readonly string[]): Promise<Table
   }));
 }
 
-async function glance(query: Query): Promise<Glance> {
-  const [server] = await query<{ started: string }>(
-    'SELECT extract(epoch FROM pg_postmaster_start_time())::text AS started',
+/** Any change to a table writes one of its rows in these catalogs, which gives that row a new `xmin`. */
+async function glance(query: Query, names: readonly string[]): Promise<Glance> {
+  const oids = `unnest(ARRAY[${names.map((name) => `to_regclass(${literal(quoteTable(name))})`)}])`;
+  const versions = Object.entries({
+    pg_class: 'oid',
+    pg_attribute: 'attrelid',
+    pg_trigger: 'tgrelid',
+    pg_index: 'indrelid',
+  })
+    .map(([catalog, table]) => `SELECT xmin FROM ${catalog} WHERE ${table} = ANY (relids)`)
+    .join(' UNION ALL ');
+  const [found] = await query<Glance>(
+    `SELECT extract(epoch FROM pg_postmaster_start_time())::text AS "startedAt",
+       (SELECT count(*) || ' ' || sum(hashtext(xmin::text))
+        FROM (${versions} UNION ALL SELECT xmin FROM pg_enum) written) AS text
+     FROM (SELECT ARRAY(${withDescendants(oids)}) AS relids) family`,
   );
-  return { text: undefined, startedAt: `${server?.started}` };
+  return found as Glance;
 }
 
 /** `real` has none, as it does not compare as its text does. */

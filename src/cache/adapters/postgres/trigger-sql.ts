@@ -42,6 +42,13 @@ export const postgresTriggerWriter: TriggerWriter = {
   id text PRIMARY KEY,
   entry text NOT NULL
 )`,
+    // A service whose role was given the log's tables before this one existed must be able to use it.
+    `DO $$ DECLARE given record; BEGIN
+FOR given IN SELECT grantee, privilege_type FROM pg_class, aclexplode(relacl)
+  WHERE oid = to_regclass('cache_log') AND grantee <> 0 LOOP
+  EXECUTE format('GRANT %s ON cache_tables TO %s', given.privilege_type, given.grantee::regrole);
+END LOOP;
+END $$`,
   ],
   checksFor: ({ table, columns }) => [
     `SELECT ${columns.map(({ name }) => quoteName(name)).join(', ')} FROM ${quoteTable(table)} LIMIT 0`,

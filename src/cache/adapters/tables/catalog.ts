@@ -82,13 +82,15 @@ export interface Glance {
   readonly text: string | undefined;
   readonly startedAt: string;
   readonly truncates?: string;
+  /** Whatever lets the next glance be quicker. */
+  readonly notes?: unknown;
 }
 
 /** How to read a database's catalog. */
 export interface CatalogReader {
   /** Those of the tables that exist. */
   readTables(query: Query, names: readonly string[]): Promise<Table[]>;
-  glance(query: Query, names: readonly string[]): Promise<Glance>;
+  glance(query: Query, names: readonly string[], last: Glance | undefined): Promise<Glance>;
   /** Whether a statement that `glance` has counted may still be emptying one of the tables. */
   isBeingChanged?(query: Query, names: readonly string[]): Promise<boolean>;
 }

@@ -96,12 +96,21 @@ export class TableWatch {
     const logId = this.#logId;
     this.#isLooking = true;
     try {
-      const glance = await this.#sql.catalog.glance(this.#query, this.#namesIn(this.view.catalog));
-      const isAsBefore = glance.text !== undefined && isDeepStrictEqual(glance, this.#glance);
-      const isFirst = this.#lookedAtMs === Number.NEGATIVE_INFINITY;
-      if (!isAsBefore || isFirst || this.#doubted || (await this.#hasOtherInstalls())) {
+      const last = this.#lookedAtMs === Number.NEGATIVE_INFINITY ? undefined : this.#glance;
+      const glance = await this.#sql.catalog.glance(
+        this.#query,
+        this.#namesIn(this.view.catalog),
+        last,
+      );
+      const isAsBefore =
+        glance.text !== undefined &&
+        glance.text === last?.text &&
+        glance.startedAt === last.startedAt &&
+        glance.truncates === last.truncates;
+      if (!isAsBefore || this.#doubted || (await this.#hasOtherInstalls())) {
         await this.#compare(logId, glance);
       }
+      this.#glance = glance;
       this.#options.repairer.tend(this.view);
       this.#options.warnings.check(this.view.catalog);
       const unreported = unreportedTables(this.view.catalog).filter(
@@ -156,7 +165,6 @@ export class TableWatch {
     if (counted.length > 0) warnings.truncateCounted();
     const doubted = [...new Set([...counted, ...((isUnfinished && this.#doubted) || [])])];
     this.#doubted = isCounted || isUnfinished ? doubted : undefined;
-    this.#glance = glance;
     this.#sightings = new Map([...seen, clock].map((sighting) => [sighting.table, sighting]));
     this.#publish(view, changed.length > 0);
   }
