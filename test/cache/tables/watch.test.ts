@@ -154,6 +154,29 @@ describe('on MySQL', () => {
     await expect.poll(() => warnings.join(), SOON).toMatch(/triggers on notes .* lacks the \w/);
   });
 
+  it('a table that the purge has opened for its virtual column has not changed', async () => {
+    const schema =
+      'CREATE TABLE t (a INT, v INT AS (a + 1) VIRTUAL, KEY (v)); INSERT INTO t (a) VALUES (1)';
+    const { writer, connection, connect, client, read, select } = await startRig(
+      'mysql',
+      undefined,
+      schema,
+    );
+    const holder = await connection();
+    await holder.query('START TRANSACTION WITH CONSISTENT SNAPSHOT');
+    await writer.query('UPDATE t SET a = 2');
+    await client.sync();
+    const before = await read(rowsOf('t'));
+    await client.close();
+
+    await writer.query('FLUSH TABLES t');
+    await holder.query('COMMIT');
+    const open = "SHOW OPEN TABLES WHERE `Table` = 't' AND `Database` = DATABASE()";
+    const [{ version }] = await select('SELECT VERSION() version');
+    if (/MariaDB/.test(`${version}`)) await expect.poll(() => select(open), SOON).toHaveLength(1);
+    expect(await (await connect()).read(rowsOf('t'))).toBe(before);
+  });
+
   it('a new foreign key gives its parent triggers', async () => {
     const { writer, outdatedBy, client, isWatched } = await startRig('mysql', { notes: {} });
     await writer.query(

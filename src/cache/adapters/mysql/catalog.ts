@@ -18,10 +18,7 @@ type Rows<Names extends string> = (Record<Names, string> & { of: string })[];
 export const mysqlCatalog: CatalogReader = { readTables, glance, isBeingChanged };
 
 async function readTables(query: Query, names: readonly string[]): Promise<Table[]> {
-  const tables = await query<Rows<'created' | 'engine'>[number]>(
-    `SELECT table_name \`of\`, CONCAT(UNIX_TIMESTAMP(create_time)) created, engine engine
-     FROM information_schema.tables WHERE table_type <> 'VIEW' AND ${within('table', names)}`,
-  );
+  const tables = await listTables(query, names);
   if (tables.length === 0) return [];
   const found = tables.map(({ of }) => of);
   const select = <Names extends string>(columns: string, from: string): Promise<Rows<Names>> =>
@@ -100,7 +97,7 @@ async function readTables(query: Query, names: readonly string[]): Promise<Table
         parents,
         triggers: ofTable(triggers),
         server,
-        created: table.created,
+        created: table.created ?? '',
         storage: storage.get(table.of),
         obstacle: table.engine === 'InnoDB' ? undefined : 'its engine is not InnoDB',
       },
@@ -108,14 +105,38 @@ async function readTables(query: Query, names: readonly string[]): Promise<Table
   });
 }
 
+interface TableRow {
+  of: string;
+  engine: string;
+  options: string | null;
+  created: string | null;
+  isNew: string;
+}
+
+/**
+ * MariaDB keeps `create_time` with each open copy of a table, and a copy that its purge opened for a
+ * virtual column has none. Asking for an index's cardinality fills it in.
+ */
+async function listTables(query: Query, names: readonly string[], tries = 5): Promise<TableRow[]> {
+  const rows = await query<TableRow>(
+    `SELECT CONCAT(table_name) \`of\`, engine engine, CONCAT(create_options) options,
+       CONCAT(UNIX_TIMESTAMP(create_time)) created, IF(create_time >= NOW() - INTERVAL 1 SECOND, 'yes', '') isNew
+     FROM information_schema.tables WHERE table_type <> 'VIEW' AND ${within('table', names)} ORDER BY 1`,
+  );
+  const untimed = rows.flatMap(({ of, engine, created }) =>
+    engine === 'InnoDB' && !created ? of : [],
+  );
+  if (untimed.length === 0 || tries === 1) return rows;
+  await query(
+    `SELECT cardinality FROM information_schema.statistics WHERE ${within('table', untimed)}`,
+  );
+  return listTables(query, names, tries - 1);
+}
+
 /** Any ALTER sets `create_time`. That has whole seconds, so it says nothing of a table just made. */
 async function glance(query: Query, names: readonly string[], last?: Glance): Promise<Glance> {
   const status = await readStatus(query);
-  const rows = await query<{ name: string; created: string | null; options: string | null }>(
-    `SELECT CONCAT(table_name) name, CONCAT(create_options) options,
-       IF(create_time < NOW() - INTERVAL 1 SECOND, CONCAT(create_time), NULL) created
-     FROM information_schema.tables WHERE ${within('table', names)} ORDER BY 1`,
-  );
+  const rows = await listTables(query, names);
 
   // To list triggers, MariaDB parses each. So that is done only around a statement that may change one.
   const signs = JSON.stringify([status, rows]);
@@ -128,16 +149,14 @@ async function glance(query: Query, names: readonly string[], last?: Glance): Pr
       signs === before?.signs &&
       !(await isBeingChanged(
         query,
-        rows.map(({ name }) => name),
+        rows.map(({ of }) => of),
       ));
     notes = { signs, isSettled, triggers: await readTriggers(query, names) };
   }
 
   const isPartitioned = rows.some(({ options }) => options?.includes('partitioned'));
   return {
-    text: rows.every(({ created }) => created)
-      ? JSON.stringify([rows, notes?.triggers])
-      : undefined,
+    text: rows.every(({ isNew }) => !isNew) ? JSON.stringify([rows, notes?.triggers]) : undefined,
     startedAt: `${status.uptime}`,
     truncates: `${status.com_truncate} ${isPartitioned ? status.com_alter_table : ''}`,
     notes,
