@@ -32,7 +32,7 @@ const SETTINGS: readonly NodeJS.ProcessEnv[] = [
   { CACHE_STRATEGY: 'pass-through', CACHE_LRU_MAX_BYTES: '262144' },
 ];
 
-const WRITE_COMMIT = /^(?!.*cache_inbox).*COMMIT$/s;
+const WRITE_COMMIT = /^(?!.*cache_inbox).*COMMIT;?$/s;
 
 export interface Member {
   readonly instance: Instance;

@@ -17,6 +17,7 @@ const db = createKnex({ client: isMysql ? 'mysql2' : 'pg', connectionPool: pool 
 const shops = (): Knex.QueryBuilder => db('shops').select('id', 'version', 'phone as mark');
 const seen = (shop: SeenShop | undefined): SeenShop | null =>
   shop ? { ...shop, id: String(shop.id) } : null;
+const findShop = (id: number): Promise<SeenShop | null> => shops().where({ id }).first().then(seen);
 
 async function write(
   change: (trx: Knex.Transaction) => Promise<number | undefined>,
@@ -26,12 +27,8 @@ async function write(
 }
 
 serve(pool.cache, {
-  One: ({ id }, scope) => scope.run(async () => seen(await shops().where({ id }).first())),
-  Many: ({ ids }, scope) =>
-    scope.run(async () => {
-      const found: SeenShop[] = await shops().whereIn('id', ids);
-      return ids.map((id) => seen(found.find((shop) => Number(shop.id) === Number(id))));
-    }),
+  One: ({ id }, scope) => scope.run(() => findShop(id)),
+  Many: ({ ids }, scope) => scope.run(() => Promise.all(ids.map(findShop))),
   List: ({ filter: { typeId }, first }, scope) =>
     scope.run(async () => {
       const filter = typeId ? { type_id: typeId } : {};

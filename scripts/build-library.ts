@@ -14,7 +14,7 @@ const dist = (...path: string[]): string => packagePath('dist', ...path);
 const small = (...path: string[]): string => dist('shopgraph-cache', ...path);
 
 const declarations = (await readFile(dist('cache.d.ts'), 'utf8')).replace(
-  /^import .* "mysql2\/promise";$/m,
+  /^import .* "mysql2(?:\/promise)?";$/gm,
   '// @ts-ignore Only those who use MySQL have this package.\n$&',
 );
 await writeFile(dist('cache.d.ts'), declarations);

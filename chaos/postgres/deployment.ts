@@ -23,7 +23,7 @@ const SETTINGS: readonly NodeJS.ProcessEnv[] = [
 ];
 
 /** A message of Postgres's protocol ends its SQL with a zero byte. */
-const WRITE_COMMIT = 'COMMIT\0';
+const WRITE_COMMITS = ['COMMIT\0', 'COMMIT;\0'];
 
 /** It does not sync to disk, which only a power cut would show. */
 export async function startServer(standbyOf?: Server): Promise<Server> {
@@ -46,7 +46,7 @@ export async function deploy({
     let member: Member | undefined;
     const toPrimary = await startFaultProxy(primary.url, () => ({
       fromClient(chunk): void {
-        if (chunk.includes(WRITE_COMMIT)) member?.onCommit?.();
+        if (WRITE_COMMITS.some((end) => chunk.includes(end))) member?.onCommit?.();
       },
     }));
     const toReplica = await startFaultProxy(replica.url);

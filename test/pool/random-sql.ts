@@ -107,7 +107,9 @@ export class RandomSql {
       () =>
         `SELECT t.id, u.id AS other FROM ${t} t JOIN ${u} u ON ${link.replace('=', this.#pick('=', '<'))} WHERE t.${link.split('t.')[1]} = ${this.#value('m')}`,
       () => `SELECT count(*) FROM ${t} t ${this.#pick('JOIN', 'LEFT JOIN')} ${u} u USING (${k})`,
-      () => `SELECT count(*) FROM ${t} NATURAL JOIN (SELECT m FROM ${u} ${where()}) d`,
+      () => `SELECT count(*) FROM ${t} NATURAL JOIN (SELECT u.m FROM ${u} u) d`,
+      () =>
+        `SELECT t.id, u.m FROM ${t} t LEFT JOIN ${u} u ON u.id = t.id ORDER BY u.m ${this.#isMysql ? '' : 'DESC'}, t.id ${limit}`,
       () => `SELECT u.* FROM ${t} t, ${u} u WHERE ${link} AND ${this.#test('t.')}`,
       () =>
         `SELECT id FROM ${t} t WHERE ${this.#pick('', 'NOT')} EXISTS (SELECT 1 FROM ${u} u WHERE ${link} AND ${this.#test(either())}) AND ${this.#test('t.')}`,
