@@ -23,6 +23,14 @@ describe('the example', () => {
     expect(await readFile(packagePath('docs', page), 'utf8')).toContain(recipe);
   });
 
+  it('of a caching pool answers a repeated query itself, and is the first recipe in library.md', async () => {
+    const [first, second] = ["[ { name: 'first' } ]", "[ { name: 'second' } ]"];
+    expect(await run('cached-pool.ts')).toEqual([first, first, second, '1 hit, 2 misses']);
+    const source = await readFile(packagePath('examples/cached-pool.ts'), 'utf8');
+    const recipe = source.slice(source.indexOf('// 1.'), source.indexOf('\nconsole.log(cached.'));
+    expect(await readFile(packagePath('docs/library.md'), 'utf8')).toContain(recipe);
+  });
+
   it('of an entity cache loads once for two clients, and shows a change at once', async () => {
     expect(await run('entity-cache.ts')).toEqual([
       'loading 1,2',

@@ -22,6 +22,13 @@ describe.concurrent('a short chaos run', { timeout: 400_000 }, () => {
     );
   });
 
+  it('finds the promise kept by a service on cachePool, through a failover', async () => {
+    const report = await runChaos({ log: 'mysql', pool: true, seed: 1, only: /lacks commits/ });
+
+    expect(summarise(report)).toContain('The promise held.');
+    expect(Object.keys(report.load.readers.byTier)).toContain('lru');
+  });
+
   it('finds stale reads when writers skip the barrier', async () => {
     const report = await runChaos({
       log: 'redis',

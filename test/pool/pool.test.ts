@@ -124,6 +124,20 @@ describe.each(DATABASES)('on $name', (database) => {
       connection.release();
     });
 
+    it.each([
+      ['BEGIN', 'COMMIT AND CHAIN'],
+      [isMysql ? 'SET autocommit = 0' : 'BEGIN', isMysql ? 'COMMIT' : 'END'],
+    ])('from %s shows after %s', async (begin, commit) => {
+      const { pool, start } = await startService(database);
+      const [other, connection] = await Promise.all([start(), checkOut(pool)]);
+      await nameOf(other);
+      await connection.query(begin);
+      await rename(connection, 'Anna');
+      await connection.query(commit);
+      expect(await nameOf(other)).toBe('Anna');
+      connection.release();
+    });
+
     it('keeps its snapshot', async () => {
       const { pool } = await startService(database);
       const connection = await checkOut(pool);

@@ -44,6 +44,11 @@ describe.each(['mysql', 'postgresql'])('in %s', (dialect) => {
       'SELECT * FROM users LEFT JOIN posts ON user_id = users.id WHERE title IS NULL',
       ['users: ', 'posts: '],
     ],
+    ['SELECT * FROM home.users WHERE (home.users.id) = 1', ['users: id in 1']],
+    [
+      'SELECT * FROM users u LEFT JOIN posts p ON p.id = 5 WHERE u.karma <=> p.id',
+      ['users: ', 'posts: id in 5'],
+    ],
     ['SELECT * FROM users WHERE karma = 1.5', ['users: karma min 1 max 2']],
     ['SELECT * FROM users WHERE karma = 1e+2 AND id IN (1, 2 + karma)', ['users: ']],
     ["SELECT * FROM users WHERE name = '2'", ['users: ']],
@@ -87,6 +92,7 @@ describe.each(['mysql', 'postgresql'])('in %s', (dialect) => {
 
 it.each([
   ['mysql', 'SELECT @x FROM users', 'variable'],
+  ['mysql', 'SELECT id FROM users LOCK IN SHARE MODE', 'locks rows'],
   ['mysql', 'SELECT utc_date FROM users', 'utc_date'],
   ['mysql', 'SELECT SQL_CALC_FOUND_ROWS id FROM users', 'modifier'],
   ['mysql', 'SELECT /*+ SET_VAR(sql_select_limit=1) */ id FROM users', 'comment that runs'],

@@ -79,8 +79,9 @@ export async function cachePool<Pool extends object>(
   });
 
   async function explain(sql: string, values?: unknown): Promise<Explanation> {
-    if (typeof sql !== 'string')
+    if (typeof sql !== 'string') {
       throw invalid(`explain takes the text of a statement, but got ${describe(sql)}.`);
+    }
     const query = queries.read(driver.format(sql, values));
     const reason =
       query.refusal ?? queries.refusalIn(await readSettings([...query.plan.tables]), query);

@@ -19,9 +19,11 @@ export interface Statement {
   /** What else decides how the answer is encoded. */
   readonly format: string;
   /** Set if its answer cannot be played back. */
-  readonly refusal: string | undefined;
-  /** Calls `listener` in place of the caller's callback. False if there is none, as for a stream. */
-  onAnswer(listener: (error: unknown, deliver: () => void) => void): boolean;
+  readonly refusal?: string | undefined;
+  /** False if its caller listens to events. */
+  readonly callsBack: boolean;
+  /** Calls `listener` in place of the caller's callback. */
+  onAnswer(listener: (error: unknown, deliver: () => void) => void): void;
   send(): void;
   /** Call it before `send`. Its result gives the recording, unless that grew past `maxBytes`. */
   record(maxBytes: number): () => Recording | undefined;

@@ -54,7 +54,7 @@ interface Command {
   emit(event: 'end'): void;
 }
 
-const [IN_TRANSACTION, AUTOCOMMIT] = [1, 2];
+const IN_TRANSACTION = 1;
 const HEADER_BYTES = 4;
 const HARMLESS_COMMANDS = ['Prepare', 'CloseStatement', 'Ping'];
 
@@ -66,7 +66,8 @@ const PLAIN_ROWS = {
 };
 
 const SETTINGS = `SELECT DATABASE(), CONCAT_WS(' ',
-  @@sql_mode, @@character_set_client, IF(@@sql_auto_is_null, 'SQL_AUTO_IS_NULL', '')
+  @@sql_mode, @@character_set_client, IF(@@sql_auto_is_null, 'SQL_AUTO_IS_NULL', ''),
+  IF(@@autocommit, '', 'autocommit off')
   /*M! , @@tx_isolation */ /*!80000 , @@transaction_isolation */), CONCAT_WS(' ',
   CURRENT_USER(), CURRENT_ROLE(), @@time_zone, @@system_time_zone, @@collation_connection,
   @@character_set_results, @@lc_time_names, @@default_week_format, @@div_precision_increment,
@@ -75,7 +76,7 @@ const SETTINGS = `SELECT DATABASE(), CONCAT_WS(' ',
 const CREATED_TABLES = `SHOW SESSION STATUS
   WHERE Variable_name IN ('Com_create_table', 'Com_create_temporary_table') AND Value > 0`;
 const UNFOLLOWED =
-  /NO_BACKSLASH_ESCAPES|HIGH_NOT_PRECEDENCE|EMPTY_STRING_IS_NULL|ORACLE|MSSQL|SQL_AUTO_IS_NULL|READ-UNCOMMITTED/;
+  /NO_BACKSLASH_ESCAPES|HIGH_NOT_PRECEDENCE|EMPTY_STRING_IS_NULL|ORACLE|MSSQL|SQL_AUTO_IS_NULL|READ-UNCOMMITTED|autocommit off/;
 
 export function isMysqlPool(pool: object): boolean {
   return typeof (Object(pool).pool ?? pool).promise === 'function' && 'getConnection' in pool;
@@ -158,8 +159,7 @@ class MysqlConnection implements Connection {
 
   /** LOCK TABLES counts, since it locks the inbox too, and a write could not wait for that. */
   isInTransaction(): boolean {
-    const status = (this.core.serverStatus ?? 0) & (IN_TRANSACTION | AUTOCOMMIT);
-    return status !== AUTOCOMMIT || this.#hasLockedTables;
+    return ((this.core.serverStatus ?? 0) & IN_TRANSACTION) !== 0 || this.#hasLockedTables;
   }
 
   select(sql: string): Promise<unknown[][]> {
@@ -215,7 +215,7 @@ class MysqlStatement implements Statement {
   readonly sql: string;
   readonly values: readonly unknown[];
   readonly format: string;
-  readonly refusal: string | undefined;
+  readonly callsBack: boolean;
 
   readonly #command: Command;
   readonly #connection: MysqlConnection;
@@ -225,21 +225,20 @@ class MysqlStatement implements Statement {
     this.sql = String(command.sql ?? command.statement?.query);
     this.values = command.parameters ?? [];
     this.format = command._executeOptions ? 'binary' : 'text';
-    this.refusal = command.onResult ? undefined : 'It is read as a stream.';
+    this.callsBack = Boolean(command.onResult);
     this.#command = command;
     this.#connection = connection;
   }
 
-  onAnswer(listener: (error: unknown, deliver: () => void) => void): boolean {
+  onAnswer(listener: (error: unknown, deliver: () => void) => void): void {
     const command = this.#command;
     const { onResult } = command;
-    if (!onResult) return false;
+    if (!onResult) return;
     command.onResult = (...answer) => {
       // The driver calls back again if a command that has timed out then fails.
       command.onResult = onResult;
       listener(answer[0], () => onResult.apply(command, answer));
     };
-    return true;
   }
 
   send(): void {

@@ -225,6 +225,7 @@ class PostgresStatement implements Statement {
   readonly values: readonly unknown[];
   readonly format = 'text';
   readonly refusal: string | undefined;
+  readonly callsBack: boolean;
 
   readonly #query: Query;
   readonly #connection: PostgresConnection;
@@ -235,15 +236,14 @@ class PostgresStatement implements Statement {
     // Values that are no array are an error, which is the driver's to raise.
     this.values = Array.isArray(values) ? values : values ? [{}] : [];
     this.refusal = refusal;
+    this.callsBack = Boolean(query.callback);
     this.#query = query;
     this.#connection = connection;
   }
 
-  onAnswer(listener: (error: unknown, deliver: () => void) => void): boolean {
+  onAnswer(listener: (error: unknown, deliver: () => void) => void): void {
     const { callback } = this.#query;
-    if (!callback) return false;
-    this.#query.callback = (...answer) => listener(answer[0], () => callback(...answer));
-    return true;
+    this.#query.callback = (...answer) => listener(answer[0], () => callback?.(...answer));
   }
 
   send(): void {

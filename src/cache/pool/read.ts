@@ -106,8 +106,9 @@ export class CachedRead {
     // Without the log, nobody can tell whether the server is still the primary.
     if (error instanceof CacheUnavailableError) {
       if (scope) (scope as Scope).stale = true;
-      for (let frame = currentFrame(); frame; frame = frame.outer)
+      for (let frame = currentFrame(); frame; frame = frame.outer) {
         (frame.scope as Scope).stale = true;
+      }
     }
     this.bypass(`The cache could not answer: ${Object(error).message}`);
   }

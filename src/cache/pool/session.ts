@@ -18,6 +18,8 @@ import { CachedRead, countBypass } from './read.ts';
 import { guessEffects, wordsOfMigration } from './sql/effects.ts';
 
 const IN_TRANSACTION = 'It is inside a transaction.';
+/** It begins the next transaction, so the connection is never seen outside one. */
+const CHAINED_COMMIT = /^\s*commit\b[\w\s]*\bchain\b/i;
 
 /** One checkout through a caching pool. */
 interface Loan {
@@ -64,49 +66,50 @@ export class Session implements ConnectionEvents {
       statement.send();
       return;
     }
-    const { queries, scope, unanswered } = loan;
+    const { queries, scope } = loan;
     const query = queries.read(statement);
-    const { mayWrite, mayChangeSession } = query.plan;
-    this.command(mayChangeSession);
-    const refusal = query.refusal ?? statement.refusal ?? this.#refusal(loan);
-    // Callbacks go on in the caller's async context, so that its next query finds the same scopes.
-    const caller = new AsyncResource('CachePool');
-    const turn: Loan['unanswered'][number] = {};
-    const answer = (deliver: () => void): void => {
-      turn.deliver = () => caller.runInAsyncScope(deliver);
-      while (unanswered[0]?.deliver) unanswered.shift()?.deliver?.();
-    };
-
-    if (refusal === undefined) {
-      unanswered.push(turn);
-      this.#read = new CachedRead(
-        { queries, scope, query, statement, connection: this.connection, caller },
-        answer,
-      );
-      const known = this.#settings?.schemas === query.schemas ? this.#settings.value : undefined;
-      this.#read.start(known ?? this.#askSettings(query.schemas, this.#read));
+    this.command(query.plan.mayChangeSession);
+    const refusal = query.refusal ?? this.#refusal(loan, statement);
+    if (refusal !== undefined) {
+      this.#passThrough(loan, statement, query, refusal);
       return;
     }
+    const caller = new AsyncResource('CachePool');
+    const call = { queries, scope, query, statement, connection: this.connection, caller };
+    this.#read = new CachedRead(call, takeTurn(loan, caller));
+    const known = this.#settings?.schemas === query.schemas ? this.#settings.value : undefined;
+    this.#read.start(known ?? this.#askSettings(query.schemas, this.#read));
+  }
 
+  /** Sends it as it is. If it ends a write, its callback waits until that shows on every instance. */
+  #passThrough(loan: Loan, statement: Statement, query: Query, reason: string): void {
+    const { mayWrite, mayChangeSession } = query.plan;
     // A setting gives the caller nothing that could go out of date.
-    if (mayWrite || !mayChangeSession) countBypass(query, scope, refusal);
+    if (mayWrite || !mayChangeSession) countBypass(query, loan.scope, reason);
     if (mayWrite) this.#noteWrite(statement.sql, query);
-    const callsBack = statement.onAnswer((error, deliver) => {
-      const mayHaveCommitted = (mayWrite || this.#written) && !this.connection.isInTransaction();
-      const tables = [...(this.#written ?? [])];
-      // The mark stays for a later statement that is under way, which may be the commit.
-      if (mayHaveCommitted && unanswered.length === 1) this.#written = undefined;
-      const shown = mayHaveCommitted && showEverywhere(queries.client, tables);
-      // A write that fails commits nothing, but a procedure or a script may have.
-      if (shown && (!error || mayChangeSession))
-        void shown.then(() => process.nextTick(answer, deliver));
-      else answer(deliver);
-    });
-    if (callsBack) unanswered.push(turn);
+    const answer = statement.callsBack && takeTurn(loan, new AsyncResource('CachePool'));
+    if (answer) {
+      statement.onAnswer((error, deliver) => {
+        const shown = this.#showIfCommitted(loan, statement.sql, mayWrite);
+        // A write that fails commits nothing, but a procedure or a script may have.
+        if (!shown || (error && !mayChangeSession)) answer(deliver);
+        else void shown.then(() => process.nextTick(answer, deliver));
+      });
+    }
     statement.send();
   }
 
-  #refusal({ unanswered }: Loan): string | undefined {
+  #showIfCommitted(loan: Loan, sql: string, mayWrite: boolean): Promise<void> | undefined {
+    if (!mayWrite && !this.#written) return undefined;
+    if (this.connection.isInTransaction() && !CHAINED_COMMIT.test(sql)) return undefined;
+    const tables = [...(this.#written ?? [])];
+    // The mark stays for a later statement that is under way, which may be the commit.
+    if (loan.unanswered.length === 1) this.#written = undefined;
+    return showEverywhere(loan.queries.client, tables);
+  }
+
+  #refusal({ unanswered }: Loan, { callsBack, refusal }: Statement): string | undefined {
+    if (refusal || !callsBack) return refusal ?? 'It is read as a stream.';
     if (this.connection.isInTransaction()) return IN_TRANSACTION;
     return unanswered.length > 0 || this.#written
       ? 'It follows a statement that is still under way.'
@@ -124,6 +127,19 @@ export class Session implements ConnectionEvents {
     if (this.#read === read) this.#settings = { value, schemas };
     return value;
   }
+}
+
+/**
+ * Gives the way to call a statement back: after those before it, and in its caller's async context,
+ * so that the caller's next query finds the same scopes.
+ */
+function takeTurn({ unanswered }: Loan, caller: AsyncResource): (deliver: () => void) => void {
+  const turn: Loan['unanswered'][number] = {};
+  unanswered.push(turn);
+  return (deliver) => {
+    turn.deliver = () => caller.runInAsyncScope(deliver);
+    while (unanswered[0]?.deliver) unanswered.shift()?.deliver?.();
+  };
 }
 
 /** It never rejects, since the write has committed. Within a lease, it shows without our help. */

@@ -23,7 +23,6 @@ export type TestsByColumn = Map<string, Set<Test>>;
 /** The side that `column OP value` bounds, and the side that `value OP column` does. */
 const SIDES: Readonly<Record<string, [Test['side'], Test['side']]>> = {
   Eq: ['in', 'in'],
-  Spaceship: ['in', 'in'],
   Gt: ['min', 'max'],
   GtEq: ['min', 'max'],
   Lt: ['max', 'min'],

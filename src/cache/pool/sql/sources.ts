@@ -75,13 +75,13 @@ export class Sources {
   ): { source: Source; column: string } | undefined {
     const parts = this.namesIn(expression);
     const [name, alias] = parts.toReversed();
-    if (name === undefined || parts.length > 2) return undefined;
+    if (name === undefined) return undefined;
     let candidates = select.mergesColumns
       ? []
       : visible.filter((each) => this.columnOf(each, name));
     if (alias !== undefined) {
       // An alias that is given twice may mean either, unless one of them is at hand.
-      const local = visible.filter((source) => source.alias === alias);
+      const local = visible.filter((source) => source.alias === alias && parts.length === 2);
       candidates = local.length > 0 ? local : this.#withAlias(alias);
     }
     const [source, other] = candidates;
@@ -89,8 +89,9 @@ export class Sources {
     return source && column !== undefined ? { source, column } : undefined;
   }
 
-  /** The parts of `a` or `t.a`, and none for any other expression. */
+  /** The parts of `a`, `t.a` or `schema.t.a`, and none for any other expression. */
   namesIn(expression: Node): string[] {
+    if (expression?.Nested) return this.namesIn(expression.Nested);
     const identifiers = expression?.CompoundIdentifier ?? [expression?.Identifier ?? []].flat();
     return identifiers.map((identifier: Node) => this.#name(identifier));
   }

@@ -28,7 +28,8 @@ export async function loadParser(): Promise<Parse> {
     const unquoted = shape.replace(/`[^`]*`|"[^"]*"|'[^']*'/g, ' ');
     if ((unquoted.match(OPERATORS_AND_KEYWORDS)?.length ?? 0) > MAX_OPERATORS) return undefined;
     try {
-      return Parser.parse(shape, dialect);
+      // It knows only the newer spelling.
+      return Parser.parse(shape.replace(/\block in share mode\b/i, 'FOR SHARE'), dialect);
     } catch {
       return undefined;
     }
