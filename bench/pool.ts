@@ -10,10 +10,11 @@ import { Worker } from 'node:worker_threads';
 import { createPool, type RowDataPacket } from 'mysql2/promise';
 import { installTriggers } from '../src/cache/index.ts';
 import { allStarted, startMysql, startRedis } from '../src/local-stack/index.ts';
-import { measureCosts } from './pool/costs.ts';
+import type { Costs } from './pool/costs.ts';
 import { atDistance } from './pool/distance.ts';
 import type { Contender, Order, Setup, Tally } from './pool/instance.ts';
 import { COUNTERS, createTables } from './pool/service.ts';
+import { built } from './support/build.ts';
 import {
   hardware,
   print,
@@ -64,16 +65,11 @@ async function ask<Answer>(instance: Worker, order: Order): Promise<Answer> {
 }
 
 async function withInstances<T>(
-  count: number,
   setup: Setup,
   use: (instances: Worker[]) => Promise<T>,
 ): Promise<T> {
-  const program = new URL('pool/instance.ts', import.meta.url).href;
-  const start = `import('tsx/esm/api').then(({ register }) => register() && import('${program}'))`;
-  const instances = Array.from(
-    { length: count },
-    () => new Worker(start, { eval: true, workerData: setup }),
-  );
+  const program = await built('pool');
+  const instances = [1, 2].map(() => new Worker(program, { workerData: setup, execArgv: [] }));
   await Promise.all(instances.map((instance) => once(instance, 'message')));
   const result = await use(instances);
   await Promise.all(
@@ -183,7 +179,7 @@ async function compare(instances: Worker[], clients: number, distance: string): 
 
 async function compareAt(setup: Setup): Promise<Target[]> {
   const distance = `${rounded(await roundTripMs(setup.urls.plain))} ms away`;
-  return withInstances(2, setup, async (instances) => {
+  return withInstances(setup, async (instances) => {
     progress(`Warming up, ${distance}`);
     await Promise.all(instances.map((instance) => ask(instance, 'fill')));
     for (const contender of CONTENDERS) await measure(instances, contender, MANY_CLIENTS);
@@ -214,7 +210,7 @@ try {
   if (runs('far')) targets.push(...(await compareAt(setupAt(await atDistance(mysql.url)))));
   if (runs('costs')) {
     progress('Measuring costs');
-    const costs = await withInstances(1, near, () => measureCosts(near, scale));
+    const costs = await withInstances(near, ([first]) => ask<Costs>(first as Worker, { scale }));
     print(costs.report);
     targets.push(...costs.targets);
   }

@@ -3,12 +3,11 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { and, eq, lt, sql } from 'drizzle-orm';
 import { drizzle, type MySql2Database } from 'drizzle-orm/mysql2';
-import { createPool } from 'mysql2/promise';
+import { createPool, type Pool } from 'mysql2/promise';
 import pLimit from 'p-limit';
-import { cachePool } from '../../src/cache/index.ts';
+import type { CachePool } from '../../src/cache/index.ts';
 import { percent, rounded, type Target, table } from '../support/report.ts';
 import { interleave, median } from '../support/statistics.ts';
-import type { Setup } from './instance.ts';
 import { like, POSTS, posts } from './service.ts';
 
 setFlagsFromString('--expose-gc');
@@ -35,19 +34,26 @@ function heldBytes(): number {
   return heapUsed + arrayBuffers;
 }
 
-/** One other instance must be running, so that a write has somebody to wait for. */
+export interface Costs {
+  readonly report: string;
+  readonly targets: Target[];
+}
+
+/** `url` is the database of `cached`, which has triggers. That of `untriggered` has none. */
 export async function measureCosts(
-  { urls, redis }: Setup,
+  untriggered: Pool,
+  url: string,
+  cached: CachePool<Pool>,
   scale: number,
-): Promise<{ report: string; targets: Target[] }> {
-  const pools = [createPool(urls.plain), createPool(urls.pool)] as const;
-  const cached = await cachePool(createPool(urls.pool), { redis });
-  const [plain, triggered, db] = [drizzle(pools[0]), drizzle(pools[1]), drizzle(cached)];
+): Promise<Costs> {
+  const unwrapped = createPool(url);
+  const [plain, triggered, db] = [drizzle(untriggered), drizzle(unwrapped), drizzle(cached)];
 
   const [direct = 0, bypassed = 0] = await timeEach([triggered, db], 10_000 * scale, (each, id) =>
     each.select({ title: posts.title, at: sql`now()` }).from(posts).where(eq(posts.id, id)),
   );
 
+  await timeEach([plain, triggered, db], 300 * scale, like);
   const emptyBytes = heldBytes();
   let filled = 0;
   /** The plain write is timed beside it each time, since the disk's speed drifts. */
@@ -62,9 +68,9 @@ export async function measureCosts(
     return timeEach([plain, triggered, db], 500 * scale, like);
   }
   const [few, many] = [await writeWith(1_000), await writeWith(Math.max(100_000 * scale, 1_000))];
-  const { entries, maxBytes } = cached.cache.stats().lru;
+  const { entries, bytes, maxBytes } = cached.cache.stats().lru;
   const grown = heldBytes() - emptyBytes;
-  await Promise.all([...pools, cached].map((pool) => pool.end()));
+  await unwrapped.end();
 
   const ratio = ([plainMs = 0, , poolMs = 0]: number[]): number => poolMs / plainMs;
   const growth = ratio(many) / ratio(few) - 1;
@@ -93,7 +99,7 @@ export async function measureCosts(
       },
       {
         name: 'memory that they take',
-        measured: mib(grown),
+        measured: `${mib(grown)}, which the LRU counts as ${mib(bytes)}`,
         wanted: `at most ${mib(maxBytes)}`,
         met: grown <= maxBytes,
       },

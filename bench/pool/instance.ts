@@ -5,6 +5,7 @@ import { createPool } from 'mysql2/promise';
 import pLimit from 'p-limit';
 import { cachePool } from '../../src/cache/index.ts';
 import { Random } from '../support/random.ts';
+import { measureCosts } from './costs.ts';
 import { mixOf, READS, WRITE_SHARE, WRITES } from './service.ts';
 import { TableCache } from './table-cache.ts';
 
@@ -25,7 +26,7 @@ export interface Round {
   readonly seed: number;
 }
 
-export type Order = Round | 'fill' | 'end';
+export type Order = Round | { scale: number } | 'fill' | 'end';
 
 export interface Tally {
   queries: number;
@@ -90,7 +91,11 @@ async function run({ contender, clients, seconds, seed }: Round): Promise<Tally>
 
 async function obey(order: Order): Promise<unknown> {
   if (order === 'end') return Promise.all(Object.values(pools).map((pool) => pool.end()));
-  if (order !== 'fill') return run(order);
+  if (order !== 'fill') {
+    return 'scale' in order
+      ? measureCosts(pools.plain, urls.pool, pools.pool, order.scale)
+      : run(order);
+  }
   for (const { ids, run } of READS) await pLimit(10).map(ids, (id) => run(databases.pool, id));
   return undefined;
 }

@@ -13,6 +13,7 @@ const PROGRAMS = {
   library: 'bench/library/program.ts',
   mercurius: 'bench/peers/mercurius.ts',
   'mercurius-cache': 'bench/peers/mercurius-cache.ts',
+  pool: 'bench/pool/instance.ts',
   uncached: 'bench/peers/uncached.ts',
 };
 

@@ -9,7 +9,7 @@ import type { Dialect } from './sql/shape.ts';
 import type { Tail } from './sql/window.ts';
 
 /** Something that the default codec keeps. */
-export type Recording = object;
+export type Recording = string | object;
 
 /** A driver's command, taken on its way to the server. */
 export interface Statement {

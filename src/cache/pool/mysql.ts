@@ -210,7 +210,7 @@ class MysqlConnection implements Connection {
   }
 }
 
-/** Its recording is the packets of its answer, each with its length in place of its header. */
+/** Its recording is the packets of its answer, each with its length in place of its header, in base64. */
 class MysqlStatement implements Statement {
   readonly sql: string;
   readonly values: readonly unknown[];
@@ -245,10 +245,9 @@ class MysqlStatement implements Statement {
     this.#connection.send(this.#command);
   }
 
-  record(maxBytes: number): () => Buffer | undefined {
+  record(maxBytes: number): () => string | undefined {
     const packets: Buffer[] = [];
     let bytes = 0;
-    // It is kept in base64.
     const fits = (): boolean => (bytes * 4) / 3 < maxBytes - 100;
     tap(this.#command, ({ buffer, start, end }) => {
       bytes += end - start;
@@ -257,18 +256,18 @@ class MysqlStatement implements Statement {
       copy.writeUInt32LE(copy.length);
       packets.push(copy);
     });
-    return () => (fits() ? Buffer.concat(packets) : undefined);
+    return () => (fits() ? Buffer.concat(packets).toString('base64') : undefined);
   }
 
-  replay(recording: object): void {
+  replay(recording: string): void {
     try {
-      this.#play(this.#command, recording as Buffer);
+      this.#play(this.#command, recording);
     } catch (error) {
       this.fail(error as Error);
     }
   }
 
-  tailOf(recording: object): Promise<Tail> {
+  tailOf(recording: string): Promise<Tail> {
     return new Promise((resolve, reject) => {
       const options = { sql: this.sql, ...PLAIN_ROWS };
       const command = new this.#command.constructor(options, (error, rows = [], fields = []) => {
@@ -280,7 +279,7 @@ class MysqlStatement implements Statement {
             lastRow: rows.at(-1),
           });
       });
-      this.#play(command, recording as Buffer);
+      this.#play(command, recording);
     });
   }
 
@@ -289,14 +288,13 @@ class MysqlStatement implements Statement {
     this.#command.emit('end');
   }
 
-  #play(command: Command, recording: Buffer): void {
+  #play(command: Command, recording: string): void {
     const { muted } = this.#connection;
     const Packet = this.#connection.Packet as Packet['constructor'];
     // This connection may not have prepared it yet.
     if (command._executeOptions)
       command.statement ??= { query: this.sql, id: 0 } as { query: string };
-    // A copy, because the Buffers in the rows are slices of it.
-    const buffer = Buffer.from(recording);
+    const buffer = Buffer.from(recording, 'base64');
     let isDone = command.execute(undefined, muted);
     for (let start = 0; !isDone; ) {
       const end = start + Math.max(buffer.readUInt32LE(start), HEADER_BYTES);

@@ -271,8 +271,7 @@ class PostgresStatement implements Statement {
     return () => (bytes <= maxBytes ? messages : undefined);
   }
 
-  replay(recording: object): void {
-    const { fields, rows, tag } = recording as Messages;
+  replay({ fields, rows, tag }: Messages): void {
     const { client } = this.#connection;
     const Field = this.#connection.Field as NonNullable<PostgresConnection['Field']>;
     const query = this.#query;
@@ -283,8 +282,7 @@ class PostgresStatement implements Statement {
     query.handleReadyForQuery();
   }
 
-  async tailOf(recording: object): Promise<Tail> {
-    const { fields, rows } = recording as Messages;
+  async tailOf({ fields, rows }: Messages): Promise<Tail> {
     return {
       names: fields.map(([name]) => String(name)),
       rowCount: rows.length,
