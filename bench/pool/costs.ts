@@ -49,9 +49,11 @@ export async function measureCosts(
   const unwrapped = createPool(url);
   const [plain, triggered, db] = [drizzle(untriggered), drizzle(unwrapped), drizzle(cached)];
 
-  const [direct = 0, bypassed = 0] = await timeEach([triggered, db], 10_000 * scale, (each, id) =>
-    each.select({ title: posts.title, at: sql`now()` }).from(posts).where(eq(posts.id, id)),
-  );
+  const uncachable = (each: MySql2Database, id: number): PromiseLike<unknown> =>
+    each.select({ title: posts.title, at: sql`now()` }).from(posts).where(eq(posts.id, id));
+  // The first calls are for the compiler.
+  await timeEach([triggered, db], 5_000, uncachable);
+  const [direct = 0, bypassed = 0] = await timeEach([triggered, db], 10_000 * scale, uncachable);
 
   await timeEach([plain, triggered, db], 300 * scale, like);
   const emptyBytes = heldBytes();

@@ -125,7 +125,9 @@ export class Tables {
     const columns = filter.columns?.map((column) => hashName(`${table}.${column}`));
     const gates = [...pins, columns ? [hashName(table), ...columns] : [topic]];
     const values = filter.sets.reduce((count, set) => count + set.values.length, 0);
-    return toMatcher({ topic, gates, filter, bytes: 800 + 24 * values }, affectedBy);
+    const conditions = filter.sets.length + filter.ranges.length;
+    const bytes = 1_000 + 300 * conditions + 24 * (values + (columns?.length ?? 0));
+    return toMatcher({ topic, gates, filter, bytes }, affectedBy);
   }
 }
 
