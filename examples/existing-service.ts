@@ -2,7 +2,7 @@
 //
 //   DATABASE_URL=mysql://root@127.0.0.1/scratch npx tsx examples/existing-service.ts
 import { createPool, type RowDataPacket } from 'mysql2/promise';
-import { CacheClient, mysqlChangeLog, mysqlChangeLogDdl, mysqlTriggers } from 'shopgraph/cache';
+import { CacheClient, installTriggers, mysqlChangeLog } from 'shopgraph/cache';
 
 const pool = createPool(process.env.DATABASE_URL as string);
 const redis = process.env.REDIS_URL ?? 'redis://127.0.0.1:6379';
@@ -10,15 +10,14 @@ await pool.query('CREATE TABLE IF NOT EXISTS users (id INT PRIMARY KEY, name TEX
 await pool.query("REPLACE INTO users VALUES (1, 'first')");
 
 // 1. Once, as a migration: the log's tables, and triggers on yours.
-for (const statement of mysqlChangeLogDdl) await pool.query(statement);
-await mysqlTriggers({ users: { keys: { user: 'id' } } }).install(pool);
+await installTriggers(pool);
 
 // 2. At start: one client for the process, and a cache for each kind of thing.
 const cache = await CacheClient.connect({ redis, log: mysqlChangeLog(pool) });
 const users = cache.define({
   name: 'user',
+  rows: { table: 'users', column: 'id' },
   async load(ids: number[]): Promise<Map<number, { name: string }>> {
-    // On the pool, and never inside an open transaction.
     const [rows] = await pool.query<RowDataPacket[]>('SELECT * FROM users WHERE id IN (?)', [ids]);
     return new Map(rows.map(({ id, name }) => [id, { name }]));
   },

@@ -2,12 +2,7 @@
 //
 //   DATABASE_URL=postgres://postgres@127.0.0.1/scratch npx tsx examples/postgres.ts
 import pg from 'pg';
-import {
-  CacheClient,
-  postgresChangeLog,
-  postgresChangeLogDdl,
-  postgresTriggers,
-} from 'shopgraph/cache';
+import { CacheClient, installTriggers, postgresChangeLog } from 'shopgraph/cache';
 
 const pool = new pg.Pool({ connectionString: process.env.DATABASE_URL });
 const redis = process.env.REDIS_URL ?? 'redis://127.0.0.1:6379';
@@ -17,15 +12,14 @@ await pool.query(
 );
 
 // 1. Once, as a migration: the log's tables, and triggers on yours.
-for (const statement of postgresChangeLogDdl) await pool.query(statement);
-await postgresTriggers({ users: { keys: { user: 'id' } } }).install(pool);
+await installTriggers(pool);
 
 // 2. At start: one client for the process, and a cache for each kind of thing.
 const cache = await CacheClient.connect({ redis, log: postgresChangeLog(pool) });
 const users = cache.define({
   name: 'user',
+  rows: { table: 'users', column: 'id' },
   async load(ids: number[]): Promise<Map<number, { name: string }>> {
-    // On the pool, and never inside an open transaction.
     const { rows } = await pool.query('SELECT * FROM users WHERE id = ANY ($1)', [ids]);
     return new Map(rows.map(({ id, name }) => [id, { name }]));
   },

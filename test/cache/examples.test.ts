@@ -14,13 +14,16 @@ async function run(example: string, create = createDatabase) {
 
 describe('the example', () => {
   it.each([
-    ['existing-service.ts', 'library.md', createDatabase],
-    ['postgres.ts', 'library-sql.md', createPostgresDatabase],
-  ])('%s sees plain SQL, and is the recipe in %s', async (example, page, create) => {
+    ['existing-service.ts', createDatabase],
+    ['postgres.ts', createPostgresDatabase],
+  ])('%s sees plain SQL', async (example, create) => {
     expect(await run(example, create)).toEqual(["{ name: 'first' }", "{ name: 'second' }"]);
-    const source = await readFile(packagePath('examples', example), 'utf8');
+  });
+
+  it('of an existing service is the recipe for define in library.md', async () => {
+    const source = await readFile(packagePath('examples/existing-service.ts'), 'utf8');
     const recipe = source.slice(source.indexOf('// 1.'), source.indexOf('\nawait cache.close'));
-    expect(await readFile(packagePath('docs', page), 'utf8')).toContain(recipe);
+    expect(await readFile(packagePath('docs/library.md'), 'utf8')).toContain(recipe);
   });
 
   it('of a caching pool answers a repeated query itself, and is the first recipe in library.md', async () => {

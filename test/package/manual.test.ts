@@ -20,7 +20,13 @@ const anchorsOf = (page: string) =>
   );
 
 it('has no link to a file or a heading that is not there', () => {
-  const broken = ['README.md', 'examples/web/README.md', ...pages].flatMap((page) =>
+  const others = [
+    'README.md',
+    'CHANGELOG.md',
+    'examples/web/README.md',
+    'examples/dianping/README.md',
+  ];
+  const broken = [...others, ...pages].flatMap((page) =>
     Array.from(proseOf(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g))
       .filter(([, path, anchor]) => {
         const target = path ? join(dirname(page), path) : page;

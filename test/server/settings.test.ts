@@ -80,23 +80,18 @@ describe('settings', () => {
 });
 
 describe('the docs', () => {
-  const rowsOf = (page: string) =>
-    [
-      ...readFileSync(packagePath('docs', page), 'utf8').matchAll(
-        /^\| `([A-Z_]+)` +\| (?:`(.+?)`)?/gm,
-      ),
-    ].map(([, name = '', value]) => ({ name, value }));
+  const rows = [
+    ...readFileSync(packagePath('docs/settings.md'), 'utf8').matchAll(
+      /^\| `([A-Z_]+)` +\| (?:`(.+?)`)?/gm,
+    ),
+  ].map(([, name = '', value]) => ({ name, value }));
 
   it('have a row for each setting and no other', () => {
-    expect(
-      rowsOf('settings.md')
-        .map(({ name }) => name)
-        .sort(),
-    ).toEqual([...settingNames].sort());
+    expect(rows.map(({ name }) => name).sort()).toEqual([...settingNames].sort());
   });
 
-  it.each(['settings.md', 'limits.md'])('give in %s the defaults that the server has', (page) => {
-    const stated = rowsOf(page).filter(({ value }) => value !== undefined);
+  it('give the defaults that the server has', () => {
+    const stated = rows.filter(({ value }) => value !== undefined);
     expect(stated.length).toBeGreaterThan(5);
     for (const { name, value = '' } of stated) {
       expect(settingNames).toContain(name);

@@ -18,8 +18,8 @@ async function put(path: string, text: string) {
   await writeFile(join(project, path), text);
 }
 
-async function codeUnder(heading: string, path = 'docs/clients.md', block = 0) {
-  const page = await readFile(packagePath(path), 'utf8');
+async function codeUnder(heading: string, block = 0) {
+  const page = await readFile(packagePath('docs/clients.md'), 'utf8');
   return page.split(`## ${heading}\n`)[1].split(/```\w*\n/)[1 + 2 * block];
 }
 
@@ -83,7 +83,7 @@ it("updates Apollo Client's cache from a subscription", async () => {
   onTestFinished(() => server.close());
   vi.stubGlobal('WebSocket', WebSocket);
   onTestFinished(() => void vi.unstubAllGlobals());
-  const setUp = await codeUnder('Apollo Client', 'docs/live-queries.md');
+  const setUp = await codeUnder('Subscriptions');
   await put('live-client.ts', setUp.replaceAll('127.0.0.1:4000', new URL(server.url).host));
   const { client } = await import(join(project, 'live-client.ts'));
 
@@ -138,7 +138,7 @@ describe('a delete', () => {
         'mutation appShopTypeMutation($id: ID!) { deleteShopType(id: $id) { deletedId @deleteRecord } }',
         'mutation appVoucherMutation($id: ID!) { deleteVoucher(id: $id) { deletedId @deleteRecord } }',
       ];
-      await put('relay.config.json', await codeUnder('Relay', undefined, 1));
+      await put('relay.config.json', await codeUnder('Relay', 1));
       await put('src/app.ts', operations.map((text) => `graphql\`${text}\`;`).join('\n'));
       await execa('relay-compiler', { cwd: project, preferLocal: true, localDir: packagePath() });
       const compiled = async (name: string) =>
