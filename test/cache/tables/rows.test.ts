@@ -113,6 +113,9 @@ it('compares MySQL columns only where their text is safe to', async () => {
     "SET time_zone = '+08:00'; UPDATE t SET dt = '2030-01-01 12:00', bytes = 'café', e = 'y'";
   expect(await outdatedBy(matching, values)).toEqual(['noon', 'cafe', 'y']);
   expect(await outdatedBy("UPDATE t SET bytes = X'FF'", values)).not.toContain('other');
+  const zeroDate = `SET sql_mode = ''; UPDATE t SET dt = '0000-00-00';
+    SET sql_mode = 'TRADITIONAL'; UPDATE t SET e = 'x'`;
+  expect(await outdatedBy(zeroDate, values)).toContain('y');
 });
 
 it("sees Postgres's partitions, children and replicated rows, whatever the writer's rights and settings", async () => {

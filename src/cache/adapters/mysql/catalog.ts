@@ -1,5 +1,6 @@
 /** Reads tables from `information_schema`, on MySQL and MariaDB. */
 import type { ColumnKind } from '../../rows/types.ts';
+import { driverError } from '../sql/caller.ts';
 import type { CatalogReader, Column, Glance, Query, Table } from '../tables/catalog.ts';
 import { literal, quoteName } from './server.ts';
 import { ASK_FOR_PROCEDURE, isReportedType, PROCEDURE } from './trigger-sql.ts';
@@ -11,6 +12,8 @@ const EXACT = /^(?:utf8|ascii).*_bin$/;
 /** The rules of a foreign key that change rows. */
 const ACTS = /^(?:CASCADE|SET)/;
 
+/** The account may not update `cache_tables`, that is missing, or the server is read-only. */
+const CANNOT_ASK: readonly unknown[] = [1142, 1146, 1290];
 const WAIT_MS = 100;
 
 type Rows<Names extends string> = (Record<Names, string> & { of: string })[];
@@ -210,7 +213,10 @@ async function hasProcedure(query: Query): Promise<boolean> {
     for (const statement of ASK_FOR_PROCEDURE) await query(statement);
     return (await query('SELECT 1 FROM DUAL WHERE @cache_has_procedure')).length > 0;
   };
-  return ask().catch(() => false);
+  return ask().catch((error: unknown) => {
+    if (CANNOT_ASK.includes(driverError(error).errno)) return false;
+    throw error;
+  });
 }
 
 /** By table, InnoDB's ids for it and its partitions. Only an account with PROCESS may read them. */

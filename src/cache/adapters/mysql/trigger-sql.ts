@@ -36,8 +36,8 @@ export const ASK_FOR_PROCEDURE: Lines = [
 
 /** A trigger must never fail a write. The watch sees that the inbox (1146) or the procedure (1305) has gone. */
 const IF_UNREPORTABLE = 'DECLARE EXIT HANDLER FOR 1146, 1305 BEGIN END;';
-/** A column has gone (1054), or a key is bytes that are not UTF-8 (the others). */
-const UNREADABLE = '1054, 1300, 1366, 1977, 3854';
+/** A column has gone, or a value cannot be read as text. No table is used where this is handled. */
+const UNREADABLE = 'SQLEXCEPTION, SQLWARNING';
 
 export const LIMIT_LOCK_WAIT =
   'SET @cache_lock_wait = @@SESSION.lock_wait_timeout, SESSION lock_wait_timeout = 1';

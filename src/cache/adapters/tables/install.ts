@@ -1,25 +1,28 @@
 /** Installs, checks and removes triggers, in any database. */
-import { setTimeout as sleep } from 'node:timers/promises';
 import { invalid, type Rule, rule } from '../../api/check.ts';
-import { CacheBusyError } from '../../api/errors.ts';
 import {
   type Catalog,
-  type Column,
-  digest,
   findColumn,
   type Install,
   isComplete,
   isInPlace,
   type Query,
   readCatalog,
-  saveEntry,
   type Table,
   withAncestors,
   workingTriggers,
 } from './catalog.ts';
-import { columnsOf, replaces, rowNamesOf, type TriggerTables } from './declaration.ts';
-import type { Request, TableDialect, TriggerSource } from './dialect.ts';
-import { wholeTableRow } from './report.ts';
+import { columnsOf, replaces } from './declaration.ts';
+import type { Request, TableDialect } from './dialect.ts';
+import {
+  alter,
+  type Declaration,
+  planOf,
+  requestFor,
+  statementsOf,
+  toCreate,
+  toDrop,
+} from './statements.ts';
 
 export interface TriggerStatus {
   /** `outdated` means that there are triggers, but not exactly those that these tables need. */
@@ -31,19 +34,8 @@ export interface TriggerStatus {
   readonly outdated: readonly string[];
 }
 
-export interface Declaration {
-  readonly tables: TriggerTables;
-  readonly prefix: string;
-  readonly skipIfSet?: string | undefined;
-}
-
 /** By table and column, a type in SQL. */
 export type ColumnTypes = Readonly<Record<string, Readonly<Record<string, string>>>>;
-
-const LOCK_ATTEMPTS = 5;
-const LOCK_PAUSE_MS = 1_000;
-/** Postgres allows 63 characters, and MySQL 64. */
-const MAX_LABEL_LENGTH = 54;
 
 export const aWord: Rule = rule(
   'up to 24 lower-case letters, digits or underscores',
@@ -161,7 +153,7 @@ export class Installer {
     const isKept = (table: string, name: string): boolean =>
       kept.some((install) => install.table === table && install.triggers.includes(name));
     const pattern = this.#sql.triggers.namePattern(prefix);
-    // On an ancestor, an unrecorded trigger may be all that an earlier release's declaration has.
+    // Not on ancestors, where an unrecorded trigger may serve a declaration that release 0.2 installed.
     const outdated = Object.keys(tables).flatMap((table) =>
       (catalog.tables.get(table)?.triggers ?? [])
         .map(({ name }) => name)
@@ -183,137 +175,8 @@ interface Survey {
   readonly status: TriggerStatus;
 }
 
-interface Plan {
-  readonly install: Install;
-  readonly checks: readonly string[];
-  readonly steps: readonly string[];
-}
-
-/** A table that the declaration lacks is an ancestor of one that it has. */
-export function requestFor({ tables, prefix, skipIfSet }: Declaration, table: string): Request {
-  const declared = Object.hasOwn(tables, table) ? tables[table] : undefined;
-  const request = { prefix, table, declaration: declared ?? {}, skipIfSet, isAncestor: !declared };
-  return { id: digest(request), ...request };
-}
-
-/** Gives new triggers to each of the tables whose own are not complete. */
-export function toCreate(
-  sql: TableDialect,
-  catalog: Catalog,
-  requests: readonly Request[],
-): string[] {
-  const earlier = catalog.installs.filter(({ id }) => requests.some((each) => each.id === id));
-  const plans = requests
-    .filter(({ id }) => !earlier.some((each) => each.id === id && isComplete(catalog, each)))
-    .map((request) => planOf(sql, request, catalog.tables.get(request.table)));
-  const names = plans.flatMap(({ install }) => install.triggers);
-  const before = earlier.filter(({ id }) => plans.some(({ install }) => install.id === id));
-  // A name can be the same only if the trigger has gone, is switched off, or has moved away with a
-  // table that was renamed.
-  const broken = before.flatMap((install) => {
-    const working = workingTriggers(catalog, install);
-    return install.triggers.filter((name) => !working.includes(name));
-  });
-  const superseded = before.flatMap(({ triggers }) => triggers);
-  const hasOwnTables = catalog.tables.has('cache_inbox') && catalog.tables.has('cache_tables');
-  return [
-    ...(hasOwnTables ? [] : sql.triggers.ddl),
-    ...statementsOf(plans, broken.map(sql.triggers.drop)),
-    ...superseded.filter((name) => !names.includes(name)).map(sql.triggers.drop),
-  ];
-}
-
-/** The entries go first, or an instance would put the triggers back. */
-function toDrop(
-  sql: TableDialect,
-  installs: readonly Install[],
-  others: readonly string[],
-): string[] {
-  const names = new Set([...installs.flatMap(({ triggers }) => triggers), ...others]);
-  return [
-    ...installs.map(({ id }) => `DELETE FROM cache_tables WHERE id = '${id}'`),
-    ...[...names].map(sql.triggers.drop),
-  ];
-}
-
-function statementsOf(plans: readonly Plan[], drops: readonly string[] = []): string[] {
-  const checks = plans.flatMap((plan) => plan.checks);
-  return [...new Set([...checks, ...drops, ...plans.flatMap(({ steps }) => steps)])];
-}
-
-function planOf(
-  sql: TableDialect,
-  request: Request,
-  table?: Pick<Table, 'columns'> & Partial<Table>,
-): Plan {
-  const names = rowNamesOf(request.declaration);
-  const named = names
-    .flatMap(({ columns }) => columns)
-    .flatMap((name) => findColumn(table, name) ?? []);
-  const columns = (table?.columns ?? []).filter((each) => !each.isVirtual || named.includes(each));
-  const isReported = (column: Column): boolean =>
-    named.includes(column) || sql.triggers.isReportedType(column.type);
-  const source: TriggerSource = {
-    ...request,
-    columns,
-    reported: columns.filter(isReported),
-    named,
-    server: table?.server,
-    reportsEveryUpdate: names.some(({ when }) => when === undefined),
-    nameOf(label, definition): string {
-      const words = `${request.prefix} ${label} ${request.table}`.toLowerCase().replace(/\W/g, '_');
-      const ending = digest([request.id, table?.created, definition]).slice(0, 8);
-      return `${words.slice(0, MAX_LABEL_LENGTH)}_${ending}`;
-    },
-  };
-  const triggers = sql.triggers.triggersFor(source);
-  const install = {
-    ...request,
-    columns: columns.map(({ name }) => name),
-    triggers: triggers.map(({ name }) => name),
-  };
-  // What changed before now was never reported.
-  const wholeTable = sql.text(wholeTableRow(request.table, request.id));
-  return {
-    install,
-    checks: sql.triggers.checksFor(source),
-    steps: [
-      ...triggers.flatMap((trigger) => trigger.create),
-      saveEntry(sql, install),
-      `INSERT INTO cache_inbox (changes) VALUES (${wholeTable})`,
-    ],
-  };
-}
-
 function checkDeclared({ table: name, declaration }: Request, table: Table | undefined): void {
   if (!table) throw invalid(`There is no table "${name}", or the account may not read it.`);
   const unknown = columnsOf(declaration).find((column) => !findColumn(table, column));
   if (unknown) throw invalid(`Table "${name}" has no column "${unknown}".`);
-}
-
-/** While a change of triggers waits for a table, so do its queries. The pauses let those through. */
-export async function alter(
-  sql: TableDialect,
-  query: Query,
-  statements: readonly string[],
-): Promise<void> {
-  for (const statement of statements) {
-    for (let attempt = 1; ; attempt++) {
-      try {
-        await sql.triggers.alter(query, statement);
-        break;
-      } catch (error) {
-        if (!sql.triggers.isLockTimeout(error)) throw sql.triggers.explain(error);
-        if (attempt === LOCK_ATTEMPTS) throw tableInUse();
-        await sleep(LOCK_PAUSE_MS);
-      }
-    }
-  }
-}
-
-function tableInUse(): Error {
-  return new CacheBusyError(
-    'An open transaction is using a table whose triggers must change. Try again when it has ended.',
-    LOCK_PAUSE_MS,
-  );
 }

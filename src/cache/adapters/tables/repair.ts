@@ -11,8 +11,8 @@ import {
   unreportedAncestors,
 } from './catalog.ts';
 import type { Request, TableDialect } from './dialect.ts';
-import { alter, requestFor, toCreate } from './install.ts';
 import type { View } from './report.ts';
+import { alter, requestFor, toCreate } from './statements.ts';
 import type { Warnings } from './warnings.ts';
 
 /** A migration may have more to do to the table, and a dump brings triggers of its own. */
