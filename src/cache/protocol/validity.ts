@@ -84,12 +84,18 @@ export class Validity {
 
   apply({ seq, nonce }: Position, { names, details }: Effects): void {
     this.cursor = { logId: this.cursor.logId, seq, nonce };
-    this.#details.add(seq, details);
-    for (const name of names) this.touch(hashName(name));
+    const hashes = Array.from(names, hashName);
+    this.#details.add(seq, hashes, details);
+    for (const name of hashes) this.#noteChange(name);
   }
 
-  /** Counts the name as changed by the last record. */
+  /** For a name that records are given only from now on. Any earlier one may have changed it. */
   touch(name: NameHash): void {
+    this.#details.addToAll(name);
+    this.#noteChange(name);
+  }
+
+  #noteChange(name: NameHash): void {
     const slot = this.#slotOf(name);
     this.#lastChanged[slot] = Math.max(this.#lastChanged[slot] as number, this.cursor.seq);
   }
