@@ -15,6 +15,7 @@ import { atDistance } from './pool/distance.ts';
 import type { Contender, Order, Setup, Tally } from './pool/instance.ts';
 import { COUNTERS, createTables } from './pool/service.ts';
 import { built } from './support/build.ts';
+import { cpuMicros } from './support/processes.ts';
 import {
   hardware,
   print,
@@ -97,6 +98,9 @@ async function roundTripMs(url: string): Promise<number> {
 interface Figures extends Tally {
   readonly rate: number;
   readonly statements: number;
+  /** In microseconds. The instances' includes the proxy's. */
+  readonly instanceCpu: number;
+  readonly databaseCpu: number;
 }
 
 /** Every round has a seed of its own, or it would repeat the queries that the last one had cached. */
@@ -107,6 +111,9 @@ async function measure(
   contender: Contender,
   clients: number,
 ): Promise<Figures> {
+  const cpuSoFar = (): number[] =>
+    [process.pid, mysql.pid() as number].map((pid) => cpuMicros(pid));
+  const cpuBefore = cpuSoFar();
   const [before, start] = [await statementsSoFar(), performance.now()];
   const tallies = await Promise.all(
     instances.map((each) =>
@@ -114,6 +121,7 @@ async function measure(
     ),
   );
   const seconds = (performance.now() - start) / 1_000;
+  const [instanceCpu = 0, databaseCpu = 0] = cpuSoFar().map((now, i) => now - (cpuBefore[i] ?? 0));
   const [queries, loads, stale] = [
     sum(tallies, 'queries'),
     sum(tallies, 'loads'),
@@ -124,6 +132,8 @@ async function measure(
     loads,
     stale,
     rate: queries / seconds,
+    instanceCpu,
+    databaseCpu,
     statements: (await statementsSoFar()) - before,
   };
 }
@@ -142,18 +152,20 @@ async function compare(instances: Worker[], clients: number, distance: string): 
       rate: median(rounds.map(({ rate }) => rate)),
       loads: (1_000 * sum(rounds, 'loads')) / queries,
       statements: (1_000 * sum(rounds, 'statements')) / queries,
+      cpu: `${rounded(sum(rounds, 'instanceCpu') / queries)} + ${rounded(sum(rounds, 'databaseCpu') / queries)}`,
       stale: `${rounded(sum(rounds, 'stale'))} of ${rounded(queries)}`,
     };
   });
   const load = `${2 * clients} clients`;
   const rows = CONTENDERS.map((each) => {
-    const { rate, loads, statements, stale } = figures[each];
-    return [NAMES[each], ...[rate, loads, statements].map(rounded), stale];
+    const { rate, loads, statements, cpu, stale } = figures[each];
+    return [NAMES[each], ...[rate, loads, statements].map(rounded), cpu, stale];
   });
   const head = [
     'queries a second',
     'reads sent, per 1,000 queries',
     'all statements, per 1,000',
+    'CPU µs a query: instances + database',
     'stale answers',
   ];
   print(table([`${load}, the database ${distance}`, ...head], rows));
