@@ -2,6 +2,7 @@ import { expect, it, vi } from 'vitest';
 import type { ChangeLog, Clock, LogRecord } from '../../src/cache/ports.ts';
 import { Follower } from '../../src/cache/protocol/follower.ts';
 import { Validity } from '../../src/cache/protocol/validity.ts';
+import { Tables } from '../../src/cache/rows/tables.ts';
 
 const record = (seq: number): LogRecord => ({
   logId: 'log',
@@ -22,11 +23,17 @@ function follow() {
   const validity = new Validity(16);
   validity.skipTo(record(1));
   const applied: string[] = [];
-  const follower = new Follower({ after } as Clock, { read } as unknown as ChangeLog, validity, {
-    changed: (names) => applied.push(...names),
-    skipped() {},
-    logIdChanged() {},
-  });
+  const follower = new Follower(
+    { after } as Clock,
+    { read } as unknown as ChangeLog,
+    validity,
+    new Tables(validity),
+    {
+      changed: ({ names }) => applied.push(...names),
+      skipped() {},
+      logIdChanged() {},
+    },
+  );
   return { follower, read, applied, timers };
 }
 

@@ -102,6 +102,7 @@ describe('a dependency', () => {
       { columns: ['Phone'] },
       update({ phone: '2' }),
     ],
+    ['a column that the table lacks', true, ofType, update({ soldCount: 51 })],
     ['the source of a generated column', true, { columns: ['rank'] }, update({ sold: 51 })],
     ['a row of another type', false, ofType, update({ sold: 51 }, { type: 4 })],
     ['a row that joins', true, ofType, update({ type: 3 }, { type: 4 })],

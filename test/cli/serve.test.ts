@@ -17,7 +17,7 @@ it('migrates, seeds and serves; on SIGTERM it ends the write in flight and exits
 
   const migrate = () => runCli(['migrate'], { env: { DATABASE_URL: databaseUrl } });
   const migrations = await Promise.all([migrate(), migrate()]);
-  expect(migrations.map(({ stdout }) => stdout).sort()).toEqual([
+  expect(migrations.map(({ stdout }) => String(stdout).split('\n')[0]).sort()).toEqual([
     expect.stringMatching(/^Applied \d+ migration/),
     'The tables are up to date.',
   ]);

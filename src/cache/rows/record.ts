@@ -93,6 +93,8 @@ function changedColumns(
   if (!before || !after) return undefined;
   const differs = (column: string): boolean => !isDeepStrictEqual(before[column], after[column]);
   const all = new Set(changed ?? Object.keys({ ...before, ...after }).filter(differs));
+  // It may be an ORM's name for a column, and so stand for any.
+  if (![...all].every((column) => Object.hasOwn(columns, column))) return undefined;
   // A Set's loop also visits what is added, so this follows generated columns of generated columns.
   for (const source of all) {
     for (const column in columns) {
@@ -109,7 +111,7 @@ export function cascadesOf(
   { before, after, changed }: RowChange,
 ): RowChange[] {
   return cascades.flatMap(({ table, columns, onDelete, onUpdate }) => {
-    const isRenamed = Object.values(columns).some((column) => changed?.includes(column));
+    const isRenamed = Object.values(columns).some((column) => changed?.includes(column) ?? true);
     const action = after ? isRenamed && onUpdate : onDelete;
     if (!before || !action) return [];
     const pairs = Object.entries(columns).map(([own, referred]) => [own, before[referred]]);

@@ -56,6 +56,8 @@ export const startDefendedInstance: StartInstance = async (drill, table, redisUr
   const shops = client.define<number, Row>({
     name: 'shop',
     load: (ids) => table.load(ids),
+    // Batching is a defence too, and would blur what the one on show does.
+    batch: false,
     ttlMs: drill.ttlMs,
     bloom: drill.bloom && bloom,
     ...drill.options,

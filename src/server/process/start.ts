@@ -71,9 +71,12 @@ export async function startServer(
     });
     closers.push(close);
     const url = await listen(server, settings);
-    untraced(() =>
-      closers.push(warmFeaturedShops(services, logger), keepDerived(services, logger)),
-    );
+    const jobs = untraced(() => [
+      warmFeaturedShops(services, logger),
+      keepDerived(services, logger),
+    ]);
+    // They stop after the server, which must say at once that it is no longer ready.
+    closers.splice(-1, 0, ...jobs);
 
     return { url, services, close: () => (closing ??= closeAll()) };
   } catch (error) {

@@ -10,7 +10,7 @@
  */
 import { isUtf8 } from 'node:buffer';
 import { bytesOf, RECORD_BYTES } from '../../ports.ts';
-import { aliasesOfEqualTexts } from '../../protocol/aliases.ts';
+import { aliasesOfEqualTexts, plainAliasesOf } from '../../protocol/aliases.ts';
 import { keyName, tagNames, wholeName } from '../../protocol/names.ts';
 import { cascadesOf, encodeChanges } from '../../rows/record.ts';
 import { spell } from '../../rows/spelling.ts';
@@ -146,7 +146,7 @@ export class Report {
       .flatMap(({ kind, type }) => (/char|text|enum|uuid/.test(type) ? [kind] : []));
     if (!texts) this.#add(cache, undefined);
     for (const text of tagNames('inbox', texts ?? [])) {
-      this.#add(cache, [text]);
+      this.#add(cache, [text, ...plainAliasesOf(text)]);
       if (kinds.length === 0) continue;
       const aliases = aliasesOfEqualTexts(text, !kinds.includes(undefined));
       if (aliases || !kinds.every((kind) => kind === 'exact')) this.#add(cache, aliases);
