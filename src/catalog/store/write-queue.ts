@@ -8,7 +8,7 @@
  * - A write is run again, alone, only after MySQL has certainly rolled it back.
  */
 import { getTableName } from 'drizzle-orm';
-import { type CacheClient, CacheError, type Changes } from '../../cache/index.ts';
+import type { CacheClient, Changes } from '../../cache/index.ts';
 import { type Database, DatabaseError } from '../../db/index.ts';
 import type { UserError } from '../generated/graphql.ts';
 import { Batch, type Later, type WritableModel } from './batch.ts';
@@ -73,6 +73,8 @@ interface Line {
   /** Its last transaction skipped the row, which is locked or does not exist. */
   isSetAside: boolean;
 }
+
+type Step = 'writing' | 'deriving' | 'committing';
 
 /** Ends a transaction that has nothing to do, without the wait that a write ends with. */
 const ALL_SET_ASIDE = Symbol('all set aside');
@@ -208,8 +210,10 @@ export class WriteQueue {
       lockWaitSeconds: lines.length > 1 ? SHARED_LOCK_WAIT_SECONDS : undefined,
     };
     let jobs: Job[] = [];
+    let step = 'writing' as Step;
     try {
       return await this.#database.transaction(async ({ connection }, { first, committed }) => {
+        step = 'writing';
         const batch = new Batch();
         for (const [index, model] of models.entries()) batch.addLocked(model, first[index] ?? []);
         for (const line of lines) {
@@ -223,15 +227,17 @@ export class WriteQueue {
         const planned = jobs.map(({ write }) => write.plan(batch));
         await batch.run(connection);
         const results = planned.map((result) => result());
+        step = 'deriving';
         await batch.report(connection, changes);
+        step = 'committing';
         await changes.commit(connection).then(committed);
         return results;
       }, start);
     } catch (error) {
       // A refusal is an answer, so it too waits until every instance shows what it was based on.
-      const userError = jobs.length === 1 && jobs[0]?.write.explain?.(error);
+      const userError = step === 'writing' && jobs.length === 1 && jobs[0]?.write.explain?.(error);
       if (userError) return [{ userErrors: [userError] }];
-      if (jobs.length > 1 && mayBeOneWritesFault(error)) {
+      if (jobs.length > 1 && mayRunAgain(error, step)) {
         for (const job of jobs) job.runsAlone = true;
         for (const line of lines) putBack(line);
       }
@@ -244,10 +250,9 @@ function putBack(line: Line): void {
   line.waiting.unshift(...line.running.splice(0));
 }
 
-/** If it is, the transaction was rolled back. A lost connection or an unknown commit is nobody's. */
-function mayBeOneWritesFault(error: unknown): boolean {
-  if (error instanceof DatabaseError) return error.code === 'BUSY';
-  return !(error instanceof CacheError);
+/** Whether the transaction was certainly rolled back, and some of its writes may succeed alone. */
+function mayRunAgain(error: unknown, step: Step): boolean {
+  return error instanceof DatabaseError ? error.code === 'BUSY' : step !== 'committing';
 }
 
 function busy(message: string): DatabaseError {
