@@ -1,6 +1,12 @@
 /** What each write makes an instance load again. It must be the same for a mutation and for SQL. */
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { createFleet, createShop, type Fleet, type Instance } from '../support/catalog.ts';
+import {
+  createFleet,
+  createShop,
+  type Fleet,
+  type Instance,
+  updateShop,
+} from '../support/catalog.ts';
 
 let fleet: Fleet;
 let writer: Instance;
@@ -110,4 +116,28 @@ describe.each(['mutation', 'sql'] as const)('by %s, a shop in Lima that no page 
     expect(await reloaded()).toEqual(write.expected);
     await writer.data(`mutation { deleteShop(id: ${id}) { deletedId } }`);
   });
+});
+
+it('mends the nearest shops from the shop cache as they come, move and leave', async () => {
+  const center = '{ latitude: 10, longitude: 10 }';
+  const nearest = `{ nearbyShops(center: ${center}, first: 2) { edges { cursor node { id } } } }`;
+  const loads = () => reader.cache.stats().caches['shop-filtered-list']?.loads;
+  const at = (north: number) => ({ location: { latitude: 10 + north / 1_000, longitude: 10.001 } });
+  const open = async (north: number) =>
+    (await createShop(writer, { name: 'Near', ...at(north) })).shop.id;
+  const ids = [];
+  for (const north of [2, 3, 4, 5]) ids.push(await open(north));
+  await reader.ask(nearest);
+  const before = loads();
+
+  for (const write of [
+    () => open(1),
+    () => updateShop(writer, ids[0], at(500)),
+    () => updateShop(writer, ids[3], at(0)),
+  ]) {
+    await write();
+    const fresh = await fleet.start();
+    expect((await reader.ask(nearest)).data).toEqual((await fresh.ask(nearest)).data);
+  }
+  expect(loads()).toBe(before);
 });

@@ -2,6 +2,7 @@
 import type { Cache, Change, Dependency, ReadScope } from '../../cache/index.ts';
 import { shops } from '../../db/index.ts';
 import type { Shop } from '../shops/model.ts';
+import { distanceMeters, type Point } from '../values/geography.ts';
 import { isCommon, isInCommon } from './common.ts';
 import { dependenciesOf } from './filters.ts';
 import {
@@ -38,9 +39,17 @@ export function rankingDependencies(list: FilteredList, ranking?: Ranking | null
     const mayBeListed = (id: unknown): boolean => typeof id !== 'number' || ids.includes(id);
     if (before && mayBeListed(before.id)) return true;
     if (!after) return false;
-    const value = column && after[column];
-    if (mayBeListed(after.id) || value === undefined || !rankOf) return true;
-    return isBetween({ rank: rankOf(value), id: after.id as number }, list.after, last);
+    const rank = rankIn(after);
+    if (mayBeListed(after.id) || rank === undefined) return true;
+    return isBetween({ rank, id: after.id as number }, list.after, last);
+  }
+  function rankIn(image: NonNullable<Change['after']>): number | undefined {
+    const value = column && image[column];
+    if (value !== undefined) return rankOf?.(value);
+    const isPoint = typeof image.latitude === 'number' && typeof image.longitude === 'number';
+    return near && !column && isPoint
+      ? millimetres(near.center, image as unknown as Point)
+      : undefined;
   }
   const { ids } = ranking;
   return dependenciesOf(criteria, { columns, affectedBy });
@@ -48,12 +57,12 @@ export function rankingDependencies(list: FilteredList, ranking?: Ranking | null
 
 /** What to load for a list. */
 export function withSpares(list: FilteredList): FilteredList {
-  return isCommon(list.criteria) ? { ...list, limit: list.limit + SPARE_SHOPS } : list;
+  return canBeMended(list) ? { ...list, limit: list.limit + SPARE_SHOPS } : list;
 }
 
 /**
  * Takes the changed shops out of a ranking, and puts them back where the shop cache says that they
- * now belong. Other lists than the common ones have filters that only MySQL can test.
+ * now belong.
  */
 export async function mendRanking(
   shopCache: Cache<number, Shop>,
@@ -62,17 +71,14 @@ export async function mendRanking(
   changes: readonly Change[],
   scope: ReadScope,
 ): Promise<Ranking | undefined> {
-  const { field, rankOf } = ORDERINGS[list.order];
   const images = changes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
   const changed = [...new Set(images.map(({ id }) => id))];
-  if (!field || !rankOf || !isCommon(list.criteria) || changed.length > MAX_MENDED_SHOPS)
-    return undefined;
+  if (!canBeMended(list) || changed.length > MAX_MENDED_SHOPS) return undefined;
   if (!changed.every((id) => typeof id === 'number')) return undefined;
 
   const last = lastOf(list, old);
   const placed = (await shopCache.getMany(changed, scope))
-    .filter((shop): shop is Shop => shop !== null && isInCommon(list.criteria, shop))
-    .map((shop) => ({ id: shop.id, rank: rankOf(shop[field]) }))
+    .flatMap((shop) => (shop && positionIn(list, shop)) ?? [])
     .filter((position) => isBetween(position, list.after, last));
   const positions = old.ids
     .map((id, at) => ({ id, rank: old.ranks[at] as number }))
@@ -81,6 +87,25 @@ export async function mendRanking(
     .sort(comparePositions);
   if (last && positions.length < list.limit) return undefined;
   return toRanking(positions.slice(0, withSpares(list).limit));
+}
+
+/** A common list, or the part of one within a circle. Only MySQL can test the other filters. */
+function canBeMended({ criteria }: FilteredList): boolean {
+  return isCommon({ ...criteria, near: undefined });
+}
+
+/** Undefined if the shop is not in the list, which must be one that can be mended. */
+function positionIn({ criteria, order }: FilteredList, shop: Shop): Position | undefined {
+  const { field, rankOf } = ORDERINGS[order];
+  const { near } = criteria;
+  const distance = near && shop.location ? millimetres(near.center, shop.location) : Number.NaN;
+  if (!isInCommon(criteria, shop) || (near && !(distance <= near.radiusMeters * 1_000)))
+    return undefined;
+  return { id: shop.id, rank: field && rankOf ? rankOf(shop[field]) : distance };
+}
+
+function millimetres(from: Point, to: Point): number {
+  return Math.round(1_000 * distanceMeters(from, to));
 }
 
 /** Undefined if the ranking runs to the end of its list. */

@@ -5,7 +5,7 @@
  * What is reported to the cache is the rows as they were locked and as they are read back, never the
  * plan: MySQL may store a value differently from how it was given.
  */
-import { type Column, getTableName } from 'drizzle-orm';
+import { type Column, getTableColumns, getTableName } from 'drizzle-orm';
 import { type Connection, escapeId, escape as quote, type SqlValue } from 'mysql2/promise';
 import type { Changes } from '../../cache/index.ts';
 import type { RawRow } from '../../db/index.ts';
@@ -117,7 +117,8 @@ export class Batch {
       const written = [...locked.values(), ...added];
       const table = getTableName(model.table);
       for (const { before, after } of written) {
-        if (before !== after) changes.row({ table, before, after });
+        if (before !== after)
+          changes.row({ table, before: stored(model, before), after: stored(model, after) });
       }
       await model.derive?.(connection, changes, written);
     }
@@ -128,6 +129,12 @@ export class Batch {
     this.#tables.set(model, rows);
     return rows as TableRows<T>;
   }
+}
+
+/** Less what the model selects besides columns, which the cache would take for an unknown one. */
+function stored({ table }: Model<unknown>, row: RawRow | undefined): RawRow | undefined {
+  const names = Object.values(getTableColumns(table)).map(({ name }) => name);
+  return row && Object.fromEntries(names.map((name) => [name, row[name]]));
 }
 
 function nameOf({ table }: Model<unknown>): string {
