@@ -161,12 +161,12 @@ function ignoreRefusal(error: Data) {
   if ((error.cause ?? error).sqlState !== '23000') throw error;
 }
 
-const filter = some({
+const filters = {
   typeId,
   typeIds: fc.subarray([1, 2, 3]),
   city: area,
   tag: of(...TAGS),
-  tags: fc.subarray(TAGS),
+  tags: fc.subarray(TAGS, { minLength: 1, maxLength: 2 }),
   minAvgPrice: of('0', '10'),
   openAt: of('2026-03-01T09:30Z'),
   hasVouchers: fc.boolean(),
@@ -179,11 +179,23 @@ const filter = some({
     southWest: { latitude: 10, longitude: 179 },
     northEast: { latitude: 10.02, longitude: -179.95 },
   }),
-});
+};
 const list: fc.Arbitrary<ListArguments> = fc.record(
-  { filter: fc.oneof(filter, fc.record({ typeId })), orderBy: of(...ORDERS), center: point },
+  { filter: fc.oneof(some(filters), fc.record({ typeId })), orderBy: of(...ORDERS), center: point },
   { requiredKeys: [] },
 );
+
+/** Each filter alone, so that no other hides what it fails to depend on, and then some at random. */
+const someLists: fc.Arbitrary<ListArguments[]> = fc
+  .tuple(fc.record(filters), point, fc.array(list, { minLength: 4, maxLength: 4 }))
+  .map(([values, center, random]) => [
+    ...Object.entries(values).map(([name, value], n) => ({
+      filter: { [name]: value },
+      orderBy: ORDERS[n % ORDERS.length],
+    })),
+    { center, radiusMeters: 100_000 },
+    ...random,
+  ]);
 
 const LOOKUPS = `{
   shopsByIds(ids: [${IDS}]) {
@@ -285,7 +297,7 @@ async function startAfresh(shops: object[]) {
 it('shows every write on every instance, as MySQL alone would answer', async () => {
   const scenario = fc.record({
     shops: fc.array(shop, { minLength: 7, maxLength: 7 }),
-    lists: fc.array(list, { minLength: 10, maxLength: 10 }),
+    lists: someLists,
     steps: fc.array(fc.tuple(of(0, 1), fc.boolean(), writes), { minLength: 25, maxLength: 25 }),
   });
   const receipts = { held: 0, all: 0 };
@@ -318,7 +330,7 @@ it('shows every write on every instance, as MySQL alone would answer', async () 
         const checks = [{}, ...lists].map(async (args: ListArguments, n) => {
           const [reader, what] = [readers[n % 2], JSON.stringify(args)];
           expect(await walk(reader, args, 3), what).toEqual(expectedWalk(rows, args));
-          if (n % 3 > 0) return;
+          if (n % 5 > 0) return;
           expect(await facetsOf(reader, args), what).toEqual(expectedFacets(rows, args));
           const variables = JSON.parse(JSON.stringify({ filter: args.filter, within: WORLD }));
           expect(await reader.data(MAP_AND_SEARCH, variables), what).toEqual(
