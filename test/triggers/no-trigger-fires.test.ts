@@ -3,6 +3,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { triggers } from '../../src/catalog/index.ts';
 import { dump, restore } from '../support/dump.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
+import { sql } from '../support/servers.ts';
 
 const SOON = { timeout: 15_000 };
 
@@ -46,6 +47,28 @@ it('shows an ALTER that changes values, a swapped table, later writes to that, a
 
   await run('TRUNCATE vouchers');
   await untilCached(server, { price: null });
+});
+
+it('leaves one set of triggers on a table that is restored with earlier ones', async () => {
+  const { server, run } = await start();
+  const { database } = server.services;
+  const status = () => database.session(({ connection }) => triggers.status(connection));
+  const ofVouchers = await sql(server.env.DATABASE_URL, "SHOW TRIGGERS LIKE 'vouchers'");
+  await run('ALTER TABLE vouchers ADD extra INT');
+  await database.session(({ connection }) => triggers.install(connection));
+
+  await run(
+    'CREATE TABLE restored LIKE vouchers',
+    'INSERT INTO restored SELECT * FROM vouchers',
+    'DROP TABLE vouchers',
+    'RENAME TABLE restored TO vouchers',
+    ...ofVouchers.map(
+      ({ Trigger, Timing, Event, Statement }) =>
+        `CREATE TRIGGER ${Trigger} ${Timing} ${Event} ON vouchers FOR EACH ROW ${Statement}`,
+    ),
+  );
+  await expect.poll(status, SOON).toMatchObject({ state: 'installed' });
+  await untilCached(server, { price: '1.25' });
 });
 
 it('starts after a restore that lost the triggers, and serves the restored rows', async () => {

@@ -22,6 +22,7 @@ import {
   statementsOf,
   toCreate,
   toDrop,
+  triggersBeyond,
 } from './statements.ts';
 
 export interface TriggerStatus {
@@ -111,10 +112,8 @@ export class Installer {
   /** Creates what is missing, and only then drops what is outdated, so no change goes unreported. */
   #toInstall({ catalog, requests, replaced, status }: Survey): string[] {
     for (const request of requests) checkDeclared(request, catalog.tables.get(request.table));
-    return [
-      ...toCreate(this.#sql, catalog, requests),
-      ...toDrop(this.#sql, replaced, status.outdated),
-    ];
+    const creations = toCreate(this.#sql, catalog, requests);
+    return [...new Set([...creations, ...toDrop(this.#sql, replaced, status.outdated)])];
   }
 
   async #survey(query: Query): Promise<Survey> {
@@ -150,14 +149,9 @@ export class Installer {
     const isOthers = (install: Install): boolean =>
       !replaced.includes(install) && !requests.some(({ id }) => id === install.id);
     const kept = [...wanted, ...installs.filter(isOthers)];
-    const isKept = (table: string, name: string): boolean =>
-      kept.some((install) => install.table === table && install.triggers.includes(name));
-    const pattern = this.#sql.triggers.namePattern(prefix);
     // Not on ancestors, where an unrecorded trigger may serve a declaration that release 0.2 installed.
     const outdated = Object.keys(tables).flatMap((table) =>
-      (catalog.tables.get(table)?.triggers ?? [])
-        .map(({ name }) => name)
-        .filter((name) => pattern.test(name) && !isKept(table, name)),
+      triggersBeyond(this.#sql, kept, prefix, catalog.tables.get(table)),
     );
 
     let state: TriggerStatus['state'] = 'outdated';

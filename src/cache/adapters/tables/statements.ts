@@ -59,13 +59,31 @@ export function toCreate(
     const working = workingTriggers(catalog, install);
     return install.triggers.filter((name) => !working.includes(name));
   });
-  const superseded = before.flatMap(({ triggers }) => triggers);
+  const superseded = before.flatMap(({ triggers, prefix, table, isAncestor }) => [
+    ...triggers,
+    // A table that was restored has the triggers of its dump.
+    ...(isAncestor ? [] : triggersBeyond(sql, catalog.installs, prefix, catalog.tables.get(table))),
+  ]);
   const hasOwnTables = catalog.tables.has('cache_inbox') && catalog.tables.has('cache_tables');
   return [
     ...(hasOwnTables ? [] : sql.triggers.ddl),
     ...statementsOf(plans, broken.map(sql.triggers.drop)),
     ...superseded.filter((name) => !names.includes(name)).map(sql.triggers.drop),
   ];
+}
+
+/** The table's triggers that have this prefix, and belong to none of these installs. */
+export function triggersBeyond(
+  sql: TableDialect,
+  installs: readonly Install[],
+  prefix: string,
+  table: Table | undefined,
+): string[] {
+  const pattern = sql.triggers.namePattern(prefix);
+  const known = installs.flatMap((each) => (each.table === table?.name ? each.triggers : []));
+  return (table?.triggers ?? [])
+    .map(({ name }) => name)
+    .filter((name) => pattern.test(name) && !known.includes(name));
 }
 
 /** The entries go first, or an instance would put the triggers back. */
