@@ -64,6 +64,7 @@ export async function pendingMigrations(
   more: readonly Migrations[] = [],
 ): Promise<number> {
   const query: Query = (sql) => database.inspect(sql);
+  await refuseMixedReleases(query);
   const pending = await Promise.all([OURS, ...more].map((each) => findPending(query, each)));
   return pending.flat().length;
 }
@@ -77,17 +78,35 @@ export async function requireMigrations(
   }
 }
 
+/** A dump of a release before 0.3.0 replaces the tables, and leaves our journal saying otherwise. */
+async function refuseMixedReleases(query: Query): Promise<void> {
+  const both = await rowsOf(
+    query,
+    `SELECT 1 FROM ${FORMER_JOURNAL} WHERE ${isOurFirst()} AND EXISTS (SELECT 1 FROM ${OURS.journal})`,
+  );
+  if (both.length > 0) {
+    throw new Error(
+      'A backup of an earlier release was loaded over the tables of a later one. ' +
+        'Load it into an empty database instead, and run `shopgraph migrate` on that.',
+    );
+  }
+}
+
+/** Tells our former journal from that of another program on Drizzle. */
+function isOurFirst(): string {
+  const [first] = readMigrationFiles({ migrationsFolder: OURS.folder });
+  return `created_at = ${first?.folderMillis}`;
+}
+
 /**
  * Releases before 0.3.0 give their changes other names, so neither they nor we would see the other's
  * writes. None of them may be running, and none can start once we have moved their journal.
  */
 async function takeOverJournal(connection: Connection): Promise<void> {
   const query: Query = (sql) => connection.query(sql);
-  const [first] = readMigrationFiles({ migrationsFolder: OURS.folder });
-  // The table may also be that of another program on Drizzle.
   const former = await rowsOf(
     query,
-    `SELECT id FROM ${FORMER_JOURNAL} WHERE (created_at = ${first?.folderMillis} OR created_at IS NULL)
+    `SELECT id FROM ${FORMER_JOURNAL} WHERE (${isOurFirst()} OR created_at IS NULL)
      AND NOT EXISTS (SELECT 1 FROM ${OURS.journal})`,
   );
   if (former.length === 0) return;

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { generateMySQLDrizzleJson, generateMySQLMigration } from 'drizzle-kit/api';
 import { expect, it, onTestFinished } from 'vitest';
 import { mysqlChangeLogDdl, mysqlTriggers } from '../../src/cache/index.ts';
-import { migrate, openDatabase, pendingMigrations } from '../../src/db/index.ts';
+import { migrate, openDatabase, pendingMigrations, requireMigrations } from '../../src/db/index.ts';
 import * as tables from '../../src/db/tables.ts';
 import { packagePath } from '../../src/package-root.ts';
 import { migratedDatabase } from '../support/catalog.ts';
@@ -84,6 +84,20 @@ it.each(['0.1.0', '0.2.0'])('takes over from %s once it has stopped, for good', 
   expect(await migrate(database)).toBe(all - before.length);
   // That release refuses to serve while its journal lacks one of its migrations.
   expect(await theirJournal()).toEqual([]);
+});
+
+it('names the cause if a backup of 0.2.0 was loaded over later tables', async () => {
+  const url = await migratedDatabase();
+  const database = openDatabase({ url });
+  onTestFinished(() => database.close());
+  const dump = readFileSync(packagePath('test/surface/fixtures/0.2.0/database.sql'), 'utf8');
+  const overwriting = dump.replace(/^CREATE TABLE (`\w+`)/gm, 'DROP TABLE IF EXISTS $1; $&');
+  await database.session(({ connection }) =>
+    connection.query(`SET foreign_key_checks = 0; ${overwriting}`),
+  );
+
+  await expect(migrate(database)).rejects.toThrow('into an empty database');
+  await expect(requireMigrations(database)).rejects.toThrow('into an empty database');
 });
 
 it("leaves another program's journal alone", async () => {
