@@ -64,8 +64,8 @@ export function encodeChanges(
   const encoded = tables.flatMap(([table, ofTable]) => {
     const schema = schemas.get(table) as TableSchema;
     for (const keeps of LEVELS) {
-      const names = [...new Set(ofTable.map((change) => encode(schema, change, keeps)))];
-      if (bytesOf(names) <= maxBytes / tables.length) return names;
+      const names = encodeWithin(maxBytes / tables.length, schema, ofTable, keeps);
+      if (names) return names;
     }
     return wholeName(table);
   });
@@ -120,6 +120,24 @@ export function cascadesOf(
       ? { table, before: was }
       : { table, before: was, after: {}, changed: Object.keys(columns) };
   });
+}
+
+/** Undefined as soon as they do not fit, so that a large write is not encoded whole at each level. */
+function encodeWithin(
+  maxBytes: number,
+  schema: TableSchema,
+  changes: readonly RowChange[],
+  keeps: Keeps,
+): string[] | undefined {
+  const names = new Set<string>();
+  let bytes = 0;
+  for (const change of changes) {
+    const name = encode(schema, change, keeps);
+    if (!names.has(name)) bytes += bytesOf([name]);
+    if (bytes > maxBytes) return undefined;
+    names.add(name);
+  }
+  return [...names];
 }
 
 function encode({ columns }: TableSchema, change: RowChange, keeps: Keeps): string {
