@@ -1,5 +1,6 @@
+import { createRequire } from 'node:module';
 import { type DestinationStream, type LevelWithSilent, type Logger, pino } from 'pino';
-import pretty from 'pino-pretty';
+import type * as Pretty from 'pino-pretty';
 
 export type { Logger };
 
@@ -31,7 +32,9 @@ function describeError(error: unknown, causesLeft = MAX_CAUSES): object {
 }
 
 function forPeople(output: DestinationStream): DestinationStream {
-  const format = pretty.prettyFactory({
+  // A server in production has no terminal, and so never loads it.
+  const { prettyFactory } = createRequire(import.meta.url)('pino-pretty') as typeof Pretty;
+  const format = prettyFactory({
     translateTime: 'SYS:HH:MM:ss.l',
     ignore: 'pid,hostname',
     singleLine: true,
