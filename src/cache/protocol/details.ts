@@ -1,7 +1,7 @@
 import type { Detail, Matcher } from './inputs.ts';
 import type { NameHash } from './names.ts';
 
-/** As the log holds them. Parsed, they take about three times as much. */
+/** As the log holds them. Parsed, they take a little more. */
 const KEPT_BYTES = 4 * 2 ** 20;
 const OVERHEAD_BYTES = 64;
 /** A signature has 256 bits, of which a record sets one for each of its names. */
