@@ -9,7 +9,7 @@ import { toDefinition } from '../../src/cache/api/options.ts';
 import { Instance } from '../../src/cache/client/instance.ts';
 import type { CacheOptions, Dependency, RowChange, TableSchema } from '../../src/cache/index.ts';
 import { Events } from '../../src/cache/observe/events.ts';
-import { encodeChanges } from '../../src/cache/rows/record.ts';
+import { decodeChange, encodeChanges } from '../../src/cache/rows/record.ts';
 import { spell } from '../../src/cache/rows/spelling.ts';
 import { range } from './fleet.ts';
 
@@ -280,6 +280,12 @@ describe('a record', () => {
 
   it('holds no text', () => {
     expect(encoded([update({ city: 'York', phone: '555' })])).not.toMatch(/york|leeds|555/i);
+  });
+
+  it('takes an old value from the new image only if the column has not changed', () => {
+    const after = { id: 1, type: 3, sold: 51 };
+    const change = { table: 'shops', before: { id: 1 }, after, changed: ['sold'] };
+    expect(decodeChange(encoded([change])).before).toEqual({ id: 1, type: 3 });
   });
 
   it('keeps less of each row the more there are, and all of another table', () => {
