@@ -286,11 +286,11 @@ it.each([
   expect(faults(await mutate(field))).toEqual([fault]);
 });
 
-it('needs no more of an account than to read and write rows', async () => {
+it('needs no more of an account than to read and write rows, and see triggers', async () => {
   const url = new URL(fleet.url);
   url.username = url.pathname.slice(1);
   await fleet.sql("CREATE USER ?@'%' IDENTIFIED BY ?", [url.username, url.password]);
-  await fleet.sql("GRANT SELECT, INSERT, UPDATE, DELETE ON ??.* TO ?@'%'", [
+  await fleet.sql("GRANT SELECT, INSERT, UPDATE, DELETE, TRIGGER ON ??.* TO ?@'%'", [
     url.username,
     url.username,
   ]);

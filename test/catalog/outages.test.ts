@@ -162,7 +162,7 @@ describe.concurrent('with MySQL', { timeout: 90_000 }, () => {
 
     const more = range(13, 24).map(search);
     await vi.waitUntil(() => api.cache.stats().caches['shop-filtered-list'].lruMisses >= 24);
-    await api.data('{ voucher(id: 1) { id } }');
+    await api.data('{ shopTypes { id } }');
 
     context.expect(api.database.stats().read.inUse).toBeLessThanOrEqual(6);
     await Promise.all(more);

@@ -209,13 +209,16 @@ describe('a flash sale', () => {
     return id;
   }
 
-  async function order(id: string, sub: string, server = a) {
-    const { orderVoucher } = await ask(
-      server,
-      `mutation { orderVoucher(voucherId: ${id}) { userErrors { code } } }`,
-      sub,
-    );
-    return orderVoucher.userErrors[0]?.code ?? 'ordered';
+  /** A buyer whom a busy machine turns away tries again, as the error says that they may. */
+  async function order(id: string, sub: string, server = a): Promise<string> {
+    const mutation = `mutation { orderVoucher(voucherId: ${id}) { userErrors { code } } }`;
+    const { data, errors } = await server.graphql(mutation, undefined, {
+      token: await customer(sub),
+    });
+    const { code, commitUnknown } = errors?.[0]?.extensions ?? {};
+    if (['BUSY', 'UNAVAILABLE'].includes(code) && !commitUnknown) return order(id, sub, server);
+    expect(errors).toBeUndefined();
+    return data.orderVoucher.userErrors[0]?.code ?? 'ordered';
   }
 
   it('sells exactly its 100 to 500 buyers at once, and then costs no SQL', async () => {

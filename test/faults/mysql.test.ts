@@ -1,5 +1,7 @@
+import { createConnection } from 'mysql2/promise';
 import { describe, expect, it } from 'vitest';
 import { firstNameOf } from '../../chaos/history.ts';
+import { catalogTriggers } from '../../src/catalog/index.ts';
 import { startFaultProxy } from '../support/fault-proxy.ts';
 import { sql } from '../support/servers.ts';
 import {
@@ -51,7 +53,12 @@ describe.concurrent('MySQL', LONG, () => {
     const ids = Array.from({ length: 1_000 }, (_, i) => 1_001 + i);
     const rows = ids.map((id) => [id, `shop ${id}`, `first ${id}`]);
     await sql(env.DATABASE_URL, 'INSERT INTO shops (id, name, phone) VALUES ?', [rows]);
-    const instance = await serve(context, env);
+    // With triggers, the lock below would hold the inbox too, and so be an outage of the log.
+    const admin = await createConnection(env.DATABASE_URL);
+    await catalogTriggers()
+      .remove(admin)
+      .finally(() => admin.end());
+    const instance = await serve(context, { ...env, SOLE_WRITER: 'true' });
     await eventually(async () =>
       expect(await metric(instance, 'cache_bloom_ready{cache="shop"}')).toBe(1),
     );

@@ -1,8 +1,8 @@
 import { channel } from 'node:diagnostics_channel';
 import { buildSchema, type OperationDefinitionNode, parse } from 'graphql';
-import { createConnection } from 'mysql2/promise';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Compiler, RUNS_BEFORE_COMPILING } from '../../src/server/compiler/compiler.ts';
+import { gate } from '../cache/fleet.ts';
 import { forTest, post, RENAME, repeat, SHOP, sharedServer } from './helpers.ts';
 
 const server = sharedServer({ shops: 40 });
@@ -46,11 +46,17 @@ describe('the response memo', () => {
       const { data, tier } = await repeat(read);
       expect(tier).toBe('memo');
       await write('createVoucher(input: { shopId: 5, title: "New", price: 1, value: 2 })');
-      const gate = await createConnection(server.env.DATABASE_URL);
-      onTestFinished(() => gate.end());
-      await gate.query('LOCK TABLES vouchers WRITE');
+      // The next load stops with its rows in hand.
+      const held = gate();
+      const { database } = server.services;
+      const load = database.load.bind(database);
+      const spy = vi
+        .spyOn(database, 'load')
+        .mockImplementationOnce((...args) => load(...args).finally(held.pass));
+      onTestFinished(() => spy.mockRestore());
       const { answer } = await arrive();
-      return { answer, typeId: data.shop.type.id, open: () => gate.query('UNLOCK TABLES') };
+      await held.reached;
+      return { answer, typeId: data.shop.type.id, open: held.open };
     }
 
     it('the others wait for it, and do not run', async () => {

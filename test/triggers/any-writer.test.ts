@@ -85,14 +85,20 @@ it('shows lookups, nulls, lists, counts and memoised responses a second after th
   await expectAllChanged(reads, before);
 });
 
+it('shows a REPLACE, and whatever it did to the vouchers, which differs by server', async () => {
+  const reads = ['shop(id: 4) { name }', 'voucher(id: 9004) { id }'];
+  await cacheAll(reads);
+
+  await sql.query("REPLACE INTO shops (id, name) VALUES (4, 'Z')");
+  await mutate('syncCache');
+
+  const [left] = await sql.query('SELECT CONCAT(id) AS id FROM vouchers WHERE id = 9004');
+  expect(await readAll(reads)).toEqual([{ name: 'Z' }, left[0] ?? null]);
+});
+
 it.each([
   ['DELETE FROM shops WHERE id = 2', 'voucher(id: 9002) { id }', 'shops { totalCount }'],
   ['UPDATE vouchers SET shop_id = 10 WHERE id = 9003', vouchersOf(3), vouchersOf(10)],
-  [
-    "REPLACE INTO shops (id, name) VALUES (4, 'Z')",
-    'shop(id: 4) { name }',
-    'voucher(id: 9004) { id }',
-  ],
   [
     "INSERT INTO shops (id, name) VALUES (11, 'Upserted') ON DUPLICATE KEY UPDATE name = 'Upserted'",
     'shops(filter: { name: "Upserted" }) { totalCount }',

@@ -152,6 +152,20 @@ describe('on MySQL', () => {
     expect(await select('SELECT version FROM products WHERE id = 1')).toEqual([{ version: 4 }]);
   });
 
+  it('fires for other connections after it first ran on a marked one', async () => {
+    const { pool, triggers, connection, account, select } = await createRig('mysql');
+    await triggers(PRODUCTS, { skipIfSet: 'mine' }).install(pool);
+    const url = await account('ALL ON db.*');
+    // MySQL keeps a copy of a trigger for each of 16 groups of connections.
+    for (const mark of [...Array(16).fill('1'), ...Array(16).fill('NULL')]) {
+      const writer = await connection(url);
+      await writer.query(`SET @mine = ${mark}`);
+      await writer.query(REPRICE);
+      await writer.end();
+    }
+    expect(await select('SELECT version FROM products WHERE id = 1')).toEqual([{ version: 17 }]);
+  });
+
   it('a trigger asks nothing of a writer, keeps its insertId, and locks no other table', async () => {
     const schema = `${SCHEMA}; CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY)`;
     const { connection, account, writer } = await startRig('mysql', undefined, schema);

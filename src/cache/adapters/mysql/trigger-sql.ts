@@ -109,7 +109,7 @@ function triggersFor(source: TriggerSource): ReturnType<TriggerWriter['triggersF
 
   function trigger(event: string, handler: string, lines: Lines): ReturnType<typeof triggersFor> {
     if (lines.length === 0) return [];
-    const body = block([handler, ...ifThen(skipIfSet && `@${skipIfSet} IS NULL`, lines)]);
+    const body = block([handler, ...ifThen(skipIfSet && isUnset(skipIfSet), lines)]);
     const definition = `${event} ON ${quoteName(table)} FOR EACH ROW\n${body.join('\n')}`;
     const name = source.nameOf(event, definition);
     const create = `CREATE TRIGGER IF NOT EXISTS ${name} ${definition}`;
@@ -156,6 +156,11 @@ function triggersFor(source: TriggerSource): ReturnType<TriggerWriter['triggersF
     ...trigger('AFTER DELETE', IF_UNREPORTABLE, reporting([report(image('OLD'))])),
     ...trigger('BEFORE UPDATE', 'DECLARE EXIT HANDLER FOR 1054 BEGIN END;', touch(source)),
   ];
+}
+
+/** On MySQL 9.6, `@name IS NULL` can stay false for other connections once it was so for the first. */
+function isUnset(variable: string): string {
+  return `COALESCE(LENGTH(@${variable}), -1) < 0`;
 }
 
 function asText(value: string, type: string): string {
