@@ -1,6 +1,8 @@
 /** Without triggers, the cache hears nothing of a shop that is inserted in SQL. */
+
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { createFleet, type Fleet, type Instance } from '../support/catalog.ts';
+import { unseenSql } from '../support/servers.ts';
 
 let fleet: Fleet;
 let api: Instance;
@@ -11,7 +13,7 @@ beforeAll(async () => {
 afterAll(() => fleet.close());
 
 it('gives the shop that a search has found, though the Bloom filter lacks it', async () => {
-  await fleet.sql("INSERT INTO shops (id, name) VALUES (101, 'Outsider')");
+  await unseenSql(fleet.url, "INSERT INTO shops (id, name) VALUES (101, 'Outsider')");
 
   const { shops } = await api.data(
     '{ shops(filter: { name: "Outsider" }) { totalCount nodes { id } edges { node { id } } } }',
@@ -25,10 +27,12 @@ it('gives the shop that a search has found, though the Bloom filter lacks it', a
 });
 
 it('gives the shop that an externalId or a voucher leads to', async () => {
-  await fleet.sql(
+  await unseenSql(
+    fleet.url,
     "INSERT INTO shops (id, name, external_id) VALUES (102, 'A', 'a'), (103, 'B', 'b')",
   );
-  await fleet.sql(
+  await unseenSql(
+    fleet.url,
     "INSERT INTO vouchers (id, shop_id, title, price, value) VALUES (900, 103, 'V', 1, 2)",
   );
 

@@ -1,7 +1,5 @@
 import { Redis } from 'ioredis';
-import { createConnection } from 'mysql2/promise';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
-import { OWN_CONNECTION } from '../../src/db/index.ts';
 import {
   codesOf,
   createFleet,
@@ -11,7 +9,7 @@ import {
   range,
   updateShop,
 } from '../support/catalog.ts';
-import { redisUrl } from '../support/servers.ts';
+import { redisUrl, unseenSql } from '../support/servers.ts';
 
 let fleet: Fleet;
 
@@ -47,19 +45,20 @@ describe('invalidation after changes in SQL', () => {
       );
       const [a, b] = await Promise.all([fleet.start(), fleet.start()]);
       const before = await b.data(EVERYTHING);
-      // The triggers skip this connection.
-      const unseen = await createConnection({ uri: fleet.url, allowPublicKeyRetrieval: true });
-      await unseen.query(`SET @${OWN_CONNECTION} = 1`);
-      await unseen.query("INSERT INTO shop_types (id, name) VALUES (50, 'New type')");
-      await unseen.query(
+      await unseenSql(fleet.url, "INSERT INTO shop_types (id, name) VALUES (50, 'New type')");
+      await unseenSql(
+        fleet.url,
         "UPDATE shops SET name = 'By hand', sold = 999999, external_id = 'new', type_id = 50 WHERE id = 1",
       );
-      await unseen.query(
+      await unseenSql(
+        fleet.url,
         "INSERT INTO vouchers (shop_id, title, price, value) VALUES (1, 'Added', 1, 2)",
       );
-      await unseen.query('DELETE FROM shops WHERE id = 2');
-      await unseen.query("INSERT INTO shops (id, name, featured) VALUES (301, 'Inserted', TRUE)");
-      await unseen.end();
+      await unseenSql(fleet.url, 'DELETE FROM shops WHERE id = 2');
+      await unseenSql(
+        fleet.url,
+        "INSERT INTO shops (id, name, featured) VALUES (301, 'Inserted', TRUE)",
+      );
       expect(await b.data(EVERYTHING)).toEqual(before);
 
       expect(await a.data(`mutation { done: ${mutation} }`)).toEqual({ done: true });

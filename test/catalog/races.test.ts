@@ -10,7 +10,7 @@ import {
   updateShop,
 } from '../support/catalog.ts';
 import { startFaultProxy } from '../support/fault-proxy.ts';
-import { redisUrl } from '../support/servers.ts';
+import { redisUrl, unseenSql } from '../support/servers.ts';
 
 let fleet: Fleet;
 
@@ -106,7 +106,7 @@ describe('300 readers of one expired key, over three instances', () => {
 
   it('cause one query under logical, and none of them waits for it', async () => {
     const { instances, stampede, names } = await expiredShop('logical', 2);
-    await fleet.sql("UPDATE shops SET name = 'Rebuilt' WHERE id = 2");
+    await unseenSql(fleet.url, "UPDATE shops SET name = 'Rebuilt' WHERE id = 2");
     const gate = holdLoads(...instances);
 
     expect(await stampede()).toEqual(names);

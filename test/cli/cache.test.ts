@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { freePort } from '../../src/local-stack/index.ts';
 import { cliPath, runCli } from '../support/cli.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
-import { sql } from '../support/servers.ts';
+import { sql, unseenSql } from '../support/servers.ts';
 
 let server: TestServer;
 
@@ -50,7 +50,10 @@ it.each([
   ['reset', 14],
 ])('%s shows a change that was made in SQL', async (args, id) => {
   const before = await read(id);
-  await sql(server.env.DATABASE_URL, 'UPDATE shops SET name = ? WHERE id = ?', ['By hand', id]);
+  await unseenSql(server.env.DATABASE_URL, 'UPDATE shops SET name = ? WHERE id = ?', [
+    'By hand',
+    id,
+  ]);
   expect((await read(id)).data).toEqual(before.data);
 
   await cache(args);

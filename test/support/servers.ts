@@ -4,6 +4,7 @@ import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createConnection } from 'mysql2/promise';
 import { inject } from 'vitest';
+import { OWN_CONNECTION } from '../../src/db/session.ts';
 
 const uniqueName = () => `test_${randomBytes(6).toString('hex')}`;
 
@@ -28,6 +29,17 @@ export async function sql<Row = Record<string, unknown>>(
   try {
     const [rows] = await connection.query(statement, values);
     return rows as Row[];
+  } finally {
+    await connection.end();
+  }
+}
+
+/** A write that the catalog's triggers skip, so that no cache ever hears of it. */
+export async function unseenSql(url: string, statement: string, values: unknown[] = []) {
+  const connection = await createConnection({ uri: url, allowPublicKeyRetrieval: true });
+  try {
+    await connection.query(`SET @${OWN_CONNECTION} = 1`);
+    await connection.query(statement, values);
   } finally {
     await connection.end();
   }

@@ -126,7 +126,10 @@ export interface CacheOptions<K, V> {
   bloom?: BloomOptions<K> | undefined;
   /** While a SQL log cannot be read, answer from cache, marked stale. Default false: reject. */
   allowStale?: boolean | undefined;
-  /** Keeps values in an LRU of their own, not in Redis. For unbounded key spaces, like searches. */
+  /**
+   * Keeps values in an LRU of their own, not in Redis. For unbounded key spaces, like searches. Caches
+   * that are given the same object share one.
+   */
   localOnly?: { maxBytes: number } | undefined;
   /** A larger encoded value is refused. Default 1 MiB. */
   maxValueBytes?: number | undefined;

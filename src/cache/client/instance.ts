@@ -35,8 +35,8 @@ export class Instance {
 
   readonly #options: InstanceOptions;
   readonly #locks: Locks;
-  /** The one that the caches share, then one for each `localOnly` cache. */
-  readonly #lrus: [Lru, ...Lru[]];
+  /** By their caches' `localOnly`, which most lack. */
+  readonly #lrus = new Map<object | undefined, Lru>();
   readonly #caches = new Map<string, DefinedCache<never, unknown>>();
   /** By how the names of their keys begin: `shop:`, and for rows `shops.id=` too. */
   readonly #byPrefix = new Map<string, DefinedCache<never, unknown>[]>();
@@ -59,7 +59,7 @@ export class Instance {
     this.writer = new Writer(clock, this.protocol, events, this.#caches);
     this.watches = new Watches(clock, this.protocol, events, this.background);
     this.#locks = new Locks(clock, this.protocol.store);
-    this.#lrus = [new Lru(options.lruMaxBytes)];
+    this.#lrus.set(undefined, new Lru(options.lruMaxBytes));
   }
 
   start(): Promise<void> {
@@ -77,8 +77,9 @@ export class Instance {
     if (definition.proven && !protocol.log.proof) {
       throw invalid(`Cache "${definition.name}": proven needs a SQL log. Pass log to connect.`);
     }
-    const lru = definition.localOnly ? new Lru(definition.localOnly.maxBytes) : this.#lrus[0];
-    if (definition.localOnly) this.#lrus.push(lru);
+    const { localOnly } = definition;
+    const lru = this.#lrus.get(localOnly) ?? new Lru(localOnly?.maxBytes as number);
+    this.#lrus.set(localOnly, lru);
     const cache = new DefinedCache(
       // A one-shot command would scan every key for the sake of a few reads.
       member ? definition : { ...definition, bloom: undefined },
@@ -105,7 +106,7 @@ export class Instance {
     const caches = [...this.#caches.values()];
     return {
       caches: Object.fromEntries(caches.map((cache) => [cache.name, cache.stats()])),
-      lru: Lru.stats(this.#lrus),
+      lru: Lru.stats(this.#lrus.values()),
       log: this.protocol.stats(),
       hotKeys: caches.flatMap((cache) => cache.hotKeys()).sort((a, b) => b.reads - a.reads),
     };

@@ -1,6 +1,6 @@
 /**
  * The caches of a text search, one for each step, so that a write repeats only the step that it
- * changes. There is no limit to the number of distinct searches, so each has a small LRU of its own.
+ * changes. There is no limit to the number of distinct searches, so they stay in this process.
  */
 import type { Cache, Change, Dependency, ReadScope } from '../../cache/index.ts';
 import { type Criteria, dependenciesOf, prepareFilters } from '../lists/filters.ts';

@@ -37,13 +37,13 @@ export function cacheDefaults(settings: CatalogSettings): CacheDefaults {
 
 /**
  * For queries whose keys are made of a client's arguments. There is no limit to the number of those,
- * so each such cache gets a small LRU of its own, where they can evict only each other.
+ * so these caches share a small LRU, where they can evict only each other.
  */
 export const UNBOUNDED_KEYS = {
   strategy: 'pass-through',
   scans: true,
   key: JSON.stringify,
-  localOnly: { maxBytes: 8 * 2 ** 20 },
+  localOnly: { maxBytes: 24 * 2 ** 20 },
   loadConcurrency: 2,
 } as const;
 

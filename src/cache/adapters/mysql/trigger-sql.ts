@@ -158,7 +158,7 @@ function triggersFor(source: TriggerSource): ReturnType<TriggerWriter['triggersF
   ];
 }
 
-/** On MySQL 9.6, `@name IS NULL` can stay false for other connections once it was so for the first. */
+/** On MySQL 8.4 and 9.6, `@name IS NULL` can stay false for other connections once it was so for the first. */
 function isUnset(variable: string): string {
   return `COALESCE(LENGTH(@${variable}), -1) < 0`;
 }
