@@ -27,7 +27,7 @@ function row(name: string, [without = [], installed = []]: number[][]): string[]
 export async function writeCosts(rig: Rig): Promise<string> {
   const stores = await rig.stores(SHOPS);
   const servers = await rig.shopgraph(stores, 1, { LOG_LEVEL: 'error' });
-  const run = new Operations(stores.mysql.url);
+  const run = new Operations(stores.mysql.url, { asAnotherWriter: true });
   const compare = async (operation: () => Promise<unknown>): Promise<number[][]> => {
     await oneAtATime(5 * ROUND_MS, { operation });
     return interleave(['remove', 'install'] as const, WRITE_ROUNDS, async (method) => {

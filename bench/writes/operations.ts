@@ -1,5 +1,6 @@
 import { createPool, type Pool } from 'mysql2/promise';
 import { type ChangeLog, mysqlChangeLog } from '../../src/cache/index.ts';
+import { OWN_CONNECTION } from '../../src/db/index.ts';
 import { send } from '../load/client.ts';
 import { body } from '../load/trace.ts';
 import type { Server } from '../support/rig.ts';
@@ -25,13 +26,17 @@ export class Operations {
   readonly #log: ChangeLog;
   #sent = 0;
 
-  constructor(databaseUrl: string) {
+  /** The triggers skip the statements, as they do shopgraph's, unless they are `asAnotherWriter`. */
+  constructor(databaseUrl: string, { asAnotherWriter = false } = {}) {
     this.pool = createPool({
       uri: databaseUrl,
       connectionLimit: WRITERS,
       multipleStatements: true,
       allowPublicKeyRetrieval: true,
     });
+    if (!asAnotherWriter) {
+      this.pool.pool.on('connection', (opened) => opened.query(`SET @${OWN_CONNECTION} = 1`));
+    }
     this.#log = mysqlChangeLog(this.pool);
   }
 

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { freePort } from '../../src/local-stack/index.ts';
 import { cliPath, runCli } from '../support/cli.ts';
 import { startTestServer, type TestServer } from '../support/server.ts';
-import { sql, unseenSql } from '../support/servers.ts';
+import { unseenSql } from '../support/servers.ts';
 
 let server: TestServer;
 
