@@ -219,6 +219,26 @@ describe('on MySQL', () => {
     await writer.query('SET GLOBAL log_bin_trust_function_creators = 1');
     await triggers(PRODUCTS).install(owner);
   });
+
+  it('has writes replicated as rows, so that no replica runs the triggers again', async () => {
+    const args = ['--log-bin=binlog', '--binlog-format=MIXED'];
+    const mysql = await startMysql({ durable: false, args });
+    onTestFinished(() => mysql.stop());
+    const { triggers, pool, writer, select } = await createRig('mysql', SCHEMA, mysql.url);
+    await writer.query('CREATE TABLE parents (id INT PRIMARY KEY, n INT)');
+    await writer.query('CREATE TABLE children (id INT, FOREIGN KEY (id) REFERENCES parents (id))');
+    await triggers({ parents: { keys: { parent: 'id' } } }).install(pool);
+    await writer.query('FLUSH BINARY LOGS');
+
+    await writer.query('INSERT INTO parents VALUES (1, 1), (2, 2)');
+    await writer.query('UPDATE parents SET n = n + 1');
+    await writer.query('DELETE FROM parents WHERE n > 0');
+    const newest = (await select('SHOW BINARY LOGS')).at(-1)?.Log_name;
+    const events = await select(`SHOW BINLOG EVENTS IN '${newest}'`);
+    const kinds = events.flatMap((event) => /^(\w+)_rows(_v1)?$/.exec(event.Event_type)?.[1] ?? []);
+    expect(kinds).toEqual(expect.arrayContaining(['Write', 'Update', 'Delete']));
+    expect(events.filter((e) => e.Event_type === 'Query' && /parents/.test(e.Info))).toEqual([]);
+  });
 });
 
 it.each([

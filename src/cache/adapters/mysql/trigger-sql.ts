@@ -39,6 +39,12 @@ const IF_UNREPORTABLE = 'DECLARE EXIT HANDLER FOR 1146, 1305 BEGIN END;';
 /** A column has gone, or a value cannot be read as text. No table is used where this is handled. */
 const UNREADABLE = 'SQLEXCEPTION, SQLWARNING';
 
+/**
+ * Under `binlog_format = MIXED`, naming UUID() has the write sent to replicas as rows. MariaDB would
+ * send some as statements, and a replica's own triggers would then take inbox ids that are in use.
+ */
+const REPLICATE_AS_ROWS = 'IF FALSE THEN DO UUID(); END IF;';
+
 export const LIMIT_LOCK_WAIT =
   'SET @cache_lock_wait = @@SESSION.lock_wait_timeout, SESSION lock_wait_timeout = 1';
 export const RESTORE_LOCK_WAIT = 'SET SESSION lock_wait_timeout = @cache_lock_wait';
@@ -127,6 +133,7 @@ function triggersFor(source: TriggerSource): ReturnType<TriggerWriter['triggersF
     block(
       [
         'DECLARE cache_changes LONGTEXT CHARACTER SET utf8mb4;',
+        REPLICATE_AS_ROWS,
         ...block(
           [`DECLARE EXIT HANDLER FOR ${UNREADABLE} SET cache_changes = ${rowOf()};`, ...lines],
           ';',
