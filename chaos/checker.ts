@@ -4,7 +4,8 @@
  * MySQL gives the order of each shop's states. A state is *possible* from when its write was sent,
  * and *due* from when it or a later one was acknowledged. A read may show any state from the last
  * that was due when it was sent, to the last that was possible when it was answered. A response is
- * not a snapshot, so each shop in it, its order and its count are judged one by one.
+ * not a snapshot, so each shop in it, its order and its count are judged one by one. So is the name
+ * by which a search finds a shop.
  *
  * A write in SQL is due at its deadline. A promotion that loses commits counts as one more write,
  * which takes each shop back.
@@ -108,7 +109,9 @@ class Timelines extends Map<number, Timeline> {
   }
 }
 
-const exists = ({ typeId }: State): boolean => typeId !== null;
+type Test = (state: State) => boolean;
+
+const exists: Test = ({ typeId }) => typeId !== null;
 
 export function check({ reads, writes, commits, deadlines }: Evidence): Verdict {
   const timelines = new Timelines();
@@ -190,9 +193,8 @@ function checkList(timelines: Timelines, read: Read, list: List): string | undef
   const { typeId, word, isRanked, nodes, hasNextPage, totalCount } = list;
   const group = typeId === undefined ? 'the whole catalog' : `type ${typeId}`;
   const title = word ? `a search of ${group} for "${word}"` : group;
-  const belongs = (state: State): boolean =>
-    (typeId === undefined ? exists(state) : state.typeId === typeId) &&
-    (!word || state.name?.startsWith(word) === true);
+  const belongs: Test = (state) => (typeId === undefined ? exists(state) : state.typeId === typeId);
+  const isFound: Test = ({ name }) => !word || name?.startsWith(word) === true;
   const listed = new Set<number>();
 
   // Giving each shop the most sales that fit leaves the most room for those after it.
@@ -203,7 +205,8 @@ function checkList(timelines: Timelines, read: Read, list: List): string | undef
     const id = Number(node.id);
     const wrong = checkShop(timelines, read, id, node);
     if (wrong) return `in the list of ${title}, ${wrong}`;
-    const states = timelines.get(id)?.allowed(read, 'placeDueAt').filter(belongs) ?? [];
+    const allowed = timelines.get(id)?.allowed(read, 'placeDueAt') ?? [];
+    const states = allowed.some(isFound) ? allowed.filter(belongs) : [];
     if (states.length === 0 || listed.has(id)) return `${title} wrongly listed shop ${id}`;
     const fitting = states.filter((state) => comesLater(id, state));
     if (fitting.length === 0) return `${title} listed shop ${id} below shop ${last.id}`;
@@ -214,18 +217,18 @@ function checkList(timelines: Timelines, read: Read, list: List): string | undef
   for (const timeline of timelines.around(read)) {
     const { id } = timeline;
     const allowed = timeline.allowed(read, 'placeDueAt');
-    if (listed.has(id) || !allowed.every(belongs)) continue;
+    if (listed.has(id) || !allowed.every(belongs) || !allowed.every(isFound)) continue;
     if (hasNextPage && allowed.some((state) => comesLater(id, state))) continue;
     return `${title} did not list shop ${id}`;
   }
-  return checkCount(timelines, read, title, belongs, totalCount);
+  return checkCount(timelines, read, title, [belongs, isFound], totalCount);
 }
 
 function checkFacet(timelines: Timelines, read: Read, { counts }: Facet): string | undefined {
   return Array.from({ length: TYPES }, (_, i) => i + 1)
     .map((id) => {
-      const belongs = ({ typeId }: State): boolean => typeId === id;
-      return checkCount(timelines, read, `the facet of type ${id}`, belongs, counts.get(id) ?? 0);
+      const belongs: Test = ({ typeId }) => typeId === id;
+      return checkCount(timelines, read, `the facet of type ${id}`, [belongs], counts.get(id) ?? 0);
     })
     .find(Boolean);
 }
@@ -234,12 +237,12 @@ function checkCount(
   timelines: Timelines,
   read: Read,
   title: string,
-  belongs: (state: State) => boolean,
+  tests: readonly Test[],
   count: number,
 ): string | undefined {
   const allowed = timelines.around(read).map((timeline) => timeline.allowed(read, 'placeDueAt'));
-  const fewest = allowed.filter((states) => states.every(belongs)).length;
-  const most = allowed.filter((states) => states.some(belongs)).length;
+  const fewest = allowed.filter((states) => tests.every((test) => states.every(test))).length;
+  const most = allowed.filter((states) => tests.every((test) => states.some(test))).length;
   if (count >= fewest && count <= most) return undefined;
   return `${title} counted ${count} shops, but had from ${fewest} to ${most}`;
 }

@@ -96,6 +96,20 @@ describe('the chaos checker', () => {
     expect(reasonAgainst(1_111, list(1, ['moved', 'two']), more)).toContain('2 below shop 1');
   });
 
+  it('lets a search find a shop in one allowed state and order it in another', () => {
+    const more = {
+      commits: commits
+        .filter(({ id, mark }) => id < 3 && mark !== 'moved')
+        .map((commit) => ({ ...commit, name: commit.mark === 'outsold' ? 'birch' : 'amber' })),
+    };
+    const search = { ...list(undefined, ['two', 'outsold']), word: 'amber' };
+    expect(reasonAgainst(105, search, more)).toBeUndefined();
+    expect(reasonAgainst(111, search, more)).toContain('wrongly listed shop 1');
+    expect(reasonAgainst(50, { ...search, nodes: ['two', 'one'].map(shop) }, more)).toContain(
+      'listed shop 1 below shop 2',
+    );
+  });
+
   it('takes shops back when a promotion loses commits', () => {
     const history = new History();
     const all = commits.filter(({ mark }) => mark !== 'deleted');
