@@ -37,7 +37,7 @@ interface Filter<Argument, Value> {
    * for arguments that mean the same. Undefined means that every shop matches.
    */
   read(argument: Argument, path: string, clock: Clock): Value | undefined;
-  where(value: Value): SQL | undefined;
+  where(value: Value, isNearby: boolean): SQL | undefined;
   dependsOn(value: Value): Uses;
 }
 
@@ -198,10 +198,12 @@ const filters = {
   }),
   hasVouchers: filter({
     read: (has: boolean) => has,
-    where(has) {
+    where(has, isNearby) {
       const onSale = sql`exists (select 1 from ${vouchers}
         where ${vouchers.shopId} = ${shops.id} and ${vouchers.active} = 1)`;
-      return has ? onSale : not(onSale);
+      if (!has) return not(onSale);
+      // MariaDB would gather every voucher first, however few shops are nearby.
+      return isNearby ? shopByShop(onSale) : onSale;
     },
     dependsOn: () => ({
       otherTables: [
@@ -252,7 +254,8 @@ export async function prepareFilters(db: Db, all: readonly Criteria[]): Promise<
 
 /** The criteria as a SQL condition. Undefined if every shop matches. */
 export function matching(criteria: Criteria): SQL | undefined {
-  return and(...applying(criteria).map(([name, entry]) => entry.where(criteria[name])));
+  const isNearby = criteria.near !== undefined;
+  return and(...applying(criteria).map(([name, entry]) => entry.where(criteria[name], isNearby)));
 }
 
 /**
