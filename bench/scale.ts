@@ -104,10 +104,11 @@ async function sample(subject: Subject, workload: Workload, fraction: number): P
   const timedOut = error?.extensions?.code === 'UNAVAILABLE';
   if (error && !timedOut) throw new Error(`${workload.name}: ${error.message}`);
   if (!error && scope.tier !== 'source') throw new Error(`${workload.name} was not cold.`);
-  // This leaves every list cold again, and the shops that were read.
+  // Shops go one by one, since their Bloom filter would be rebuilt if the whole cache did.
   const read = scope.names.filter((name) => name.startsWith('shop:'));
   await catalog.invalidateShops(read.map((name) => Number(name.slice('shop:'.length))));
-  await cache.invalidate({ tables: ['derived_shops'] });
+  const others = Object.keys(cache.stats().caches).filter((name) => name !== 'shop');
+  await cache.invalidate({ caches: others });
   return { ms, pages, timedOut };
 }
 
